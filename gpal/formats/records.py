@@ -1,0 +1,37 @@
+"""What every reader produces, whatever the file's format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row of a file: a segment, with one timing of it if `seconds` is given."""
+
+    id: str
+    source: str
+    mt: str
+    document: str | None = None
+    seconds: float | None = None
+    post_edit: str | None = None
+    translator: str | None = None
+    mt_tokens: int | None = None
+    features: Mapping[str, float] = field(default_factory=dict)
+    source_tree: str | None = None
+    mt_tree: str | None = None
+    #: The time was made up, not measured.
+    synthetic: bool = False
+    #: Where the row stands in its file, for messages: "line 12".
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedFile:
+    """A file's records, in order. `skipped` counts the rows with nothing to post-edit."""
+
+    name: str
+    records: list[Record]
+    skipped: int = 0
+    warnings: list[str] = field(default_factory=list)
+    source_lang: str | None = None
+    target_lang: str | None = None

@@ -1,0 +1,1 @@
+"""From raw text to numbers: tokens, dense features and n-grams."""

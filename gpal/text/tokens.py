@@ -1,0 +1,25 @@
+"""The tokens that divide an editing time into a rate."""
+
+import regex
+
+# Stored with each model: rates counted under different rules are not comparable.
+TOKENISER_VERSION = 1
+
+# Scripts written without spaces. Line-break class SA is Thai, Lao, Khmer, Burmese and their kin.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Yi}\p{Line_Break=SA}ーｰ]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+# Combining marks, soft hyphens and joiners (Persian, Indic) do not end a word.
+_WITHIN_WORD = r"[\p{M}\u00ad\u200c\u200d\u2060]"
+_INVISIBLE = r"[\s\p{Cc}\p{Cf}]"
+_TOKEN = regex.compile(rf"{_LETTER}[{_LETTER}{_WITHIN_WORD}]*|(?!{_INVISIBLE})\X", regex.VERSION1)
+
+
+def tokenize(text: str) -> list[str]:
+    """Split into runs of letters and digits, single marks, and characters of unspaced scripts."""
+    tokens: list[str] = _TOKEN.findall(text)
+    return tokens
+
+
+def count_tokens(text: str) -> int:
+    """The number of tokens in `text`, punctuation included."""
+    return len(tokenize(text))

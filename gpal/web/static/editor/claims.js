@@ -1,0 +1,85 @@
+// Keeps one claim in hand ahead of the translator, and renews the leases of all that are held.
+
+import { RETRY_MS, newId } from "./api.js";
+
+const POLL_MS = 5000;
+
+export class Claims {
+  /** Why there is no next claim: the server's Gpal-Reason, or an error in words. */
+  reason = null;
+  error = null;
+  #asking = false;
+  #askAt = 0;
+  #renewAt = 0;
+
+  constructor(api, work, outbox, { onChange, onLost }) {
+    Object.assign(this, { api, work, outbox, onChange, onLost });
+  }
+
+  /** Forget the last answer, which no longer holds, and ask again. */
+  askNow() {
+    this.reason = null;
+    this.#askAt = 0;
+    this.ask();
+  }
+
+  async ask() {
+    const { work } = this;
+    if (!work.mine || work.next || this.#asking || performance.now() < this.#askAt) return;
+    // The id is stored first, so that a reply lost to a reload or an outage strands no claim.
+    const id = (work.request ??= newId());
+    work.save();
+    this.#asking = true;
+    this.#askAt = Infinity;
+    const heldBefore = this.#held();
+    const reply = await this.api.claim(id);
+    const outdated = this.#askAt === 0;
+    this.#asking = false;
+    this.#askAt = 0;
+    if (!work.mine || work.request !== id) return;
+
+    this.error = reply.error ?? null;
+    if (reply.ok || reply.refused) work.request = null;
+    if (reply.body && this.#isNew(reply.body, [...heldBefore, ...this.#held()])) {
+      work.next = reply.body;
+    } else if (outdated) {
+      this.ask();
+    } else {
+      this.reason = reply.body ? "full" : (reply.reason ?? null);
+      this.#askAt = performance.now() + (reply.status === 204 ? POLL_MS : RETRY_MS);
+    }
+    work.save();
+    this.onChange();
+  }
+
+  renewNow() {
+    this.#renewAt = 0;
+  }
+
+  /** Renew when a third of the lease (in seconds) has passed. */
+  async renew(lease) {
+    if (performance.now() < this.#renewAt) return;
+    this.#renewAt = performance.now() + (lease * 1000) / 3;
+    for (const claim of this.work.claims) {
+      const reply = await this.api.act(claim, "renew");
+      if (reply.refused) this.onLost(claim);
+      else if (!reply.ok) this.#renewAt = performance.now() + POLL_MS;
+    }
+  }
+
+  #held() {
+    return [...this.work.claims, ...this.outbox.waiting.map((letter) => letter.claim)];
+  }
+
+  #isNew(claim, held) {
+    // At the limit of open claims the server repeats the oldest.
+    const refused = this.outbox.refused.map((letter) => letter.claim);
+    if ([...held, ...refused].some((other) => other.claim === claim.claim)) return false;
+    // A sentence whose lease ran out during an outage can come back under a new claim.
+    if (!held.some((other) => other.segment === claim.segment && other.source === claim.source)) {
+      return true;
+    }
+    this.api.act(claim, "release");
+    return false;
+  }
+}

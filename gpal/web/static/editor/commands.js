@@ -1,0 +1,103 @@
+// What the translator can ask for, by key or by button. Each takes the Editor.
+
+import { element } from "./dom.js";
+import { SKIP_REASONS, objection } from "./messages.js";
+import { newVisit } from "./work.js";
+
+// Two submits closer than this, with no typing between, are one press that bounced.
+const BOUNCE_MS = 300;
+
+/** The names of the commands that make sense now. */
+export function allowed({ work, desk }) {
+  if (!work.mine) return ["resume"];
+  const { visit } = work;
+  const always = ["resend", "discard"];
+  if (visit?.paused) return [...always, "resume"];
+  const editing = visit && desk.facts ? ["submit", "pause", "restore"] : [];
+  const leaving = [visit && "skip", desk.recent.length && "recent"].filter(Boolean);
+  return [...always, ...editing, ...(visit?.reopened ? [] : leaving)];
+}
+
+export const COMMANDS = {
+  submit(editor) {
+    const { work, view, timer, outbox, desk } = editor;
+    const { visit } = work;
+    editor.readText();
+    if (performance.now() - editor.promptedAt < BOUNCE_MS) return;
+    const doubt = objection(visit.text);
+    if (doubt && !editor.warned) {
+      editor.warned = true;
+      editor.promptedAt = performance.now();
+      view.notify(doubt);
+      return;
+    }
+    const body = { id: visit.id, post_edit: visit.text, ...timer.finish() };
+    outbox.add(visit.id, "edits", visit.claim, body);
+    desk.record(visit, visit.text);
+    editor.moveOn();
+  },
+
+  skip(editor) {
+    const { visit } = editor.work;
+    editor.chooser.show({
+      title: "Why skip this sentence?",
+      options: SKIP_REASONS.map((reason) => ({ content: [reason], value: reason })),
+      other: "Another reason",
+      onChoose(reason) {
+        editor.outbox.add(visit.id, "skip", visit.claim, { reason });
+        editor.moveOn();
+      },
+    });
+  },
+
+  pause(editor) {
+    editor.timer.stop();
+    editor.setPaused("manual");
+  },
+
+  resume(editor) {
+    if (!editor.work.mine) return editor.takeOver();
+    editor.timer.input();
+    editor.timer.start();
+    editor.claims.renewNow();
+    editor.promptedAt = performance.now();
+    return editor.setPaused(null);
+  },
+
+  restore(editor) {
+    const { visit } = editor.work;
+    const restored = visit.text === visit.claim.mt;
+    const text = restored ? visit.replaced : visit.claim.mt;
+    if (text === null) return;
+    visit.replaced = restored ? null : visit.text;
+    editor.view.replaceText(text);
+    editor.readText();
+  },
+
+  recent(editor) {
+    const { work } = editor;
+    const line = (className, text) => element("span", { className, dir: "auto" }, text);
+    editor.chooser.show({
+      title: "Reopen a recent sentence",
+      options: editor.desk.recent.map((claim) => ({
+        content: [line("line", claim.post_edit), line("line context", claim.source)],
+        value: claim,
+      })),
+      onChoose(claim) {
+        work.parked = work.visit;
+        editor.show(newVisit(claim));
+      },
+    });
+  },
+
+  resend(editor, letter) {
+    editor.outbox.resend(letter);
+    editor.draw();
+  },
+
+  discard(editor, letter) {
+    if (!confirm("Discard this post-edit and its time for good?")) return;
+    editor.outbox.discard(letter);
+    editor.draw();
+  },
+};

@@ -1,0 +1,34 @@
+// Text reaches the page only through these helpers and `value`, so it is never read as markup.
+
+const RTL_LETTER = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+const RTL_SCRIPTS = ["Arab", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm"];
+
+export function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/** Leaves equal text alone, which keeps a selection and spares screen readers a repeat. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/**
+ * The `lang` and `dir` of a text in `language`, which may be null.
+ * dir="auto" goes by the first letter, and so turns round an Arabic sentence that opens with a brand.
+ */
+export function writing(language, text) {
+  const letters = text.match(/\p{L}/gu) ?? [];
+  const rightToLeft = letters.filter((letter) => RTL_LETTER.test(letter)).length;
+  const rtl = RTL_SCRIPTS.includes(scriptOf(language)) || rightToLeft > letters.length / 3;
+  return { lang: language ?? "", dir: rtl ? "rtl" : "ltr" };
+}
+
+function scriptOf(language) {
+  try {
+    return new Intl.Locale(language).maximize().script;
+  } catch {
+    return undefined;
+  }
+}

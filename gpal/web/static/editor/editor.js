@@ -1,0 +1,237 @@
+// Joins the parts, and follows the page's life: mounts, tabs, focus and the passing of time.
+
+import { Api } from "./api.js";
+import { Chooser } from "./chooser.js";
+import { Claims } from "./claims.js";
+import { COMMANDS, allowed } from "./commands.js";
+import { Desk } from "./desk.js";
+import { commandFor, isKeystroke } from "./keys.js";
+import { curtain, saveState } from "./messages.js";
+import { Outbox } from "./outbox.js";
+import { Storage } from "./storage.js";
+import { Timer } from "./timer.js";
+import { View } from "./view.js";
+import { Work, newVisit } from "./work.js";
+
+const TICK_MS = 500;
+
+export class Editor {
+  timer = null; // of the visit on show
+  promptedAt = 0; // when the translator was last given something to read
+  warned = false; // about the text as it now stands
+  #pausedAt = 0;
+
+  constructor(name, slug, person) {
+    const api = new Api(slug, person);
+    const onChange = () => this.#update();
+    this.storage = new Storage(name);
+    this.work = new Work(this.storage, () => this.#standDown());
+    this.outbox = new Outbox(this.storage, api, () => this.#delivered());
+    this.desk = new Desk(this.storage, api, this.outbox, onChange);
+    const onLost = (claim) => this.#lose(claim);
+    this.claims = new Claims(api, this.work, this.outbox, { onChange, onLost });
+    this.view = new View((command, argument) => this.#run(command, argument));
+    this.chooser = new Chooser(this.view.root, () => this.view.focus());
+    this.#listen();
+    setInterval(() => this.#tick(), TICK_MS);
+  }
+
+  attach(parent) {
+    if (this.view.root.parentNode === parent) return;
+    this.#standDown();
+    parent.append(this.view.root);
+    this.takeOver();
+  }
+
+  detach(parent) {
+    if (this.view.root.parentNode !== parent) return;
+    this.#standDown();
+    this.view.root.remove();
+  }
+
+  /** Carry on from wherever this person's work stands, if this tab is in view. */
+  takeOver() {
+    if (this.work.mine || document.hidden || !this.view.root.isConnected) return;
+    this.work.take();
+    this.desk.load();
+    this.desk.refreshNow();
+    this.claims.renewNow();
+    this.show(this.work.visit);
+    this.#update();
+    this.#tick();
+  }
+
+  show(visit) {
+    this.timer?.stop();
+    this.chooser.close();
+    this.work.visit = visit;
+    this.timer = visit && new Timer(visit.time);
+    if (visit?.paused !== "manual") this.timer?.start();
+    this.promptedAt = performance.now();
+    this.warned = false;
+    this.work.save();
+    this.view.load(visit, this.desk.facts);
+    this.draw();
+    if (visit) this.view.showChanges(visit);
+    this.view.focus();
+  }
+
+  /** Leave the visit on show for the parked one, or else the next claim. */
+  moveOn() {
+    const { work } = this;
+    const visit = work.parked ?? (work.next && newVisit(work.next));
+    if (!work.parked) work.next = null;
+    work.parked = null;
+    this.claims.reason = null;
+    this.show(visit);
+    this.claims.askNow();
+  }
+
+  setPaused(kind) {
+    this.work.visit.paused = kind;
+    this.#pausedAt = performance.now();
+    this.work.save();
+    this.chooser.close();
+    this.draw();
+    this.view.focus();
+  }
+
+  /** Take the draft from the textarea. */
+  readText() {
+    const { visit } = this.work;
+    const { value, selectionEnd } = this.view.textarea;
+    // A textarea rewrites line ends, which is not the translator's edit.
+    const { mt } = visit.claim;
+    const text = value === mt.replace(/\r\n?/g, "\n") ? mt : value;
+    if (text === visit.text) return;
+    Object.assign(visit, { text, caret: selectionEnd });
+    this.promptedAt = -Infinity;
+    this.warned = false;
+    this.work.save();
+    this.view.notify("");
+    this.view.showChanges(visit);
+  }
+
+  draw() {
+    const { outbox, work, desk } = this;
+    const { waiting, refused } = outbox;
+    const error = waiting.length ? outbox.error : desk.error;
+    const { volatile } = this.storage;
+    this.view.draw({
+      facts: desk.facts,
+      curtain: this.#curtain(waiting.length > 0),
+      allowed: allowed(this),
+      save: saveState({ waiting: waiting.length, refused: refused.length, error, volatile }),
+      refused: work.mine && !work.visit?.paused ? refused : [],
+    });
+  }
+
+  #curtain(sending) {
+    const { work, claims, desk, outbox } = this;
+    if (!work.mine) return curtain("elsewhere");
+    if (work.visit) return work.visit.paused && curtain(work.visit.paused);
+    const error = claims.error ?? (sending ? outbox.error : desk.error);
+    // Until its edit arrives, the server takes this person's last sentence for a reserved one.
+    return curtain((!sending && claims.reason) || "loading", error);
+  }
+
+  #run(command, argument) {
+    if (allowed(this).includes(command)) COMMANDS[command](this, argument);
+  }
+
+  #update() {
+    const { work } = this;
+    const ready = work.mine && this.desk.facts && !this.chooser.open;
+    if (ready && !work.visit && work.next) this.moveOn();
+    else this.draw();
+  }
+
+  #delivered() {
+    if (this.work.mine && !this.outbox.waiting.length) {
+      this.claims.askNow();
+      if (!this.work.visit || this.desk.error) this.desk.refreshNow();
+    }
+    this.draw();
+  }
+
+  #lose(claim) {
+    const { work } = this;
+    if (!work.mine) return;
+    const shown = work.visit;
+    work.drop(claim);
+    work.save();
+    if (work.visit === shown) return;
+    this.moveOn();
+    this.view.notify("The sentence you had open went to someone else in the meantime.");
+  }
+
+  #standDown() {
+    this.timer?.stop();
+    this.timer = null;
+    this.work.leave();
+    this.chooser.close();
+    this.draw();
+  }
+
+  #tick() {
+    const { work, timer, desk, claims } = this;
+    this.outbox.tick();
+    if (!work.mine) return;
+    desk.refresh();
+    claims.ask();
+    if (!desk.facts) return;
+    const { idle_limit: idleLimit, lease } = desk.facts;
+    timer?.advance();
+    // The clock runs on behind this pause: the server wants the stretch at its full length.
+    if (timer?.quiet >= idleLimit && !work.visit.paused) this.setPaused("idle");
+    work.save();
+    // An editor left open overnight must not keep its sentences from the team.
+    const deserted = work.visit?.paused && performance.now() - this.#pausedAt > lease * 1000;
+    if (!deserted) claims.renew(lease);
+    if (!work.visit) this.#update();
+  }
+
+  #input() {
+    if (!this.work.visit?.paused) this.timer?.input();
+  }
+
+  #key(event) {
+    const { root, textarea } = this.view;
+    const foreign = !root.contains(event.target) && event.target.closest?.("input, [role=dialog]");
+    if (!root.isConnected || foreign) return;
+    this.#input();
+    if (this.chooser.open) return;
+    if (this.timer && event.target === textarea && isKeystroke(event)) {
+      this.timer.time.keystrokes += 1;
+    }
+    const command = commandFor(event);
+    if (!command) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.repeat) return;
+    this.#run(command === "pause" && allowed(this).includes("resume") ? "resume" : command);
+  }
+
+  #listen() {
+    const { root, textarea } = this.view;
+    addEventListener("keydown", (event) => this.#key(event), { capture: true });
+    root.addEventListener("keydown", (event) => event.stopPropagation()); // from Streamlit
+    root.addEventListener("pointerdown", () => this.#input());
+    textarea.addEventListener("input", () => {
+      this.#input();
+      if (this.timer) this.readText();
+    });
+    const wake = () => {
+      this.takeOver();
+      this.#tick();
+    };
+    addEventListener("focus", wake);
+    addEventListener("pageshow", wake);
+    document.addEventListener("visibilitychange", wake);
+    addEventListener("blur", () => this.#tick());
+    addEventListener("pagehide", () => this.#standDown());
+    addEventListener("beforeunload", (event) => {
+      if (this.storage.volatile) event.preventDefault();
+    });
+  }
+}

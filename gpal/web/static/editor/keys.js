@@ -1,0 +1,41 @@
+// Shortcuts. None uses a letter or Alt: browsers own most Ctrl+letter pairs, Option and AltGr
+// type characters, and Streamlit listens for bare letters.
+
+const MOD = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl";
+const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
+
+const KEYS = {
+  submit: { key: "Enter", mod: true },
+  skip: { key: "Enter", mod: true, shift: true },
+  pause: { key: "Escape" },
+  recent: { key: "F2" },
+  restore: { key: "F4" },
+};
+
+/** Whether an input method is using this key. Safari says so only by the legacy code. */
+export function composing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** The name of the command that a keydown asks for, if any. */
+export function commandFor(event) {
+  if (composing(event) || event.altKey) return undefined;
+  return Object.keys(KEYS).find((name) => {
+    const { key, mod = false, shift = false } = KEYS[name];
+    return event.key === key && (event.ctrlKey || event.metaKey) === mod && event.shiftKey === shift;
+  });
+}
+
+export function isKeystroke(event) {
+  return !MODIFIERS.includes(event.key) && !commandFor(event);
+}
+
+/** A command's key as printed on its button, and as aria-keyshortcuts spells it. */
+export function describe(command) {
+  const { key, mod, shift } = KEYS[command];
+  const spell = (modifier, name) => [mod && modifier, shift && "Shift", name].filter(Boolean);
+  return {
+    printed: spell(MOD, key === "Escape" ? "Esc" : key).join("+"),
+    aria: spell(MOD === "Ctrl" ? "Control" : "Meta", key).join("+"),
+  };
+}

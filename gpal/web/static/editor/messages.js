@@ -1,0 +1,59 @@
+// What the editor says about its state.
+
+export const SKIP_REASONS = [
+  "The source is unclear or broken",
+  "It needs more context",
+  "It is outside my field",
+  "It is in the wrong language",
+];
+
+// Shown in place of the sentence: [title, explanation, button].
+const CURTAINS = {
+  manual: ["Paused", "The clock is stopped and your draft is kept.", "Resume"],
+  idle: ["Paused while you were away", "The break is not counted as editing.", "Resume"],
+  elsewhere: [
+    "Open in another tab",
+    "Your draft and its time come with you when you continue here.",
+    "Continue here",
+  ],
+  finished: ["All done", "Every sentence in this project is finished. Thank you."],
+  reserved: [
+    "The remaining sentences are reserved",
+    "Other people are working on them. If one comes free, it will appear here.",
+  ],
+  skipped: ["Nothing more for you", "Only sentences that you skipped are left."],
+  empty: ["No sentences yet", "They will appear here once your manager has added them."],
+  full: [
+    "You hold too many sentences",
+    "The next one comes when your edits have been accepted or an old reservation ends.",
+  ],
+  loading: ["Getting the next sentence…", ""],
+};
+
+export function curtain(state, error) {
+  const [title, text, button] = error ? ["Waiting for the server", error] : CURTAINS[state];
+  return { title, text, button };
+}
+
+/** {text, trouble} for the save state. */
+export function saveState({ waiting, refused, error, volatile }) {
+  const problems = [
+    refused && `${refused} not accepted.`,
+    waiting && error && `${waiting} waiting to be sent.`,
+    error,
+    volatile && "This browser's storage is full or blocked: keep the page open until all is sent.",
+  ].filter(Boolean);
+  if (problems.length) return { text: problems.join(" "), trouble: true };
+  return { text: waiting ? `${waiting} waiting to be sent` : "Saved", trouble: false };
+}
+
+export function progress({ done, seconds }) {
+  const minutes = Math.round(seconds / 60);
+  const time = minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return `${done.toLocaleString("en")} done${minutes ? ` in ${time}` : ""}`;
+}
+
+/** Why a post-edit must be confirmed before it is submitted, if it must. */
+export function objection(text) {
+  return text.trim() ? null : "The post-edit is empty. Submit again if that is what you mean.";
+}

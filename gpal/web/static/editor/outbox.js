@@ -1,0 +1,85 @@
+// Edits and skips, kept until the server has acknowledged them.
+//
+// A letter is {id, order, action, claim, body, refusal}. Each has a key of its own, so tabs cannot
+// overwrite one another's, and any tab may send it, since the server ignores a repeat.
+
+import { RETRY_MS } from "./api.js";
+
+const KEY = "outbox:";
+
+export class Outbox {
+  /** Why the letters are still here, in words for the translator. */
+  error = null;
+  #sending = false;
+  #due = 0;
+
+  constructor(storage, api, onChange) {
+    Object.assign(this, { storage, api, onChange });
+    storage.watch(KEY, onChange);
+  }
+
+  /** Oldest first. */
+  get letters() {
+    return this.storage.values(KEY).sort((a, b) => a.order - b.order);
+  }
+
+  get waiting() {
+    return this.letters.filter((letter) => !letter.refusal);
+  }
+
+  get refused() {
+    return this.letters.filter((letter) => letter.refusal);
+  }
+
+  add(id, action, claim, body) {
+    // A refused visit gets another try with the corrected text, so that its time is not lost.
+    for (const old of this.refused) {
+      if (action === "edits" && old.claim.claim === claim.claim) {
+        this.#put({ ...old, body: { ...old.body, post_edit: body.post_edit }, refusal: null });
+      }
+    }
+    const order = (this.letters.at(-1)?.order ?? 0) + 1;
+    this.resend({ id, order, action, claim, body });
+  }
+
+  resend(letter) {
+    this.#put({ ...letter, refusal: null });
+    this.#send();
+  }
+
+  discard(letter) {
+    this.storage.remove(KEY + letter.id);
+  }
+
+  tick() {
+    if (performance.now() >= this.#due) this.#send();
+  }
+
+  #put(letter) {
+    this.storage.set(KEY + letter.id, letter);
+  }
+
+  async #send() {
+    if (this.#sending || !this.waiting.length) return;
+    this.#sending = true;
+    // A claim's letters must arrive in order, but its trouble holds up no other claim.
+    const stuck = new Set();
+    let error = null;
+    let letter;
+    while ((letter = this.waiting.find(({ claim }) => !stuck.has(claim.claim)))) {
+      const reply = await this.api.act(letter.claim, letter.action, letter.body);
+      if (reply.ok || (reply.refused && letter.action === "skip")) {
+        this.discard(letter);
+      } else if (reply.refused) {
+        this.#put({ ...letter, refusal: reply.error });
+      } else {
+        error = reply.error;
+        stuck.add(letter.claim.claim);
+      }
+    }
+    this.error = error;
+    this.#sending = false;
+    this.#due = performance.now() + RETRY_MS;
+    this.onChange();
+  }
+}

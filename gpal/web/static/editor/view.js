@@ -1,0 +1,166 @@
+// The editor's elements. It draws what it is given and decides nothing.
+
+import { diff } from "./diff.js";
+import { element, setText, writing } from "./dom.js";
+import { describe } from "./keys.js";
+import { progress } from "./messages.js";
+
+const MARKUP = `
+<header>
+  <div class="who"><h1 data-part="project" dir="auto"></h1><span data-part="translator"></span></div>
+  <div class="tally">
+    <span data-part="done" data-testid="progress"></span>
+    <span data-part="finished"></span>
+  </div>
+  <progress data-part="bar" aria-label="The project's progress" value="0"></progress>
+</header>
+<section class="card curtain" data-part="curtain" data-testid="curtain" hidden>
+  <div role="status"><p class="title" data-part="title"></p><p data-part="explanation"></p></div>
+  <button type="button" class="primary" data-command="resume" data-part="resume"></button>
+</section>
+<section class="card" data-part="sentence" hidden>
+  <div class="caption">
+    <span>Source</span><span class="document" data-part="document" dir="auto"></span>
+  </div>
+  <div class="passage" translate="no">
+    <p class="context" data-part="before" data-testid="before"></p>
+    <p class="source" id="gpal-source" data-part="source" data-testid="source"></p>
+    <p class="context" data-part="after" data-testid="after"></p>
+  </div>
+  <div class="caption">
+    <label for="gpal-post-edit">Post-edit</label>
+    <span class="badge" data-part="reopened">Reopened: this time is added to the sentence</span>
+  </div>
+  <textarea id="gpal-post-edit" data-part="text" aria-describedby="gpal-source" rows="2"
+    autocomplete="off" translate="no"></textarea>
+  <p class="notice" data-part="notice" role="alert"></p>
+</section>
+<div class="commands">
+  <button type="button" class="primary" data-command="submit"><span>Submit</span></button>
+  <button type="button" data-command="pause"><span>Pause</span></button>
+  <button type="button" data-command="skip"><span>Skip</span></button>
+  <button type="button" data-command="restore"><span data-part="restore">Restore MT</span></button>
+  <button type="button" data-command="recent"><span>Recent</span></button>
+</div>
+<section class="changes" data-part="changes" hidden>
+  <div class="caption">Changes to the MT</div>
+  <p data-part="diff" data-testid="diff" translate="no"></p>
+</section>
+<p class="save" data-part="save" data-testid="save-state"></p>
+<div data-part="refused" data-testid="refused"></div>`;
+
+export class View {
+  root = element("div", { className: "gpal-editor", innerHTML: MARKUP });
+  #refused = "[]";
+
+  /** `run(command, argument)` is called for every button. */
+  constructor(run) {
+    this.run = run;
+    this.parts = {};
+    for (const node of this.root.querySelectorAll("[data-part]")) {
+      this.parts[node.dataset.part] = node;
+    }
+    this.textarea = this.parts.text;
+    this.buttons = this.root.querySelectorAll(".commands button");
+    for (const button of this.buttons) {
+      const { printed, aria } = describe(button.dataset.command);
+      button.setAttribute("aria-keyshortcuts", aria);
+      button.append(element("kbd", { ariaHidden: "true" }, printed));
+      // The caret, and with it a phone's keyboard, stays in the text.
+      button.onmousedown = (event) => event.preventDefault();
+    }
+    for (const button of this.root.querySelectorAll("[data-command]")) {
+      button.onclick = () => run(button.dataset.command);
+    }
+  }
+
+  /** Put a visit's sentence in the page, or with null take the last one out. */
+  load(visit, facts) {
+    const { parts, textarea } = this;
+    const { source = "", mt = "", before = [], after = [], document: name } = visit?.claim ?? {};
+    const passage = { before: before.join(" "), source, after: after.join(" ") };
+    for (const [part, textContent] of Object.entries(passage)) {
+      Object.assign(parts[part], { textContent }, writing(facts?.source_lang, source));
+    }
+    parts.document.textContent = name ?? "";
+    parts.reopened.hidden = !visit?.reopened;
+    textarea.blur(); // Ends a composition, which would otherwise spill into the new sentence.
+    textarea.value = visit?.text ?? "";
+    for (const node of [textarea, parts.diff]) Object.assign(node, writing(facts?.target_lang, mt));
+    const caret = visit?.caret ?? 0;
+    textarea.setSelectionRange(caret, caret);
+    this.notify("");
+  }
+
+  /** Replace the text as typing would, so that the browser's own undo brings it back. */
+  replaceText(text) {
+    this.textarea.focus();
+    this.textarea.select();
+    if (!document.execCommand("insertText", false, text)) this.textarea.value = text;
+  }
+
+  showChanges({ claim, text, replaced }) {
+    const { parts, textarea } = this;
+    const unchanged = text === claim.mt;
+    const runs = diff(claim.mt, text).map((run) =>
+      run.kind === "same" ? run.text : element(run.kind, {}, run.text),
+    );
+    parts.diff.replaceChildren(...(unchanged ? [element("bdi", {}, "None so far.")] : runs));
+    setText(parts.restore, unchanged && replaced !== null ? "Undo restore" : "Restore MT");
+    if (!CSS.supports("field-sizing", "content")) {
+      textarea.style.height = "auto";
+      textarea.style.height = `${textarea.scrollHeight + 4}px`;
+    }
+  }
+
+  notify(text) {
+    setText(this.parts.notice, text);
+  }
+
+  focus() {
+    (this.parts.sentence.hidden ? this.parts.resume : this.textarea).focus();
+  }
+
+  /** Draw all but the sentence. A `curtain` stands in its place; `allowed` names the commands. */
+  draw({ facts, curtain, allowed, save, refused }) {
+    const { parts } = this;
+    parts.curtain.hidden = !curtain;
+    parts.sentence.hidden = parts.changes.hidden = Boolean(curtain);
+    setText(parts.title, curtain?.title ?? "");
+    setText(parts.explanation, curtain?.text ?? "");
+    setText(parts.resume, curtain?.button ?? "");
+    parts.resume.hidden = !curtain?.button;
+    for (const button of this.buttons) button.disabled = !allowed.includes(button.dataset.command);
+    // Only trouble is announced: "Saved" after every sentence would talk over the next one.
+    parts.save.ariaLive = save.trouble ? "polite" : "off";
+    parts.save.classList.toggle("trouble", save.trouble);
+    setText(parts.save, save.text);
+    this.#drawRefused(refused);
+    if (!facts) return;
+    const [finished, segments] = [facts.finished, facts.segments].map((n) => n.toLocaleString("en"));
+    setText(parts.project, facts.project);
+    setText(parts.translator, facts.translator);
+    setText(parts.done, progress(facts));
+    setText(parts.finished, `Project: ${finished} of ${segments}`);
+    parts.bar.value = facts.finished / (facts.segments || 1);
+  }
+
+  #drawRefused(letters) {
+    const drawn = JSON.stringify(letters);
+    if (drawn === this.#refused) return;
+    this.#refused = drawn;
+    const cards = letters.map((letter) => {
+      const button = (label, command) =>
+        element("button", { type: "button", onclick: () => this.run(command, letter) }, label);
+      return element(
+        "section",
+        { className: "card refusal" },
+        element("p", { className: "title" }, `Not accepted: ${letter.refusal}`),
+        element("p", { className: "context", dir: "auto" }, letter.claim.source),
+        element("p", { dir: "auto" }, letter.body.post_edit),
+        element("div", {}, button("Send again", "resend"), button("Discard", "discard")),
+      );
+    });
+    this.parts.refused.replaceChildren(...cards);
+  }
+}

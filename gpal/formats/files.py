@@ -1,0 +1,60 @@
+"""Picks the reader or the writer for a file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+
+from gpal.errors import InputError
+from gpal.formats.decoding import check_size
+from gpal.formats.delimited import read_csv, read_tsv, write_csv, write_tsv
+from gpal.formats.json_lines import read_jsonl, write_jsonl
+from gpal.formats.parsing import parse_table
+from gpal.formats.records import ParsedFile
+from gpal.formats.table import Cell, Table
+from gpal.formats.workbook import read_xlsx, write_xlsx
+
+_READERS = {
+    ".csv": read_csv,
+    ".tsv": read_tsv,
+    ".tab": read_tsv,
+    ".txt": read_tsv,
+    ".xlsx": read_xlsx,
+    ".jsonl": read_jsonl,
+    ".ndjson": read_jsonl,
+}
+_WRITERS = {".csv": write_csv, ".tsv": write_tsv, ".xlsx": write_xlsx, ".jsonl": write_jsonl}
+
+#: What `write_table` writes.
+TABLE_EXTENSIONS = tuple(_WRITERS)
+#: What `read_file` reads.
+READABLE_EXTENSIONS = tuple(_READERS)
+
+_ZIP = b"PK\x03\x04"
+# The container of Excel 97–2003 files, and of encrypted XLSX.
+_OLE = b"\xd0\xcf\x11\xe0"
+
+
+def read_file(name: str, data: bytes, columns: Mapping[str, str] | None = None) -> ParsedFile:
+    """The records of a file in any supported format."""
+    return parse_table(read_table(name, data), columns)
+
+
+def read_table(name: str, data: bytes) -> Table:
+    """The cells of a table, whether or not its headers are recognised."""
+    check_size(name, data)
+    extension = PurePath(name).suffix.lower()
+    if extension == ".xls" or data.startswith(_OLE):
+        raise InputError(
+            f"{name} is an old Excel file (.xls) or has a password. "
+            "Open it and save it as .xlsx or CSV, with no password."
+        )
+    if extension not in _READERS:
+        raise InputError(f"{name} is not a type that gpal reads: {', '.join(_READERS)}.")
+    if not data:
+        raise InputError(f"{name} is empty.")
+    return (read_xlsx if data.startswith(_ZIP) else _READERS[extension])(name, data)
+
+
+def write_table(extension: str, headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    if extension.lower() not in _WRITERS:
+        raise InputError(f"“{extension}” is not a type that gpal writes: {', '.join(_WRITERS)}.")
+    return _WRITERS[extension.lower()](headers, rows)

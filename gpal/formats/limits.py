@@ -1,0 +1,27 @@
+"""The most that a file may hold. docs/files.md states the same figures."""
+
+from dataclasses import dataclass
+
+from gpal.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    most: int
+    unit: str
+    advice: str
+
+    def check(self, amount: float, where: str) -> None:
+        if amount > self.most:
+            raise InputError(f"{where}: over the limit of {self.most:,} {self.unit}. {self.advice}")
+
+
+MEGABYTE = 2**20
+
+FILE_SIZE = Limit(200, "MB", "Split it into smaller files.")
+UNPACKED_SIZE = Limit(1_000, "MB unpacked", "Split the workbook, or save it as CSV.")
+ROWS = Limit(2_000_000, "rows", "Split it into smaller files.")
+COLUMNS = Limit(2_000, "columns", "Remove the columns that are not needed.")
+# Short rows are padded, so a small file could otherwise ask for rows × columns cells.
+CELLS = Limit(100_000_000, "cells", "Split it, or remove the columns that are not needed.")
+SEGMENT_LENGTH = Limit(20_000, "characters in a segment", "Split the text into sentences.")

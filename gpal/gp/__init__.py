@@ -1,0 +1,1 @@
+"""Exact Warped Gaussian Process regression on LAPACK. Knows nothing of text or translation."""

@@ -1,0 +1,74 @@
+"""What a GP is a function of: named columns of equal length."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gpal.errors import InputError
+from gpal.gp.arrays import Rows, positions
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Build with `Inputs.of`. A column is a NumPy array or a sparse matrix, a row per input."""
+
+    columns: Mapping[str, Any]
+    keys: NDArray[np.int64]  # a hash of each row's content: equal rows have equal keys
+
+    @classmethod
+    def of(cls, **columns: Any) -> Self:
+        columns = {name: _canonical(column) for name, column in sorted(columns.items())}
+        lengths = {name: column.shape[0] for name, column in columns.items()}
+        if len(set(lengths.values())) != 1:
+            raise InputError(f"Inputs need columns of one length, not {lengths}.")
+        digests = (
+            blake2b(b"|".join(_content(c, row) for c in columns.values()), digest_size=8).digest()
+            for row in range(max(lengths.values()))
+        )
+        return cls(columns, np.frombuffer(b"".join(digests), dtype=np.int64))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """The rows of one or more `parts`, which have the same columns."""
+        columns = {name: _stack([part[name] for part in parts]) for name in parts[0].columns}
+        return cls(columns, np.concatenate([part.keys for part in parts]))
+
+    def take(self, rows: Rows) -> Self:
+        index = positions(rows, len(self))
+        columns = {name: column[index] for name, column in self.columns.items()}
+        return type(self)(columns, self.keys[index])
+
+    def __getitem__(self, name: str) -> Any:
+        return self.columns[name]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+
+def _canonical(column: Any) -> Any:
+    if not sparse.issparse(column):
+        return np.array(column)
+    matrix = sparse.csr_array(column, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _content(column: Any, row: int) -> bytes:
+    if not isinstance(column, np.ndarray):
+        entries = slice(column.indptr[row], column.indptr[row + 1])
+        indices = column.indices[entries].astype(np.int64)
+        return bytes(indices.tobytes() + column.data[entries].tobytes())
+    if column.dtype.kind in "OU":  # their bytes are addresses or padding
+        return repr(column[row]).encode()
+    return bytes(column[row].tobytes())
+
+
+def _stack(columns: list[Any]) -> Any:
+    if sparse.issparse(columns[0]):
+        return sparse.vstack(columns, format="csr")
+    return np.concatenate(columns)

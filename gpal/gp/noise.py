@@ -1,0 +1,37 @@
+"""The variance of a label about the latent function, on the warped scale."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from gpal.gp.arrays import Floats
+from gpal.gp.inputs import Inputs
+from gpal.gp.parameters import Gradient, Parameter
+
+
+class Noise(ABC):
+    """Independent between labels, even two labels of one input, and so not a kernel."""
+
+    @abstractmethod
+    def variance(self, inputs: Inputs) -> Floats:
+        """One variance for each row."""
+
+    @abstractmethod
+    def gradient(self, inputs: Inputs, weights: Floats) -> Gradient:
+        """Σ weights ∘ ∂variance/∂θ for each parameter θ."""
+
+
+@dataclass(frozen=True)
+class LengthNoise(Noise):
+    """base + short / length: a rate measured on three words is noisier than one on thirty."""
+
+    column: str
+    base: Parameter
+    short: Parameter
+
+    def variance(self, inputs: Inputs) -> Floats:
+        lengths: Floats = inputs[self.column]
+        return self.base.value + self.short.value / lengths
+
+    def gradient(self, inputs: Inputs, weights: Floats) -> Gradient:
+        yield self.base, float(weights.sum())
+        yield self.short, float((weights / inputs[self.column]).sum())

@@ -1,0 +1,122 @@
+"""Hyperparameters, and how to find and replace them in a frozen model.
+
+A model is a tree of dataclasses and tuples with parameters for leaves, so a new kernel, warp or
+noise only has to declare its fields. One parameter used in two places ties them.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum
+from typing import Any, Self, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpal.gp.arrays import Floats
+
+Node = TypeVar("Node")
+
+
+class Transform(Enum):
+    """The map from a parameter's value to the unconstrained scale that the optimiser sees."""
+
+    IDENTITY = "identity"
+    LOG = "log"
+
+    def forward(self, value: Floats) -> Floats:
+        return np.log(value) if self is Transform.LOG else value
+
+    def inverse(self, raw: Floats) -> Floats:
+        return np.exp(raw) if self is Transform.LOG else raw
+
+    def slope(self, value: Floats) -> Floats:
+        """d value / d raw."""
+        return value if self is Transform.LOG else np.ones_like(value)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Raw limits that keep a line search from overflowing."""
+        return (-20.0, 20.0) if self is Transform.LOG else (-np.inf, np.inf)
+
+
+@dataclass(frozen=True)
+class Normal:
+    """A prior on the unconstrained scale: log-normal, for a positive parameter."""
+
+    centre: float
+    width: float = 1.0
+
+    def log_density(self, raw: Floats) -> float:
+        """Up to a constant."""
+        return float(-0.5 * np.sum(((raw - self.centre) / self.width) ** 2))
+
+    def slope(self, raw: Floats) -> Floats:
+        return (self.centre - raw) / self.width**2
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    """A scalar or an array of hyperparameters. Compared and hashed by identity."""
+
+    value: Floats
+    transform: Transform = Transform.IDENTITY
+    prior: Normal | None = None
+    fixed: bool = False
+
+    @classmethod
+    def real(cls, value: ArrayLike, *, fixed: bool = False) -> Self:
+        return cls(np.array(value, dtype=float), fixed=fixed)
+
+    @classmethod
+    def positive(cls, value: ArrayLike, *, fixed: bool = False) -> Self:
+        return cls(np.array(value, dtype=float), Transform.LOG, fixed=fixed)
+
+    @classmethod
+    def log_normal(cls, median: float, width: float = 1.0) -> Self:
+        """A positive parameter that starts at the median of its prior."""
+        return cls(np.array(float(median)), Transform.LOG, Normal(float(np.log(median)), width))
+
+    @property
+    def raw(self) -> Floats:
+        return self.transform.forward(self.value)
+
+    def at(self, value: ArrayLike) -> Self:
+        return replace(self, value=np.array(value, dtype=float).reshape(self.value.shape))
+
+
+# Derivatives with respect to values. A parameter that occurs twice has the sum of its entries.
+Gradient: TypeAlias = Iterator[tuple[Parameter, Floats | float]]
+
+
+def parameters(node: Any, path: tuple[str, ...] = ()) -> dict[str, Parameter]:
+    """Every parameter under `node`, by a dotted path such as `kernel.terms.1.lengthscale`."""
+    if isinstance(node, Parameter):
+        return {".".join(path): node}
+    found: dict[str, Parameter] = {}
+    for name, child in _children(node).items():
+        found |= parameters(child, (*path, name))
+    return found
+
+
+def with_values(node: Node, values: Mapping[Parameter, ArrayLike]) -> Node:
+    """A copy of `node` in which the given parameters have new values."""
+    moved = {parameter: parameter.at(value) for parameter, value in values.items()}
+
+    def rebuild(part: Any) -> Any:
+        if isinstance(part, Parameter):
+            return moved.get(part, part)
+        children = {name: rebuild(child) for name, child in _children(part).items()}
+        if isinstance(part, tuple):
+            return tuple(children.values())
+        return replace(part, **children) if children else part
+
+    rebuilt: Node = rebuild(node)
+    return rebuilt
+
+
+def _children(node: Any) -> dict[str, Any]:
+    if isinstance(node, tuple):
+        return {str(position): child for position, child in enumerate(node)}
+    if is_dataclass(node):
+        return {field.name: getattr(node, field.name) for field in fields(node)}
+    return {}

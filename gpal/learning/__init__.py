@@ -1,0 +1,1 @@
+"""Learning post-editing rates from sentences: encoding, model recipes, picking and scoring."""

@@ -1,0 +1,110 @@
+"""The active learner: one GP, at fixed hyperparameters, choosing from a pool."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpal.errors import InputError
+from gpal.gp.arrays import Floats, Ints
+from gpal.gp.incremental import IncrementalPosterior
+from gpal.gp.inputs import Inputs
+from gpal.gp.model import GP
+from gpal.gp.predictive import Predictive
+
+# Scores this close, relatively, are tied: rounding must not decide between equal sentences.
+_TIE = 1e-10
+
+
+class Picks(NamedTuple):
+    rows: Ints  # positions in the pool, best first
+    variances: Floats  # the latent variance of each when it was picked
+
+
+class Learner:
+    """Labelled and pending sentences are known by their content and need not be in the pool.
+
+    A pending sentence is one that somebody will label. Picks are conditioned on it already, since
+    a GP's variance depends on which sentences are labelled and not on their labels.
+    """
+
+    def __init__(self, gp: GP, pool: Inputs) -> None:
+        self.gp, self.pool = gp, pool
+        self._state = IncrementalPosterior(gp, pool)
+
+    @property
+    def labelled(self) -> Inputs:
+        """In the order taught."""
+        return self._state.labelled
+
+    @property
+    def pending(self) -> Inputs:
+        return self._state.pending
+
+    def teach(self, inputs: Inputs, rates: ArrayLike) -> None:
+        """Add labels, one Cholesky row each. Each replaces one pending copy of its sentence."""
+        residuals = self.gp.residuals(inputs, rates)
+        if len(inputs) == 0:
+            return
+        positions = self._find_pending(inputs)
+        new = positions < 0
+        positions[new] = len(self.pending) + np.arange(new.sum())
+        self._state.hold(inputs.take(new))
+        self._state.observe(positions, residuals)
+
+    def truncate(self, size: int) -> None:
+        """Go back to the first `size` labels. Pending sentences stay pending."""
+        if not 0 <= size <= len(self.labelled):
+            raise InputError(f"Cannot go back to {size} of {len(self.labelled)} labels.")
+        if size < len(self.labelled):
+            self._state.truncate(size)
+
+    def set_pending(self, inputs: Inputs) -> None:
+        """Make exactly these pending. Only the difference from before costs anything."""
+        positions = self._find_pending(inputs)
+        self._state.release(np.setdiff1d(np.arange(len(self.pending)), positions))
+        self._state.hold(inputs.take(positions < 0))
+
+    def pick(self, n: int, available: ArrayLike) -> Picks:
+        """Up to `n` rows of the pool, among those marked `available`, by uncertainty sampling.
+
+        Each becomes pending, and so conditions the next. Ties go to the first row. A copy of a
+        pending sentence comes after all others, however uncertain noise leaves it.
+        """
+        free = np.array(available, dtype=bool)
+        if free.shape != (len(self.pool),):
+            raise InputError(f"A pool of {len(self.pool)} needs a mask of that length.")
+        fresh = free & ~np.isin(self.pool.keys, self.pending.keys)
+        count = max(0, min(n, int(free.sum())))
+        picks = Picks(np.empty(count, dtype=np.intp), np.empty(count))
+        for turn in range(count):
+            variance = self.variance()
+            row = _best(variance, fresh if fresh.any() else free)
+            picks.rows[turn], picks.variances[turn] = row, variance[row]
+            self._state.hold(self.pool.take([row]))
+            free[row] = False
+            fresh &= self.pool.keys != self.pool.keys[row]
+        return picks
+
+    def variance(self) -> Floats:
+        """The latent variance of each pool row, given the labelled and the pending sentences."""
+        return self._state.variance()
+
+    def predict(self, inputs: Inputs) -> Predictive:
+        """Distributions of the rates, given the labels alone."""
+        return self._state.posterior.predict(inputs)
+
+    def _find_pending(self, inputs: Inputs) -> Ints:
+        """For each input, the position of a pending copy that no other has taken, or −1."""
+        copies = defaultdict(list)
+        for position, key in enumerate(self.pending.keys.tolist()):
+            copies[key].append(position)
+        found = [copies[key].pop() if copies[key] else -1 for key in inputs.keys.tolist()]
+        return np.array(found, dtype=np.intp)
+
+
+def _best(scores: Floats, allowed: ArrayLike) -> int:
+    scores = np.where(allowed, scores, -np.inf)
+    top = scores.max()
+    return int(np.argmax(scores >= top - _TIE * abs(top)))

@@ -1,0 +1,97 @@
+"""NLPD, MAE and Pearson's r on the scale of the rates, with bootstrap bands."""
+
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpal.gp.arrays import Floats
+from gpal.gp.predictive import Predictive
+
+Figure = TypeVar("Figure")
+
+
+class Metrics(NamedTuple, Generic[Figure]):
+    nlpd: Figure  # mean negative log density, the warp's Jacobian included
+    mae: Figure  # of the median
+    r: Figure  # of the median; undefined if either it or the rates are constant
+
+
+class Band(NamedTuple):
+    """A metric at each point of a curve. None where it is undefined."""
+
+    value: list[float | None]
+    low: list[float | None]
+    high: list[float | None]
+
+
+def score(predictive: Predictive, rates: ArrayLike) -> Metrics[float | None]:
+    """The metrics of one distribution for each rate. None where undefined."""
+    rates = np.asarray(rates, dtype=float)
+    metrics = _weighted([predictive], rates, np.ones((1, len(rates))))
+    return Metrics(*(_plain(metric[:, 0])[0] for metric in metrics))
+
+
+def bands(
+    predictives: Sequence[Predictive],
+    rates: ArrayLike,
+    groups: ArrayLike | None = None,
+    *,
+    level: float = 0.9,
+    resamples: int = 400,
+    seed: int = 0,
+) -> Metrics[Band]:
+    """A curve's metrics with percentile bootstrap intervals.
+
+    Each predictive has shape (points, rates), and their points are joined in order. Labels of one
+    group are resampled together. The resamples depend only on the groups and the seed, so they are
+    paired across points and across calls.
+    """
+    rates = np.asarray(rates, dtype=float)
+    names, group = np.unique(
+        np.arange(len(rates)) if groups is None else np.asarray(groups), return_inverse=True
+    )
+    weights = np.ones((1, len(rates)))  # the sample itself, and then its resamples
+    if len(names) > 1:
+        chances = np.full(len(names), 1 / len(names))
+        draws = np.random.default_rng(seed).multinomial(len(names), chances, size=resamples)
+        weights = np.vstack([weights, draws[:, group]])
+    return Metrics(*(_band(metric, level) for metric in _weighted(predictives, rates, weights)))
+
+
+def _weighted(predictives: Sequence[Predictive], rates: Floats, weights: Floats) -> Metrics[Floats]:
+    """Metrics of shape (points, weightings), for weights of shape (weightings, rates)."""
+    nothing = np.empty((0, len(rates)))
+    medians = np.vstack([nothing, *(predictive.median() for predictive in predictives)])
+    if len(rates) == 0:
+        return Metrics(*np.full((3, len(medians), len(weights)), np.nan))
+    densities = np.vstack([nothing, *(predictive.logpdf(rates) for predictive in predictives)])
+    shares = (weights / weights.sum(axis=1, keepdims=True)).T
+
+    x, y = medians - medians.mean(axis=1, keepdims=True), rates - rates.mean()
+    covariance = (x * y) @ shares - (x @ shares) * (y @ shares)
+    r = covariance / (_spread(medians, shares) * _spread(rates[None], shares))
+    return Metrics(-densities @ shares, np.abs(medians - rates) @ shares, r.clip(-1.0, 1.0))
+
+
+def _spread(values: Floats, shares: Floats) -> Floats:
+    """Weighted standard deviations of each row; NaN where there is only rounding error."""
+    centred = values - values.mean(axis=1, keepdims=True)
+    variance = centred**2 @ shares - (centred @ shares) ** 2
+    return np.sqrt(np.where(variance > 1e-13 * (values**2 @ shares), variance, np.nan))
+
+
+def _band(metric: Floats, level: float) -> Band:
+    low, high = np.full((2, len(metric)), np.nan)
+    resampled = np.sort(metric[:, 1:], axis=1)  # NaN goes last
+    defined = np.isfinite(resampled).sum(axis=1)
+    points = np.flatnonzero(defined)
+    outside = np.rint((1 - level) / 2 * (defined[points] - 1)).astype(int)
+    low[points] = resampled[points, outside]
+    high[points] = resampled[points, defined[points] - 1 - outside]
+    return Band(_plain(metric[:, 0]), _plain(low), _plain(high))
+
+
+def _plain(values: Floats) -> list[float | None]:
+    return [float(value) if np.isfinite(value) else None for value in values]

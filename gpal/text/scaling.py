@@ -1,0 +1,28 @@
+"""A common scale for features."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_CLIP = 4.0  # standard deviations: one odd sentence must not dominate distances
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Standardises and clips. A value that is not finite is missing, and gets the mean."""
+
+    centres: list[float]
+    spreads: list[float]
+
+    @classmethod
+    def fit(cls, features: NDArray[np.float64]) -> Self:
+        known = np.ma.masked_invalid(features)
+        centres, spreads = known.mean(axis=0).filled(0.0), known.std(axis=0).filled(0.0)
+        constant = spreads <= 1e-12 * np.abs(centres)
+        return cls(centres.tolist(), np.where(constant, 1.0, spreads).tolist())
+
+    def apply(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
+        scaled = (features - np.array(self.centres)) / np.array(self.spreads)
+        return np.where(np.isfinite(features), scaled.clip(-_CLIP, _CLIP), 0.0)

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -20,8 +21,14 @@ _LEGACY = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
     *("cp932", "gb18030", "cp949", "cp950", "euc_jp", "koi8_r", "iso8859_2", "mac_roman", "cp850"),
 )
-_WESTERN_ALPHABETS = ("àâçèéêëîïôùûœ", "äöüß", "áéíñóúü¿¡", "àáâãçéêíóôõú", "àèéìòù", "åäæéöø")
-_WESTERN_SIGNS = "\xa0«»‘’‚“”„–—…€£°ºª©®™§·•×½"
+# The letters beyond ASCII of the main languages of each Latin code page.
+_ALPHABETS = {
+    "cp1252": ("àâçèéêëîïôùûœ", "äöüß", "áéíñóúü¿¡", "àáâãçéêíóôõú", "àèéìòù", "åäæéöø"),
+    "cp1250": ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľĺňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ"),
+    "cp1254": ("âçğıöşü\u0307",),  # the dot is what İ leaves in lower case
+    "cp1257": ("ąčęėįšųūž", "āčēģīķļņšūž", "äõöüšž"),
+}
+_SIGNS = "\xa0«»‘’‚“”„–—…€£°ºª©®™§·•×½"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _SAMPLE = 65_536
@@ -101,14 +108,12 @@ def _decode_legacy(name: str, data: bytes) -> tuple[str, str]:
 
     # Only the lines with bytes beyond ASCII say anything about the encoding.
     sample = b"\n".join([line for line in data.splitlines() if not line.isascii()][:500])
-    if _looks_western(sample.decode("cp1252", "replace")):
-        candidates = ["cp1252"]
-    else:
-        matches = from_bytes(sample, cp_isolation=list(_LEGACY), preemptive_behaviour=False)
-        candidates = []
-        for match in matches:
-            alike = [name for name in _LEGACY if name in match.could_be_from_charset]
-            candidates += alike
+    candidates = _latin_code_pages(sample) or [
+        encoding
+        for match in from_bytes(sample, cp_isolation=list(_LEGACY), preemptive_behaviour=False)
+        for encoding in _LEGACY
+        if encoding in match.could_be_from_charset
+    ]
     for encoding in [*candidates, "cp1252"]:
         try:
             return data.decode(encoding), encoding
@@ -117,19 +122,23 @@ def _decode_legacy(name: str, data: bytes) -> tuple[str, str]:
     raise _not_text(name)
 
 
-def _looks_western(text: str) -> bool:
-    """Whether the accents are those of a pair of Western languages.
+def _latin_code_pages(sample: bytes) -> list[str]:
+    """Those that give the accents of one language, then those that give the accents of two.
 
-    Statistical detection often mistakes a short cp1252 file, the commonest legacy kind.
+    Statistical detection often mistakes these code pages for one another in a short file.
     """
-    text = re.sub(f"[{_WESTERN_SIGNS}]", " ", text).lower()
-    if re.search(r"[^\x00-\x7f]{4}", text):
-        return False
-    accents = re.findall(r"[^\x00-\x7f]", text)
-    return any(
-        sum(letter in one + other for letter in accents) >= 0.98 * len(accents)
-        for one, other in combinations_with_replacement(_WESTERN_ALPHABETS, 2)
-    )
+    fits = []
+    for encoding, alphabets in _ALPHABETS.items():
+        text = re.sub(f"[{_SIGNS}]", " ", sample.decode(encoding, "replace")).lower()
+        accents = Counter(re.findall(r"[^\x00-\x7f]", text))
+        # Another script shows as words made wholly of accents.
+        if len("".join(re.findall(r"[^\x00-\x7f]{4,}", text))) > 0.2 * accents.total():
+            continue
+        for one, other in combinations_with_replacement(alphabets, 2):
+            share = sum(accents[letter] for letter in set(one + other)) / (accents.total() or 1)
+            if share >= 0.98 or not accents:
+                fits.append((one != other, encoding))
+    return [encoding for _, encoding in sorted(fits, key=lambda fit: fit[0])]
 
 
 def _not_text(name: str) -> InputError:

@@ -20,7 +20,8 @@ _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical ba
 _SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE = 500_000  # characters
 
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+# Not "'=' is missing", which is a sentence about a sign.
+_FORMULA = re.compile(r"'*\s*[=+\-@](?!'(?:\s[^(|\[!]*)?\Z)")
 # A signed number, or a line of dialogue with no means to call a function, a program or a file.
 _HARMLESS = re.compile(r"'*(?:[-+][\d.,]*|- (?:[^(|\[=!]|!(?![\w$]))*+)")
 
@@ -71,6 +72,8 @@ def _fitness(sample: str, separator: str, usual: str) -> tuple[int, float, bool]
     known = max((len(candidates(row[: limits.COLUMNS.most])) for row in rows), default=0)
     with suppress(BadQuotingError):
         rows = list(islice((row for _, row in quoted_rows("", sample, separator) if row), HEAD))
+    while len(rows) > 2 and len(rows[0]) == 1 and len(rows[-1]) > 1 and len(rows[-2]) > 1:
+        del rows[0]  # a title
     widths = Counter(len(row) for row in rows if len(row) > 1)
     regular = max(widths.values()) / len(rows) if widths else 0.0
     # Sentences hold commas and semicolons by chance, but hardly ever tabs.

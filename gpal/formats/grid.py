@@ -20,7 +20,7 @@ _NOT_A_HEADER = re.compile(r"^[-+]?[\d.,:]+$|\w{4}[.?!][\"”»]?$|[。？！]|(
 
 def filled_rows(name: str, rows: Iterable[Row]) -> list[Row]:
     """The rows that are not blank, within the limits."""
-    kept = []
+    kept: list[Row] = []
     cells = 0
     for row in rows:
         cells += len(row[1])

@@ -158,6 +158,9 @@ def _feature_headers(table: Table, columns: Mapping[str, str]) -> dict[str, str]
 
 
 def _fill_ids(given: list[str], positions: list[int]) -> list[str]:
+    # pandas writes 7.0 for 7 once a column of whole numbers has a gap.
+    if all(each.endswith(".0") and each[:-2].isdecimal() for each in given if each):
+        given = [each.removesuffix(".0") for each in given]
     taken = set(given)
     ids = []
     for each, position in zip(given, positions, strict=True):

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 
 from gpal.errors import InputError
+from gpal.formats import limits
 from gpal.formats.grid import Row, filled_rows, find_header
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
@@ -22,7 +23,8 @@ class BadQuotingError(InputError):
 
 def plain_rows(text: str, separator: str) -> Iterator[Row]:
     for number, line in enumerate(io.StringIO(text, newline=""), 1):
-        yield number, line.rstrip("\r\n").split(separator)
+        # Splitting stops past the limit on columns, which is then refused.
+        yield number, line.rstrip("\r\n").split(separator, limits.COLUMNS.most)
 
 
 def quoted_rows(name: str, text: str, separator: str, *, padded: bool = False) -> Iterator[Row]:
@@ -46,6 +48,8 @@ def split_rows(name: str, text: str, separator: str) -> list[Row]:
     if '"' not in text:
         return filled_rows(name, plain_rows(text, separator))
     plain = [row for row in plain_rows(text, separator) if any(map(str.strip, row[1]))]
+    # Refuse before the csv module splits such a line; the factor allows for quoted separators.
+    limits.COLUMNS.check(max(cells[-1].count(separator) for _, cells in plain) // 10, name)
     start, has_header = find_header(plain)
     header = plain[start][1]
     declared = has_header and any(_QUOTED.fullmatch(cell) for cell in header)

@@ -16,6 +16,8 @@ _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d)([.,]\d+)?")
 _WITH_UNIT = re.compile(r"([\d.,]{1,30})\s*([a-z]+)\.?\s*")
 _UNITS = {**TIME_UNITS, "m": 60.0}
 _LONGEST = 64
+# Full-width forms, as East Asian keyboards type them, and the typographic minus.
+_TO_ASCII = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {ord("−"): ord("-")}
 
 
 class NumberColumn:
@@ -25,7 +27,7 @@ class NumberColumn:
         """`whole`: fractions are unusual here, as in milliseconds and counts."""
         shown = {
             mark[1]
-            for cell in map(str.strip, set(cells))
+            for cell in map(_plain, set(cells))
             if len(cell) <= _LONGEST
             and (mark := _DECIMAL_MARK.search(cell))
             and cell.count(mark[1]) == 1
@@ -37,7 +39,8 @@ class NumberColumn:
             self._decimal_marks = set() if whole else {".", ","} if decimal_comma else {"."}
 
     def number(self, cell: str) -> float | None:
-        return None if cell.lower() in _MISSING else self._number(cell)
+        cell = _plain(cell)
+        return None if cell in _MISSING else self._number(cell)
 
     def count(self, cell: str) -> int | None:
         value = self.number(cell)
@@ -47,10 +50,10 @@ class NumberColumn:
 
     def seconds(self, cell: str, unit: float) -> float | None:
         """`unit` is the seconds in one of a bare number."""
-        cell = cell.lower()
+        cell = _plain(cell)
         if cell in _MISSING:
             return None
-        if cell.startswith(("-", "−")):
+        if cell.startswith("-"):
             raise ValueError("is negative, which a time cannot be")
         if ":" in cell:
             return _clock_seconds(cell)
@@ -59,8 +62,7 @@ class NumberColumn:
             return sum(_scale(self._number(number), _UNITS[name]) for number, name in parts)
         return _scale(self._number(cell), unit)
 
-    def _number(self, cell: str) -> float:
-        text = cell.replace("−", "-")
+    def _number(self, text: str) -> float:
         if either := _EITHER.fullmatch(text):
             if either[1] not in self._decimal_marks:
                 raise ValueError(
@@ -73,6 +75,10 @@ class NumberColumn:
             if "_" not in text and math.isfinite(value := float(text.replace(",", "."))):
                 return value
         raise ValueError("is not a finite number")
+
+
+def _plain(cell: str) -> str:
+    return (cell if cell.isascii() else cell.translate(_TO_ASCII)).lower()
 
 
 def _scale(value: float, unit: float) -> float:

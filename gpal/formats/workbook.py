@@ -118,7 +118,7 @@ def _choose_sheet(name: str, sheets: list[Any]) -> tuple[Any, list[str]]:
 def _rows(name: str, sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some writers declare a wrong size
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        limits.ROWS.check(number, name)
+        _SHEET_ROWS.check(number, name)
         cells = [_text(value) for value in values]
         while cells and not cells[-1]:
             cells.pop()

@@ -1,0 +1,145 @@
+import csv
+import io
+import random
+import re
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from gpal.errors import InputError
+from gpal.formats import (
+    FIELDS,
+    TABLE_EXTENSIONS,
+    aligned_table,
+    guess_columns,
+    limits,
+    parse_table,
+    read_file,
+    read_table,
+    write_table,
+)
+
+HEADERS = ["id", "source", "mt", "seconds"]
+ROWS = [[n, f'"Día {n}", dijo; y salió.', f"- Day {n}, he said.", n + 0.5] for n in range(1, 7)]
+
+PIECES = [*"\"'\t\n\r,;=+-@ a(é\x07\u2028\ufeff", "_x000D_", "_x005F_", "- ", "NA"]
+texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.text(
+    st.characters(codec="utf-8", exclude_characters="\0"), max_size=10
+)
+
+
+@pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
+@given(st.lists(st.tuples(texts, texts), min_size=1, max_size=5))
+@example([("a\tb\n2\tc", "d"), ("a,b\n2,c", "'=1")])
+def test_write_then_read_is_lossless(extension, cells):
+    rows = [[str(number), *pair] for number, pair in enumerate(cells)]
+    table = read_table(f"a{extension}", write_table(extension, HEADERS[:3], rows))
+    assert (table.headers, table.rows) == (HEADERS[:3], rows)
+
+
+@pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
+def test_cells_of_every_type(extension):
+    data = write_table(extension, [*HEADERS, "flag"], [[-7, "a\0\ud800", None, 0.125, True]])
+    assert read_table(f"a{extension}", data).rows == [["-7", "a\ufffd", "", "0.125", "true"]]
+
+
+@pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
+def test_an_export_is_recognised(extension):
+    others = (
+        "file segment picked_by timing flag excluded delivered visits raw_seconds active_seconds "
+        "away_seconds idle_seconds keystrokes edit_distance edit_rate finished_at"
+    )
+    headers = [*others.split(), *FIELDS]
+    table = read_table(f"a{extension}", write_table(extension, headers, [[1] * len(headers)]))
+    assert guess_columns(table) == {field: field for field in FIELDS}
+    assert parse_table(table).warnings == []
+
+
+def test_csv_guards_formulas_but_not_dialogue():
+    risky = ["=1+1", "@SUM(A1)", "+A1", " =1", "- SUM(A1)", "- cmd|x!A0", "'=1"]
+    plain = ["- Hello! Are you there?", "-5", "'Tis so", "a=b"]
+    data = write_table(".csv", ["text"], [[text] for text in risky + plain])
+    assert data.startswith(b"\xef\xbb\xbf")
+    cells = [row[0] for row in csv.reader(io.StringIO(data.decode()))][1:]
+    assert cells == ["'" + text for text in risky] + plain
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_quoted_signs_in_other_peoples_csv_are_kept(mark):
+    data = f"{mark}source,mt\n'=' is missing,Falta '='\n".encode()
+    assert read_file("a.csv", data).records[0].source == "'=' is missing"
+
+
+def mutate(data, rng):
+    data = bytearray(data)
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(data) + 1)
+        noise = rng.choice([b"", b'"', b"\t", b",", b"\n", b"\r", b"\0", b"9", rng.randbytes(2)])
+        data[at : at + rng.choice([0, 0, 1, 1, 9, 999])] = noise
+    return bytes(data)
+
+
+def mutate_inside(data, rng):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out, "w") as new:
+        victim = rng.choice(["xl/worksheets/sheet1.xml", rng.choice(old.namelist())])
+        for name in old.namelist():
+            new.writestr(name, mutate(old.read(name), rng) if name == victim else old.read(name))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("extension", [*TABLE_EXTENSIONS, "inside.xlsx", "aligned"])
+def test_a_mutated_file_gives_sound_records_or_a_clear_error(extension):
+    rng = random.Random(0)
+    clean = write_table(Path(f"a{extension}").suffix or ".tsv", HEADERS, ROWS)
+    records = []
+    for _ in range(150 if extension.endswith("xlsx") else 500):
+        data = (mutate_inside if extension == "inside.xlsx" else mutate)(clean, rng)
+        with suppress(InputError):
+            if extension == "aligned":
+                records += parse_table(aligned_table("s", data, "t", clean)).records
+            else:
+                records += read_file(f"a{extension}", data).records
+    assert records
+    for record in records:
+        assert record.id and record.source and record.mt
+        assert b"\0" not in (record.id + record.source + record.mt).encode()
+        assert record.seconds is None or 0 <= record.seconds < float("inf")
+
+
+@pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
+@pytest.mark.parametrize(
+    ("name", "most"), [("ROWS", 6), ("COLUMNS", 4), ("SEGMENT_LENGTH", len(ROWS[0][1]))]
+)
+def test_limits_hold_exactly(monkeypatch, extension, name, most):
+    data = write_table(extension, HEADERS, ROWS)
+    monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=most))
+    assert len(read_file(f"a{extension}", data).records) == 6
+    monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=most - 1))
+    with pytest.raises(InputError, match=f"limit of {most - 1} "):
+        read_file(f"a{extension}", data)
+
+
+@pytest.mark.parametrize("name", ["FILE_SIZE", "UNPACKED_SIZE", "CELLS"])
+def test_size_limits(monkeypatch, name):
+    monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=0))
+    with pytest.raises(InputError, match=getattr(limits, name).unit):
+        read_file("a.xlsx", write_table(".xlsx", HEADERS, ROWS))
+
+
+def test_the_docs_state_every_limit():
+    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
+    stated = set(re.findall(r"\d[\d,]*\d", page.partition("## Limits")[2]))
+    assert {f"{x.most:,}" for x in vars(limits).values() if isinstance(x, limits.Limit)} <= stated
+
+
+def test_unknown_extensions():
+    with pytest.raises(InputError, match=r"\.csv"):
+        read_file("a.docx", b"text")
+    with pytest.raises(InputError, match=r"\.csv"):
+        write_table(".docx", HEADERS, ROWS)

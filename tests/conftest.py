@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from gpal.service import Database
+from tests.server import Server
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -30,3 +33,24 @@ def chromium_path():
         if path := shutil.which(name):
             return path
     return skip_outside_ci("there is no Chromium on PATH")
+
+
+@pytest.fixture
+def db(tmp_path):
+    database = Database(str(tmp_path / "gpal.sqlite"))
+    yield database
+    database.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by many tests: each makes its own project, and none stops it."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def own_server(tmp_path, db):
+    """A cold server on an empty database, which the test may kill and start again."""
+    with Server(tmp_path, db) as running:
+        yield running

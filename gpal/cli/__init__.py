@@ -1,0 +1,29 @@
+"""The `gpal` command."""
+
+import sys
+
+import typer
+
+from gpal.cli import projects, serving
+from gpal.errors import GpalError
+
+app = typer.Typer(
+    help="Post-editing times for translation teams, learned by a Warped Gaussian Process.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("serve")(serving.serve)
+app.command("import")(projects.import_)
+app.command("invite")(projects.invite)
+app.command("status")(projects.status)
+app.command("export")(projects.export)
+app.command("replay")(projects.replay)
+
+
+def main() -> None:
+    try:
+        app(prog_name="gpal")
+    except GpalError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,143 @@
+"""The commands that fill, staff, watch and empty a project."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gpal.cli import files
+from gpal.cli.options import AsJson, Columns, Db, File, ProjectName, Seed, SourceLang, TargetLang
+from gpal.cli.terminal import progress_bar, report, warn
+from gpal.service import Database, Project, Role, exporting, importing, people
+from gpal.service.projects import get_project
+from gpal.service.replay import create_simulation, play
+from gpal.service.status import ENOUGH_EVALUATION, METRICS, project_status
+
+
+def import_(
+    file: File,
+    project: ProjectName,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    mt: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The MT, line by line, of the source text in FILE."),
+    ] = None,
+    columns: Columns = None,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a file to a project, and create the project if needed."""
+    with progress_bar() as progress:
+        parsed = files.read(file, columns, mt)
+        result = importing.import_file(
+            Database(db),
+            project,
+            parsed,
+            source_lang=source_lang,
+            target_lang=target_lang,
+            progress=progress,
+        )
+    warn(result.warnings)
+    report(
+        as_json,
+        {"imported": result.imported, "labelled": result.labelled, "skipped": result.skipped},
+        f"Imported {result.imported:,} segments into “{result.project.name}”: "
+        f"{result.labelled:,} with times, {result.skipped:,} skipped.",
+    )
+
+
+def invite(
+    name: Annotated[str, Argument(metavar="NAME", help="The name that their work goes under.")],
+    project: Annotated[str | None, Option(metavar="P", help="The translator's project.")] = None,
+    role: Annotated[Role, Option(help="A manager's link opens every project.")] = "translator",
+    base_url: Annotated[
+        str | None, Option(metavar="URL", help="The address that they reach the server by.")
+    ] = None,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a personal sign-in link. It is shown only this once."""
+    database = Database(db)
+    found = get_project(database, project) if project else None
+    invitation = people.invite(database, name, found, role, base_url)
+    report(as_json, vars(invitation), invitation.link)
+
+
+def status(project: ProjectName, db: Db = None, as_json: AsJson = False) -> None:
+    """Show a project's progress and its model's scores."""
+    database = Database(db)
+    _show_status(database, get_project(database, project), as_json)
+
+
+def export(
+    project: ProjectName,
+    out: Annotated[Path, Option(metavar="FILE", help="Its extension gives the format.")],
+    labelled: Annotated[bool, Option("--labelled", help="Leave out unfinished segments.")] = False,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a project's post-edits and times to a file."""
+    database = Database(db)
+    found = get_project(database, project)
+    result = exporting.export(database, found, out.suffix.lower(), labelled=labelled)
+    files.save(out, result.data)
+    report(
+        as_json,
+        {"segments": result.segments, "unfinished": result.unfinished},
+        f"Wrote {out}. {result.unfinished:,} of the {result.segments:,} segments are unfinished.",
+    )
+
+
+def replay(
+    file: File,
+    project: ProjectName,
+    limit: Annotated[int | None, Option(min=1, help="Stop after this many sentences.")] = None,
+    pause: Annotated[float, Option(min=0, max=3600, help="Seconds between sentences.")] = 0.0,
+    seed: Seed = 0,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    columns: Columns = None,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a table's recorded times into a new, simulated project."""
+    parsed = files.read(file, columns)
+    warn(parsed.warnings)
+    database = Database(db)
+    created = create_simulation(
+        database, project, parsed, seed=seed, source_lang=source_lang, target_lang=target_lang
+    )
+    with progress_bar() as progress:
+        play(database, created, parsed, limit=limit, pause=pause, progress=progress)
+    _show_status(database, created, as_json)
+
+
+def _show_status(db: Database, project: Project, as_json: bool) -> None:
+    state = project_status(db, project)
+    marks = ["simulated"] * project.simulated + ["synthetic times"] * state.synthetic
+    lines = [
+        project.name + "".join(f" [{mark}]" for mark in marks),
+        f"{state.labelled:,} of {state.segments:,} segments are done, in "
+        f"{state.seconds / 3600:,.1f} hours. Flagged times: {state.flagged:,}.",
+        f"The model has learned from {state.trained_on:,} times.",
+    ]
+    if state.curves:
+        evaluated = state.curves["evaluated"]
+        doubt = ", too few to mean much" if evaluated < ENOUGH_EVALUATION else ""
+        lines.append(f"Scores on {evaluated} evaluation labels{doubt}:")
+        for title, of in (("model", "model"), ("constant", "baseline")):
+            scores = ((metric, state.score(metric, of)) for metric in METRICS)
+            cells = [f"{m} {'–' if value is None else f'{value:.3f}'}" for m, value in scores]
+            lines.append(f"  {title:<9}" + "  ".join(cells))
+    if state.error:
+        lines.append(state.error)
+    if not state.trainer_running and not project.simulated:
+        lines.append("The trainer is not running: `gpal serve` starts it.")
+    result = {
+        "segments": state.segments,
+        "labelled": state.labelled,
+        "trained_on": state.trained_on,
+        **{metric: state.score(metric) for metric in METRICS},
+    }
+    report(as_json, result, *lines)

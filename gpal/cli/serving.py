@@ -1,0 +1,37 @@
+"""The command that runs the app."""
+
+import os
+import socket
+from typing import Annotated
+
+from typer import Option
+
+from gpal.cli.options import Db
+from gpal.errors import InputError
+from gpal.paths import APP_DIR
+from gpal.service import Database
+
+
+def serve(
+    host: Annotated[str, Option(help="0.0.0.0 opens it to your network.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=1, max=65535)] = 8501,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
+    db: Db = None,
+) -> None:
+    """Run the app, and print the manager's sign-in link."""
+    from gpal.web.launch import launch  # Streamlit takes a second to load
+
+    _check_free(host, port)
+    os.environ["GPAL_DB"] = Database(db).url
+    launch(APP_DIR / "app.py", host, port, open_browser=not no_browser)
+
+
+def _check_free(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from error

@@ -1,0 +1,192 @@
+"""Handing segments out. A claim is a lease on one segment for one person."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from gpal.errors import ConflictError, NotFoundError
+from gpal.service import projects
+from gpal.service.seeding import draw
+from gpal.store import claims as stored
+from gpal.store import segments
+from gpal.store.database import Database, Transaction
+from gpal.store.schema import Claim, ClaimState, Person, Pick, PickedBy, Project, Segment
+
+LEASE_SECONDS = 300.0
+MAX_OPEN_CLAIMS = 8
+#: Training segments that are drawn at random before the model starts to choose.
+RANDOM_START = 10
+#: One claim in this many comes from the evaluation sample.
+EVALUATION_EVERY = 4
+#: Neighbouring source sentences shown on each side.
+CONTEXT = 2
+
+NothingFree = Literal["finished", "reserved", "skipped", "empty"]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a translator is told: nothing of the model, nor of why this segment was chosen."""
+
+    claim: str
+    segment: int
+    source: str
+    mt: str
+    document: str | None
+    before: list[str]
+    after: list[str]
+
+
+def claim_next(
+    db: Database, project: Project, name: str, request_id: str | None = None
+) -> Assignment | NothingFree:
+    if project.simulated:
+        raise ConflictError(f"“{project.name}” is a simulation: nobody can post-edit in it.")
+    return hand_out(db, project, name, request_id)
+
+
+def hand_out(
+    db: Database, project: Project, name: str, request_id: str | None = None
+) -> Assignment | NothingFree:
+    with db.write() as tx:
+        project = projects.lock(tx, project.id)
+        person = projects.member(tx, project, name)
+        expire(tx, project)
+        if request_id is not None and (again := stored.by_request(tx, person.id, request_id)):
+            return assignment(tx, again)
+        held = stored.in_state(tx, project.id, "open", person.id)
+        if len(held) >= MAX_OPEN_CLAIMS:
+            held[0].expires_at = time.time() + LEASE_SECONDS
+            return assignment(tx, held[0])
+        choice = _choose(tx, project, person)
+        if choice is None:
+            return _why_nothing(tx, project)
+        segment, picked_by, pick = choice
+        claim = Claim(
+            id=secrets.token_hex(12),
+            project_id=project.id,
+            segment=segment,
+            person_id=person.id,
+            request_id=request_id,
+            picked_by=picked_by,
+            pick_id=pick.id if pick else None,
+            expires_at=time.time() + LEASE_SECONDS,
+        )
+        tx.add(claim)
+        segment.state = "held"
+        person.claims_made += 1
+        if pick:
+            pick.queued = False
+        return assignment(tx, claim)
+
+
+def holder(db: Database, claim_id: str) -> Person:
+    with db.read() as tx:
+        return _get(tx, claim_id).person
+
+
+def renew(db: Database, claim_id: str) -> None:
+    """Extends the lease, or takes it up again if it ran out and nobody else has the segment."""
+    with db.write() as tx:
+        claim, _ = locked(tx, claim_id)
+        if claim.state == "done":
+            return
+        if (claim.state, claim.segment.state) in (("open", "held"), ("expired", "free")):
+            claim.state, claim.segment.state = "open", "held"
+            claim.expires_at = time.time() + LEASE_SECONDS
+            return
+        if claim.state == "open":  # a late edit by someone else has finished the segment
+            _end(claim, "released")
+    raise ConflictError("This sentence is not reserved for you any more.")
+
+
+def release(db: Database, claim_id: str) -> None:
+    with db.write() as tx:
+        claim, _ = locked(tx, claim_id)
+        if claim.state == "open":
+            _end(claim, "released")
+
+
+def skip(db: Database, claim_id: str, reason: str = "") -> None:
+    """The segment goes to other people, and never back to this one."""
+    with db.write() as tx:
+        claim, _ = locked(tx, claim_id)
+        if claim.state not in ("done", "skipped"):
+            _end(claim, "skipped")
+            claim.skip_reason = reason.strip()
+
+
+def expire(tx: Transaction, project: Project) -> None:
+    for claim in stored.overdue(tx, project.id, time.time()):
+        _end(claim, "expired")
+
+
+def locked(tx: Transaction, claim_id: str) -> tuple[Claim, Project]:
+    """A claim as it stands once its project's lock is held."""
+    claim = _get(tx, claim_id)
+    project = projects.lock(tx, claim.project_id)
+    tx.refresh(claim)
+    return claim, project
+
+
+def random_picks_left(tx: Transaction, project: Project) -> int:
+    begun = segments.count_up_to(tx, project.id, ("held", "done"), RANDOM_START, evaluation=False)
+    return RANDOM_START - begun
+
+
+def assignment(tx: Transaction, claim: Claim) -> Assignment:
+    segment = claim.segment
+    around = range(segment.position - CONTEXT, segment.position + CONTEXT + 1)
+    near = [
+        other
+        for other in segments.at_positions(tx, claim.project_id, around)
+        if (other.file_id, other.document) == (segment.file_id, segment.document)
+    ]
+    return Assignment(
+        claim=claim.id,
+        segment=segment.id,
+        source=segment.source,
+        mt=segment.mt,
+        document=segment.document,
+        before=[other.source for other in near if other.position < segment.position],
+        after=[other.source for other in near if other.position > segment.position],
+    )
+
+
+def _get(tx: Transaction, claim_id: str) -> Claim:
+    claim = tx.get(Claim, claim_id)
+    if claim is None:
+        raise NotFoundError("There is no such claim.")
+    return claim
+
+
+def _end(claim: Claim, state: ClaimState) -> None:
+    if claim.state == "open" and claim.segment.state == "held":
+        claim.segment.state = "free"
+    claim.state = state
+
+
+def _choose(
+    tx: Transaction, project: Project, person: Person
+) -> tuple[Segment, PickedBy, Pick | None] | None:
+    # The evaluation sentence has a random place in each block of a person's claims, so that
+    # everybody gives their share and nobody can tell which one it is.
+    block, place = divmod(person.claims_made, EVALUATION_EVERY)
+    due = place == draw(project.seed, "turn", person.name, block) % EVALUATION_EVERY
+    for evaluation in (due, not due):
+        if not evaluation and (pick := stored.next_pick(tx, project.id, person.id)):
+            return pick.segment, pick.picked_by, pick
+        if segment := segments.random_free(tx, project.id, person.id, evaluation=evaluation):
+            if evaluation:
+                return segment, "evaluation", None
+            return segment, "random" if random_picks_left(tx, project) else "fallback", None
+    return None
+
+
+def _why_nothing(tx: Transaction, project: Project) -> NothingFree:
+    if segments.count_up_to(tx, project.id, ("held",), 1):
+        return "reserved"
+    if segments.count_up_to(tx, project.id, ("free",), 1):
+        return "skipped"
+    return "finished" if segments.size(tx, project.id) else "empty"

@@ -1,0 +1,94 @@
+"""Stored segments as a model's inputs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from gpal.gp.inputs import Inputs
+from gpal.learning.encoding import MAX_SAMPLE, Encoder
+from gpal.learning.sampling import capped_sample
+from gpal.learning.sentences import Sentences
+from gpal.store import segments
+from gpal.store.database import Database
+from gpal.store.schema import FeatureSet, Project, Segment
+
+
+def sentences_of(rows: Sequence[Segment]) -> Sentences:
+    given = [row.features or {} for row in rows]
+    names = sorted({name for features in given for name in features})
+    return Sentences(
+        [row.source for row in rows],
+        [row.mt for row in rows],
+        np.array([row.tokens for row in rows], dtype=np.intp),
+        {name: np.array([features.get(name, np.nan) for features in given]) for name in names},
+    )
+
+
+def pool_signature(project: Project, size: int) -> str:
+    """Feature statistics are taken again when this changes."""
+    return f"{size} {project.source_lang} {project.target_lang}"
+
+
+class Encodings:
+    """Encodes a project's segments with one stored set of statistics, each segment once."""
+
+    def __init__(self, db: Database, feature_set: FeatureSet, encoder: Encoder) -> None:
+        self.db, self.feature_set, self.encoder = db, feature_set, encoder
+        self._chunks = [encoder.encode(sentences_of([]))]
+        self._where: dict[int, tuple[int, int]] = {}  # segment: its chunk, and its row there
+
+    @classmethod
+    def load(cls, db: Database, feature_set_id: int) -> Self:
+        with db.read() as tx:
+            feature_set = tx.get_one(FeatureSet, feature_set_id)
+            return cls(db, feature_set, Encoder.from_json(feature_set.statistics))
+
+    @classmethod
+    def create(cls, db: Database, project: Project) -> Self:
+        with db.read() as tx:
+            size = segments.size(tx, project.id)
+            positions = capped_sample(size, MAX_SAMPLE, project.seed).tolist()
+            sample = sentences_of(segments.at_positions(tx, project.id, positions))
+        encoder = Encoder.fit(sample, project.source_lang, project.target_lang)
+        feature_set = FeatureSet(
+            project_id=project.id, pool=pool_signature(project, size), statistics=encoder.to_json()
+        )
+        with db.write() as tx:
+            tx.add(feature_set)
+        return cls(db, feature_set, encoder)
+
+    def __getitem__(self, ids: Sequence[int]) -> Inputs:
+        if missing := [id_ for id_ in dict.fromkeys(ids) if id_ not in self._where]:
+            with self.db.read() as tx:
+                found = segments.by_id(tx, missing)
+            self._add(missing, self.encoder.encode(sentences_of([found[i] for i in missing])))
+        rows, places = defaultdict(list), defaultdict(list)
+        for place, id_ in enumerate(ids):
+            chunk, row = self._where[id_]
+            rows[chunk].append(row)
+            places[chunk].append(place)
+        if len(rows) <= 1:
+            chunk = next(iter(rows), 0)
+            return self._chunks[chunk].take(rows[chunk])
+        joined = Inputs.concatenate([self._chunks[chunk].take(rows[chunk]) for chunk in rows])
+        return joined.take(np.argsort(np.concatenate(list(places.values()))))
+
+    def copy(self) -> Self:
+        """For another thread. Safe to call while this one adds segments."""
+        copy = type(self)(self.db, self.feature_set, self.encoder)
+        copy._where = self._where.copy()  # first: a chunk is added before it is referred to
+        copy._chunks = self._chunks.copy()
+        return copy
+
+    def keeping(self, ids: Sequence[int]) -> Self:
+        """A copy that remembers only these segments."""
+        copy = type(self)(self.db, self.feature_set, self.encoder)
+        if known := [id_ for id_ in dict.fromkeys(ids) if id_ in self._where]:
+            copy._add(known, self[known])
+        return copy
+
+    def _add(self, ids: Sequence[int], inputs: Inputs) -> None:
+        self._chunks.append(inputs)
+        self._where.update({id_: (len(self._chunks) - 1, row) for row, id_ in enumerate(ids)})

@@ -1,0 +1,212 @@
+"""Adding a file's records to a project, all or nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from gpal.errors import InputError
+from gpal.formats.records import ParsedFile, Record
+from gpal.service import projects
+from gpal.service.seeding import draw
+from gpal.service.timing import flag_for
+from gpal.store import labels, segments
+from gpal.store.database import Database, Transaction
+from gpal.store.schema import File, Json, Project, Segment
+from gpal.text.tokens import count_tokens
+
+EVALUATION_SHARE = 0.1
+MAX_EVALUATION = 300
+
+#: Called with the share done and what is being done. It may raise to cancel.
+Progress = Callable[[float, str], None]
+_Identity = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`imported` counts new segments, `labelled` the segments that gained a time."""
+
+    project: Project
+    imported: int
+    labelled: int
+    skipped: int
+    warnings: list[str]
+
+
+def quietly(share: float, doing: str) -> None:
+    """The `Progress` of a caller that shows none."""
+
+
+def import_file(
+    db: Database,
+    project_name: str,
+    file: ParsedFile,
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    new: bool = False,
+    progress: Progress = quietly,
+) -> Imported:
+    """Creates the project if needed; with `new`, an existing one is an error."""
+    tokens = count_all(file, progress)
+    # The last chance to cancel: once the transaction is open, no progress can be written.
+    progress(0.8, "Storing the segments")
+    with db.write() as tx:
+        known = None if new else projects.find(tx, project_name)
+        project = projects.lock(tx, (known or projects.add(tx, project_name)).id)
+        if project.simulated:
+            raise InputError(f"“{project.name}” is a simulation. Import into another project.")
+        return store_file(tx, project, file, tokens, source_lang, target_lang)
+
+
+def count_all(file: ParsedFile, progress: Progress = quietly) -> list[int]:
+    """The token count of each record, taken before the database is locked."""
+    if not file.records:
+        raise InputError(f"{file.name} has no row with both a source and a machine translation.")
+    tokens = []
+    for done, record in enumerate(file.records):
+        if done % 10_000 == 0:
+            progress(0.3 + 0.5 * done / len(file.records), "Counting tokens")
+        tokens.append(count_tokens(record.mt) if record.mt_tokens is None else record.mt_tokens)
+    return tokens
+
+
+def store_file(
+    tx: Transaction,
+    project: Project,
+    file: ParsedFile,
+    tokens: Sequence[int],
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+) -> Imported:
+    """Adds what the project lacks, so importing a file twice changes nothing."""
+    project.source_lang = _language(project.source_lang, source_lang, file.source_lang, "source")
+    project.target_lang = _language(project.target_lang, target_lang, file.target_lang, "target")
+    stored = next((f for f in segments.files(tx, project.id) if f.name == file.name), None)
+    if stored is None:
+        stored = File(project_id=project.id, name=file.name)
+        tx.add(stored)
+        tx.flush()
+
+    known = segments.identities(tx, stored.id)
+    fresh: dict[_Identity, tuple[Record, int]] = {}
+    for record, count in zip(file.records, tokens, strict=True):
+        if _identity(record) not in known:
+            fresh.setdefault(_identity(record), (record, count))
+    _add_segments(tx, project, stored, list(fresh.values()))
+    labelled = _add_labels(tx, project, stored, [r for r in file.records if r.seconds is not None])
+
+    warnings = list(file.warnings)
+    if again := len(known.keys() & map(_identity, file.records)):
+        warnings.append(f"{again:,} of the segments in {file.name} were already in the project.")
+    keys = {key for key, _, _ in known}
+    if changed := [key for key, _, _ in fresh if key in keys]:
+        warnings.append(
+            f"{len(changed):,} of the ids in {file.name} (the first is “{changed[0]}”) were "
+            "imported before with other text. They were added as new segments."
+        )
+    return Imported(project, len(fresh), labelled, file.skipped, warnings)
+
+
+def _identity(record: Record) -> _Identity:
+    return record.id, record.source, record.mt
+
+
+def _language(
+    current: str | None, given: str | None, declared: str | None, side: str
+) -> str | None:
+    wanted = projects.language(given or declared)
+    if current and wanted and current.partition("-")[0] != wanted.partition("-")[0]:
+        raise InputError(
+            f"The project's {side} language is {current}, not {wanted}. "
+            "A project has one language pair: import the file into another."
+        )
+    return current or wanted
+
+
+def _add_segments(
+    tx: Transaction, project: Project, file: File, fresh: Sequence[tuple[Record, int]]
+) -> None:
+    sides = segments.sides(tx, project.id)
+    reserved = _evaluation_sources(project.seed, sides, [record.source for record, _ in fresh])
+    rows = [
+        {
+            "project_id": project.id,
+            "file_id": file.id,
+            "key": record.id,
+            "position": position,
+            "document": record.document,
+            "source": record.source,
+            "mt": record.mt,
+            "tokens": tokens,
+            "features": dict(record.features) or None,
+            "source_tree": record.source_tree,
+            "mt_tree": record.mt_tree,
+            "evaluation": record.source in reserved,
+            "shuffle": draw(project.seed, "shuffle", position),
+        }
+        for position, (record, tokens) in enumerate(fresh, start=len(sides))
+    ]
+    segments.insert_many(tx, Segment, rows)
+
+
+def _evaluation_sources(
+    seed: int, sides: Sequence[tuple[str, bool]], sources: Sequence[str]
+) -> set[str]:
+    """Tops the evaluation sample up from new sources. A source never changes sides."""
+    side_of = dict(sides)
+    reserved = {source for source, evaluation in sides if evaluation}
+    repeats = Counter(sources)
+    room = min(int(EVALUATION_SHARE * (len(sides) + len(sources))), MAX_EVALUATION)
+    room -= sum(evaluation for _, evaluation in sides) + sum(repeats[s] for s in reserved)
+    undecided = [source for source in repeats if source not in side_of]
+    for source in sorted(undecided, key=lambda source: draw(seed, "evaluation", source)):
+        if repeats[source] <= room:
+            reserved.add(source)
+            room -= repeats[source]
+    return reserved
+
+
+def _add_labels(tx: Transaction, project: Project, file: File, timed: Sequence[Record]) -> int:
+    if not timed:
+        return 0
+    stored = segments.identities(tx, file.id)
+    names = dict.fromkeys(record.translator for record in timed)
+    people = {
+        name: projects.member(tx, project, projects.clean_name(name, "translator")).id
+        for name in names
+        if name
+    }
+    # A person has one label a segment. Times that name nobody are each a label of their own.
+    before = labels.changed_since(tx, project.id, -1)
+    taken = {(label.segment_id, label.person_id) for label in before if label.person_id}
+    unnamed = Counter((label.segment_id, label.seconds) for label in before if not label.person_id)
+    rows: dict[object, Json] = {}
+    for number, record in enumerate(timed):
+        segment_id, tokens = stored[_identity(record)]
+        person_id, seconds = people.get(record.translator or ""), record.seconds or 0.0
+        if (segment_id, person_id) in taken:
+            continue
+        if person_id is None and unnamed[segment_id, seconds]:
+            unnamed[segment_id, seconds] -= 1
+            continue
+        row = rows.setdefault(
+            (segment_id, person_id) if person_id else number,
+            {
+                "project_id": project.id,
+                "segment_id": segment_id,
+                "person_id": person_id,
+                "seconds": 0.0,
+                "post_edit": None,
+                "picked_by": "import",
+                "timing": "synthetic" if record.synthetic else "imported",
+                "revision": project.revision,
+            },
+        )
+        row["seconds"] += seconds
+        row["post_edit"] = record.post_edit or row["post_edit"]
+        row["flag"] = flag_for(row["seconds"], tokens)
+    labels.insert_timed(tx, list(rows.values()))
+    labelled = {row["segment_id"] for row in rows.values()}
+    segments.mark_done(tx, labelled)
+    return len(labelled)

@@ -1,0 +1,138 @@
+"""Long work that a page asks for. It runs in a process of its own, with progress and cancel."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from io import BytesIO
+from typing import NamedTuple
+
+from gpal.errors import GpalError, NotFoundError, UnavailableError
+from gpal.service.processes import spawn
+from gpal.store import projects
+from gpal.store.database import Database
+from gpal.store.schema import Job, JobState, Json
+
+HEARTBEAT_SECONDS = 5.0
+#: A job that has been silent for this long died with its server.
+SILENCE_SECONDS = 90.0
+_INTERRUPTED = "The work was interrupted before it finished. Please start it again."
+
+log = logging.getLogger(__name__)
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class CancelledError(Exception):
+    pass
+
+
+class Running:
+    """A job as its own process sees it."""
+
+    def __init__(self, db: Database, job_id: int) -> None:
+        with db.read() as tx:
+            job = tx.get_one(Job, job_id)
+            self.kind, self.params = job.kind, job.params
+            packed = BytesIO(job.upload or b"")
+        self.db, self.id = db, job_id
+        self.files = [Upload(name, packed.read(size)) for name, size in self.params["files"]]
+
+    def progress(self, share: float, doing: str, so_far: Json | None = None) -> None:
+        """Raises `CancelledError` once the user has cancelled."""
+        with self.db.write() as tx:
+            job = tx.get(Job, self.id, with_for_update=True)
+            if job is None or job.state != "running":
+                raise CancelledError
+            job.progress, job.message = share, doing
+            job.result = so_far or job.result
+
+
+def start(
+    db: Database,
+    kind: str,
+    params: Json,
+    files: Sequence[Upload] = (),
+    project_id: int | None = None,
+) -> int:
+    job = Job(
+        kind=kind,
+        params=params | {"files": [(name, len(data)) for name, data in files]},
+        upload=b"".join(data for _, data in files),
+        project_id=project_id,
+        message="Starting",
+    )
+    with db.write() as tx:
+        tx.add(job)
+
+    def watch() -> None:
+        with spawn(db, "job", str(job.id)) as child:
+            child.wait()
+        _finish(db, job.id, "failed", _INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+    return job.id
+
+
+def get_job(db: Database, job_id: int) -> Job:
+    with db.read() as tx:
+        job = tx.get(Job, job_id)
+    if job is None:
+        raise NotFoundError("There is no such job.")
+    return _unless_dead(job)
+
+
+def list_jobs(db: Database, kind: str, project_id: int | None = None) -> Sequence[Job]:
+    """Newest first."""
+    with db.read() as tx:
+        found = projects.jobs(tx, kind, project_id)
+    return [_unless_dead(job) for job in found]
+
+
+def cancel(db: Database, job_id: int) -> None:
+    _finish(db, job_id, "cancelled", "Cancelled.")
+
+
+def run(job: Running, work: Callable[[Running], Json]) -> None:
+    done = threading.Event()
+
+    def beat() -> None:
+        while not done.wait(HEARTBEAT_SECONDS):
+            with suppress(UnavailableError), job.db.write() as tx:
+                if row := tx.get(Job, job.id):
+                    row.alive_at = time.time()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        _finish(job.db, job.id, "done", "Done.", work(job))
+    except CancelledError:
+        pass
+    except GpalError as error:
+        _finish(job.db, job.id, "failed", str(error))
+    except Exception as error:
+        log.exception("A %s job failed", job.kind)
+        _finish(job.db, job.id, "failed", f"Something went wrong in gpal itself: {error!r}")
+    finally:
+        done.set()
+
+
+def _finish(
+    db: Database, job_id: int, state: JobState, message: str, result: Json | None = None
+) -> None:
+    with db.write() as tx:
+        job = tx.get(Job, job_id, with_for_update=True)
+        # Work that got done is reported as done, even if a cancel came too late to stop it.
+        if job and (job.state == "running" or state == "done"):
+            job.state, job.message, job.upload = state, message, None
+            if state == "done":
+                job.result, job.progress = result, 1.0
+
+
+def _unless_dead(job: Job) -> Job:
+    if job.state == "running" and time.time() - job.alive_at > SILENCE_SECONDS:
+        job.state, job.message = "failed", _INTERRUPTED
+    return job

@@ -1,0 +1,140 @@
+"""Personal links, and what their holders may reach."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from urllib.parse import urlsplit
+
+from gpal.errors import InputError, NotFoundError
+from gpal.service import projects
+from gpal.store import projects as stored
+from gpal.store.database import Database
+from gpal.store.schema import Link, Project, Role
+
+DEFAULT_ADDRESS = "http://localhost:8501"
+#: A link that the server printed may linger in a terminal or a log, so it runs out.
+PRINTED_LINK_SECONDS = 30 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """The only time that a token is seen: the database keeps its hash."""
+
+    link: str
+    token: str
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """The holder of some tokens: `links` has the live ones, by token, oldest sign-in first."""
+
+    links: dict[str, Link]
+
+    @property
+    def is_manager(self) -> bool:
+        return any(link.role == "manager" for link in self.links.values())
+
+    def name_in(self, project_id: int) -> str | None:
+        """The name under which they post-edit in a project, or None if they may not."""
+        newest = list(reversed(self.links.values()))
+        own = [link for link in newest if link.project_id == project_id]
+        managing = [link for link in newest if link.role == "manager"]
+        return next((link.name for link in own + managing), None)
+
+
+def identify(db: Database, tokens: Sequence[str]) -> Visitor:
+    hashes = {token: _hash(token) for token in tokens}
+    with db.read() as tx:
+        live = {link.token_hash: link for link in stored.live_links(tx, list(hashes.values()))}
+    # One link a project, and one as a manager: a later sign-in replaces an earlier one.
+    kept = {live[hashed].project_id: token for token, hashed in hashes.items() if hashed in live}
+    return Visitor({token: live[hashes[token]] for token in tokens if token in kept.values()})
+
+
+def invite(
+    db: Database,
+    name: str,
+    project: Project | None,
+    role: Role = "translator",
+    base_url: str | None = None,
+) -> Invitation:
+    """A translator's link opens one project's editor; a manager's opens everything."""
+    name = projects.clean_name(name, role)
+    address = _checked(base_url) if base_url else server_address(db)
+    link = Link(name=name, role=role)
+    if role == "translator":
+        if project is None:
+            raise InputError("Say which project the translator is to work on.")
+        if project.simulated:
+            raise InputError(f"“{project.name}” is a simulation: nobody can post-edit in it.")
+        link.project_id = project.id
+    return _issue(db, link, address)
+
+
+def announce(db: Database, address: str) -> Invitation:
+    """Notes where a starting server listens, and makes the manager's link that it prints."""
+    with db.write() as tx:
+        stored.set_setting(tx, "listening", {"address": address})
+    expires_at = time.time() + PRINTED_LINK_SECONDS
+    return _issue(db, Link(name="Manager", role="manager", expires_at=expires_at), address)
+
+
+def list_links(db: Database, project: Project | None) -> list[Link]:
+    """The live links of a project's translators or, with no project, of the managers."""
+    project_id = project.id if project else None
+    with db.read() as tx:
+        return [link for link in stored.live_links(tx) if link.project_id == project_id]
+
+
+def revoke(db: Database, link_id: int) -> None:
+    with db.write() as tx:
+        link = tx.get(Link, link_id)
+        if link is None:
+            raise NotFoundError("There is no such link.")
+        link.revoked_at = link.revoked_at or time.time()
+
+
+def server_address(db: Database) -> str:
+    """What links start with: the manager's setting, or else where the server last listened."""
+    with db.read() as tx:
+        setting = stored.setting(tx, "public") or stored.setting(tx, "listening")
+    return str(setting.get("address", DEFAULT_ADDRESS))
+
+
+def set_server_address(db: Database, address: str) -> None:
+    """An empty address goes back to the default."""
+    value = {"address": _checked(address)} if address.strip() else {}
+    with db.write() as tx:
+        stored.set_setting(tx, "public", value)
+
+
+def _issue(db: Database, link: Link, address: str) -> Invitation:
+    token = secrets.token_hex(24)
+    link.token_hash = _hash(token)
+    with db.write() as tx:
+        if link.project_id is not None:
+            projects.member(tx, projects.lock(tx, link.project_id), link.name)
+        tx.add(link)
+    return Invitation(f"{address}/signin?token={token}", token)
+
+
+def _hash(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _checked(address: str) -> str:
+    address = address.strip().rstrip("/")
+    try:
+        parts = urlsplit(address)
+        sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        sound &= address.lower() == f"{parts.scheme}://{parts.netloc}".lower()
+    except ValueError:
+        sound = False
+    if not sound or any(character.isspace() or character == "@" for character in address):
+        raise InputError(
+            f"“{address}” is not a server's address. Write it like http://office-pc:8501 or "
+            "https://gpal.example.com, with nothing after the name or port."
+        )
+    return address

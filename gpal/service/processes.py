@@ -1,0 +1,56 @@
+"""Child processes that end with their parent, however the parent ends."""
+
+import os
+import subprocess
+import sys
+import threading
+
+from gpal.store.database import Database
+
+
+def spawn(db: Database, *arguments: str, replies: bool = False) -> subprocess.Popen[bytes]:
+    """Starts `gpal.service.worker`. It lives until its standard input is closed."""
+    return subprocess.Popen(
+        # -P: a file in the user's folder must not stand in for a library.
+        [sys.executable, "-P", "-m", "gpal.service.worker", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE if replies else None,
+        # In the environment, a password in the URL stays out of the process list.
+        env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "GPAL_DB": db.url},
+    )
+
+
+def end_with_parent() -> None:
+    """Exits at once when the parent's end of standard input closes."""
+
+    def wait_for_parent() -> None:
+        while os.read(0, 1):
+            pass
+        os._exit(0)
+
+    threading.Thread(target=wait_for_parent, daemon=True).start()
+
+
+class Supervisor:
+    """Keeps a trainer process running for as long as the `with` block lasts."""
+
+    RESTART_SECONDS = 1.0
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def __enter__(self) -> None:
+        self._thread.start()
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not self._stop.is_set():
+            with spawn(self._db, "trainer") as child:
+                while not self._stop.wait(self.RESTART_SECONDS) and child.poll() is None:
+                    pass
+                child.kill()

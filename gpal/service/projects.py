@@ -1,0 +1,104 @@
+"""Finding, creating and configuring projects."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import count
+
+from gpal.errors import InputError, NotFoundError
+from gpal.store import projects as stored
+from gpal.store.database import Database, Transaction
+from gpal.store.schema import Person, Project
+
+MAX_NAME = 100
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
+
+
+def list_projects(db: Database) -> Sequence[Project]:
+    with db.read() as tx:
+        return stored.every(tx)
+
+
+def get_project(db: Database, name: str) -> Project:
+    """By slug or by name."""
+    with db.read() as tx:
+        if project := find(tx, name):
+            return project
+        known = ", ".join(project.slug for project in stored.every(tx))
+    hint = f"The projects are: {known}." if known else "Import a file to create one."
+    raise NotFoundError(f"There is no project “{name}”. {hint}")
+
+
+def set_languages(db: Database, project: Project, source: str | None, target: str | None) -> None:
+    with db.write() as tx:
+        project = lock(tx, project.id)
+        project.source_lang, project.target_lang = language(source), language(target)
+
+
+def find(tx: Transaction, name: str) -> Project | None:
+    wanted = _tidy(name).casefold()
+    return stored.by_slug(tx, name) or next(
+        (project for project in stored.every(tx) if project.name.casefold() == wanted), None
+    )
+
+
+def add(tx: Transaction, name: str, *, seed: int = 0, simulated: bool = False) -> Project:
+    name = clean_name(name, "project")
+    if find(tx, name):
+        raise InputError(f"There is already a project “{name}”. Choose another name.")
+    if not 0 <= seed < 2**32:
+        raise InputError(f"The seed must be between 0 and {2**32 - 1}, not {seed}.")
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall(r"[a-z0-9]+", letters)) or "project"
+    slugs = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    slug = next(slug for slug in slugs if not find(tx, slug))
+    project = Project(slug=slug, name=name, seed=seed, simulated=simulated)
+    tx.add(project)
+    tx.flush()
+    return project
+
+
+def unused_name(tx: Transaction, name: str) -> str:
+    names = (name if n == 1 else f"{name} {n}" for n in count(1))
+    return next(name for name in names if not find(tx, name))
+
+
+def lock(tx: Transaction, project_id: int) -> Project:
+    """Every change to a project starts here, so that its changes happen one at a time."""
+    project = stored.touch(tx, project_id)
+    if project is None:
+        raise NotFoundError("The project does not exist any more.")
+    return project
+
+
+def member(tx: Transaction, project: Project, name: str) -> Person:
+    """The project's person of that name, added if new."""
+    person = stored.person(tx, project.id, name)
+    if person is None:
+        person = Person(project_id=project.id, name=name)
+        tx.add(person)
+        tx.flush()
+    return person
+
+
+def clean_name(name: str, what: str) -> str:
+    name = _tidy(name)
+    if not name:
+        raise InputError(f"Give the {what} a name.")
+    if len(name) > MAX_NAME:
+        raise InputError(f"The {what}'s name has {len(name)} characters; the limit is {MAX_NAME}.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError(f"The {what}'s name holds a character that cannot be shown: {name!r}.")
+    return name
+
+
+def language(tag: str | None) -> str | None:
+    tag = (tag or "").strip().replace("_", "-")
+    if tag and not _LANGUAGE_TAG.fullmatch(tag):
+        raise InputError(f"“{tag}” is not a language code. Use one such as en, de or pt-BR.")
+    primary, dash, rest = tag.partition("-")
+    return primary.lower() + dash + rest or None
+
+
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))

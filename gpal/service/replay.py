@@ -1,0 +1,107 @@
+"""Plays a table's recorded times through the real claims and edits, into a simulated project."""
+
+import time
+from collections import defaultdict
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+
+from gpal.errors import InputError
+from gpal.formats import ParsedFile, Record
+from gpal.service import claims, edits, importing, projects
+from gpal.service.importing import Progress, quietly
+from gpal.service.seeding import draw
+from gpal.store import claims as stored
+from gpal.store import segments
+from gpal.store.database import Database
+from gpal.store.schema import Project, Segment, Training
+
+TRANSLATOR = "Simulated translator"
+#: How long to wait for another process's trainer before going on without it, in seconds.
+PATIENCE = 60.0
+
+
+def without_times(file: ParsedFile) -> ParsedFile:
+    blank = [replace(r, seconds=None, post_edit=None, translator=None) for r in file.records]
+    return replace(file, records=blank)
+
+
+def create_simulation(
+    db: Database,
+    name: str,
+    file: ParsedFile,
+    *,
+    seed: int = 0,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+) -> Project:
+    """A new project of the file's timed segments, with none of their times."""
+    timed = [record for record in file.records if record.seconds is not None]
+    if not timed:
+        raise InputError(f"{file.name} has no times to replay. It needs a column “seconds”.")
+    pool = without_times(replace(file, records=timed))
+    tokens = importing.count_all(pool)
+    with db.write() as tx:
+        project = projects.add(tx, name, seed=seed, simulated=True)
+        return importing.store_file(tx, project, pool, tokens, source_lang, target_lang).project
+
+
+def play(
+    db: Database,
+    project: Project,
+    file: ParsedFile,
+    *,
+    limit: int | None = None,
+    pause: float = 0.0,
+    progress: Progress = quietly,
+    may_train: bool = True,
+) -> int:
+    """Returns how many sentences were played. Of a segment's several times, one is drawn.
+
+    A replay outruns any person, so it lets the trainer keep pace. If there is none and it
+    `may_train`, it trains in step itself, and then the same seed gives the same result.
+    """
+    from gpal.service.trainer import training_in_step  # heavy, and the web process needs none of it
+
+    times: dict[tuple[str, str, str], list[Record]] = defaultdict(list)
+    for record in file.records:
+        if record.seconds is not None:
+            times[record.id, record.source, record.mt].append(record)
+    total = len(times) if limit is None else min(limit, len(times))
+    with training_in_step(db, project.id) if may_train else nullcontext() as step:
+        catch_up = step or partial(_wait_for_trainer, db, project)
+        for played in range(total):
+            progress(played / total, f"Played {played:,} of {total:,} sentences")
+            catch_up(False)
+            work = claims.hand_out(db, project, TRANSLATOR)
+            if isinstance(work, str):
+                return played
+            with db.read() as tx:
+                segment = tx.get_one(Segment, work.segment)
+            choices = times[segment.key, segment.source, segment.mt]
+            record = choices[draw(project.seed, "replay", segment.position) % len(choices)]
+            visit = edits.Visit(
+                id="replay", post_edit=record.post_edit or record.mt, seconds=record.seconds or 0.0
+            )
+            edits.submit(db, work.claim, visit, "synthetic" if record.synthetic else "replayed")
+            time.sleep(pause)
+        catch_up(True)
+    return total
+
+
+def _wait_for_trainer(db: Database, project: Project, final: bool) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not _trainer_is_ready(db, project, final) and time.monotonic() < deadline:
+        time.sleep(0.02)
+
+
+def _trainer_is_ready(db: Database, project: Project, final: bool) -> bool:
+    with db.read() as tx:
+        training = tx.get(Training, project.id)
+        if training is None:
+            return False
+        if final:
+            current = training.revision == tx.get_one(Project, project.id).revision
+            return current and not training.refitting
+        left = segments.count_up_to(tx, project.id, ("free",), 1, evaluation=False)
+        return not left or bool(stored.queue(tx, project.id))

@@ -1,0 +1,52 @@
+"""Which of a visit's seconds count as work, and which times are too odd to learn from."""
+
+from gpal.store.schema import Edit, Flag, Label, Project, Segment
+from gpal.text.tokens import count_tokens
+
+#: Seconds to read one token: 200 a minute.
+READING_RATE = 0.3
+LONG_SECONDS = 300.0
+LONG_RATE = 30.0
+
+FLAG_REASONS: dict[Flag, str] = {
+    "zero": "no time was recorded",
+    "no-tokens": "the MT has no tokens",
+    "too-long": "over five minutes, and over 30 s a token",
+}
+
+
+def counted_seconds(edit: Edit, segment: Segment, project: Project) -> float:
+    """A look-up counts in full; a walk-away only for as long as the sentence takes to read."""
+    seconds = edit.active
+    for gap in edit.gaps:
+        length: float = gap["idle"] + (gap["away"] if project.count_away else 0.0)
+        if gap["idle"] + gap["away"] >= project.idle_limit:
+            reading = READING_RATE * (count_tokens(segment.source) + segment.tokens)
+            length = min(length, reading, project.idle_limit)
+        seconds += length
+    return seconds
+
+
+def flag_for(seconds: float, tokens: int) -> Flag | None:
+    if tokens == 0:
+        return "no-tokens"
+    if seconds == 0:
+        return "zero"
+    if seconds > LONG_SECONDS and seconds > LONG_RATE * tokens:
+        return "too-long"
+    return None
+
+
+def recount(label: Label, project: Project) -> None:
+    """Derives a label's time and flag from its edits."""
+    seconds = sum(counted_seconds(edit, label.segment, project) for edit in label.edits)
+    label.seconds = round(seconds, 6)
+    label.flag = flag_for(label.seconds, label.segment.tokens)
+    label.revision = project.revision
+
+
+def is_usable(label: Label) -> bool:
+    """Whether a label may train or score a model."""
+    if label.verdict == "restored" and label.flag == "too-long":
+        return True
+    return label.flag is None and label.verdict != "excluded"

@@ -1,0 +1,61 @@
+"""The trainer: one to a database. It knows only what it reads there, so it may die at any time."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+from gpal.errors import UnavailableError
+from gpal.learning import recipes
+from gpal.service.trainer.fitting import FitWorkers
+from gpal.service.trainer.project import ProjectTrainer
+from gpal.store import models, projects
+from gpal.store.database import Database
+
+POLL_SECONDS = 0.05
+HEARTBEAT_SECONDS = 2.0
+#: A project that has been quiet for this long gives its memory back.
+QUIET_SECONDS = 900.0
+
+
+def train_forever(db: Database) -> None:
+    """Waits until no other trainer has the database, and then serves all its projects."""
+    while True:
+        with db.trainer_lock() as ours:
+            if ours:
+                _serve(db)
+        time.sleep(0.5)
+
+
+@contextmanager
+def training_in_step(db: Database, project_id: int) -> Iterator[Callable[[bool], None] | None]:
+    """Gives `step(final)`, which returns when the model is current; None if a trainer runs."""
+    with db.trainer_lock() as ours:
+        yield ProjectTrainer(db, project_id, recipes.fit, None).step if ours else None
+
+
+def _serve(db: Database) -> None:
+    # Each project steps in a thread of its own, so that a large one delays no other.
+    steppers, background = ThreadPoolExecutor(16), ThreadPoolExecutor(8)
+    workers = FitWorkers(db)
+    trainers: dict[int, ProjectTrainer] = {}
+    steps: dict[int, Future[None]] = {}
+    beat_at = 0.0
+    while True:
+        with suppress(UnavailableError):
+            if time.time() - beat_at > HEARTBEAT_SECONDS:
+                beat_at = time.time()
+                with db.write() as tx:
+                    projects.set_setting(tx, "trainer", {"alive_at": beat_at})
+            with db.read() as tx:
+                behind = models.projects_behind(tx)
+            for project_id in behind.keys() - trainers.keys():
+                trainers[project_id] = ProjectTrainer(db, project_id, workers.fit, background)
+            for project_id, trainer in list(trainers.items()):
+                if project_id in steps and not steps[project_id].done():
+                    continue
+                if trainer.wants_step(behind.get(project_id)):
+                    steps[project_id] = steppers.submit(trainer.step)
+                elif project_id not in behind and time.time() - trainer.stepped_at > QUIET_SECONDS:
+                    del trainers[project_id]
+        time.sleep(POLL_SECONDS)

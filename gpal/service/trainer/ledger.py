@@ -1,0 +1,73 @@
+"""The trainer's copy of a project's labels."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+import numpy as np
+
+from gpal.gp.arrays import Floats
+from gpal.service import timing
+from gpal.service.status import MAX_TRAINING_LABELS
+from gpal.store import labels
+from gpal.store.database import Transaction
+from gpal.store.schema import Project
+
+
+class Entry(NamedTuple):
+    id: int
+    segment: int
+    seconds: float
+    rate: float
+
+
+class Ledger:
+    """`training` and `evaluation` hold the usable labels, oldest first, and are never changed in
+    place: a background fit may be reading them."""
+
+    def __init__(self) -> None:
+        self.training: list[Entry] = []
+        self.evaluation: list[Entry] = []
+        #: Segments that somebody has finished, with a usable time or not.
+        self.done: set[int] = set()
+        self._usable: dict[bool, dict[int, Entry]] = {False: {}, True: {}}
+        self._revision = -1
+
+    def update(self, tx: Transaction, project: Project) -> None:
+        changed = labels.changed_since(tx, project.id, self._revision)
+        self._revision = project.revision
+        for label in changed:
+            self.done.add(label.segment_id)
+            side = self._usable[label.segment.evaluation]
+            side.pop(label.id, None)
+            if timing.is_usable(label):
+                rate = label.seconds / label.segment.tokens
+                side[label.id] = Entry(label.id, label.segment_id, label.seconds, rate)
+        if changed:
+            self.training = sorted(self._usable[False].values())[:MAX_TRAINING_LABELS]
+            self.evaluation = sorted(self._usable[True].values())
+
+
+def rates(entries: Sequence[Entry]) -> Floats:
+    return np.array([entry.rate for entry in entries])
+
+
+def segment_ids(entries: Sequence[Entry]) -> list[int]:
+    return [entry.segment for entry in entries]
+
+
+def last_id(entries: Sequence[Entry]) -> int:
+    return entries[-1].id if entries else 0
+
+
+def up_to(entries: Sequence[Entry], label_id: int) -> list[Entry]:
+    return [entry for entry in entries if entry.id <= label_id]
+
+
+def digest(entries: Sequence[Entry]) -> str:
+    return sha256(np.array(entries, dtype=float).tobytes()).hexdigest()
+
+
+def shared_prefix(old: Sequence[Entry], new: Sequence[Entry]) -> int:
+    differing = (k for k, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(differing, min(len(old), len(new)))

@@ -1,0 +1,74 @@
+"""A model in force: its learner, its candidates and the picks that it makes."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from gpal.learning import recipes
+from gpal.learning.learner import Learner
+from gpal.service.encoding import Encodings
+from gpal.service.trainer import ledger
+from gpal.service.trainer.ledger import Entry
+from gpal.store import claims, segments
+from gpal.store.database import Database
+from gpal.store.schema import Model, Pick
+
+#: A larger pool takes turns, in its seeded random order.
+MAX_CANDIDATES = 5000
+
+
+class LiveModel:
+    def __init__(
+        self,
+        db: Database,
+        model: Model,
+        encodings: Encodings,
+        training: Sequence[Entry],
+        after: int = -1,
+    ) -> None:
+        """Its candidates start after the place `after` in the project's random order."""
+        with db.read() as tx:
+            free = segments.free_sample(tx, model.project_id, MAX_CANDIDATES, after)
+            held = [claim.segment for claim in claims.in_state(tx, model.project_id, "open")]
+        self.has_whole_pool = len(free) < MAX_CANDIDATES
+        self.last_place = after if self.has_whole_pool else free[-1].shuffle
+        # A held segment may come back.
+        self._candidates = np.unique([s.id for s in free + held if not s.evaluation]).astype(int)
+        self.model = model
+        self.encodings = encodings.keeping(self._candidates.tolist() + ledger.segment_ids(training))
+        gp = recipes.from_json(model.spec, encodings.encoder)
+        self.learner = Learner(gp, self.encodings[self._candidates.tolist()])
+        self._taught: Sequence[Entry] = []
+        self.learn(training)
+
+    def learn(self, training: Sequence[Entry]) -> None:
+        """Appends new labels. A revised or excluded one undoes the factor back to its row."""
+        kept = ledger.shared_prefix(self._taught, training)
+        self.learner.truncate(kept)
+        if new := training[kept:]:
+            self.learner.teach(self.encodings[ledger.segment_ids(new)], ledger.rates(new))
+        self._taught = training
+
+    def is_running_low(self, done: Collection[int]) -> bool:
+        return not self.has_whole_pool and self._available(done).mean() < 0.8
+
+    def pick(self, count: int, pending: Sequence[int], done: Collection[int]) -> list[Pick]:
+        """Each is conditioned on the labels, on `pending`, and on the picks before it."""
+        self.learner.set_pending(self.encodings[pending])
+        rows, variances = self.learner.pick(count, self._available([*done, *pending]))
+        chosen = self._candidates[rows].tolist()
+        return [
+            Pick(
+                project_id=self.model.project_id,
+                segment_id=segment_id,
+                model_id=self.model.id,
+                picked_by="model",
+                variance=float(variances[turn]),
+                last_label_id=ledger.last_id(self._taught),
+                pending=[*pending, *chosen[:turn]],
+            )
+            for turn, segment_id in enumerate(chosen)
+        ]
+
+    def _available(self, taken: Collection[int]) -> np.typing.NDArray[np.bool_]:
+        return np.isin(self._candidates, list(taken), invert=True)

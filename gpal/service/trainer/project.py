@@ -1,0 +1,196 @@
+"""Keeps one project's model, queue and curves level with its labels."""
+
+import logging
+import time
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from functools import partial
+
+from gpal.errors import UnavailableError
+from gpal.service.claims import random_picks_left
+from gpal.service.encoding import pool_signature
+from gpal.service.trainer import refitting
+from gpal.service.trainer.fitting import Fit
+from gpal.service.trainer.ledger import Ledger
+from gpal.service.trainer.live import LiveModel
+from gpal.service.trainer.scoring import Scorer
+from gpal.store import claims, segments
+from gpal.store.database import Database, Transaction
+from gpal.store.schema import Pick, Project, Training
+
+MIN_QUEUE = 10
+#: Beyond that, the queue holds about this many seconds' worth of claims.
+QUEUE_SECONDS = 10.0
+RETRY_SECONDS = 10.0
+#: Scoring gets at most one part in this many of the trainer's time.
+_SCORING_SHARE = 4
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Demand:
+    """What the queue must make room for, read in one transaction."""
+
+    held: list[int]
+    queue: list[Pick]
+    skipped: set[int]
+    depth: int
+    #: The next segments in the random order, while the random start lasts.
+    random: list[int]
+    random_left: int
+
+
+class ProjectTrainer:
+    """With no `background`, a step does its own refitting and raises what goes wrong."""
+
+    def __init__(self, db: Database, project_id: int, fit: Fit, background: Executor | None):
+        self._db, self._project_id, self._fit, self._background = db, project_id, fit, background
+        self.stepped_at = time.time()
+        self._resting_until = 0.0
+        self._forget()
+
+    def _forget(self) -> None:
+        self._labels, self._scorer = Ledger(), Scorer(self._db)
+        self._live: LiveModel | None = None
+        self._successor: Future[LiveModel] | None = None
+        self._fit_error: str | None = None
+        self._refit_at = self._score_at = 0.0
+        self._scored: object = None
+        self._seen_revision = -1
+
+    def wants_step(self, revision: int | None) -> bool:
+        """`revision` is the project's, if the stored report is behind it."""
+        now = time.time()
+        if now < self._resting_until:
+            return False
+        if self._successor:
+            if self._successor.done():
+                return True
+        elif self._fit_error and now >= self._refit_at:
+            return True
+        if revision is None:
+            return False
+        return revision != self._seen_revision or (self._is_unscored() and now >= self._score_at)
+
+    def step(self, final: bool = False) -> None:
+        """`final` redraws the curves even if they were drawn a moment ago."""
+        self.stepped_at = time.time()
+        try:
+            self._step(final)
+        except Exception as error:
+            if self._background is None:
+                raise
+            self._resting_until = time.time() + RETRY_SECONDS
+            self._forget()
+            if not isinstance(error, UnavailableError):
+                log.exception("Updating the model of project %d failed", self._project_id)
+                self._report(error=f"The model could not be updated, and will try again: {error}")
+
+    def _step(self, final: bool) -> None:
+        with self._db.read() as tx:
+            project = tx.get(Project, self._project_id)
+            if project is None:
+                self._forget()
+                return
+            self._labels.update(tx, project)
+            pool = pool_signature(project, segments.size(tx, project.id))
+            demand = _demand(tx, project)
+        self._live = self._live or refitting.resume(self._db, project, self._labels.training)
+        live = self._live = self._renewed(self._live, project, pool)
+        live.learn(self._labels.training)
+        self._refill(live, demand)
+        self._seen_revision = project.revision
+
+        report: dict[str, object] = {
+            "trained_on": len(self._labels.training),
+            "fitted_on": live.model.fitted_on,
+            "refitting": self._successor is not None,
+            "error": self._fit_error,
+        }
+        if self._is_unscored() and (final or time.time() >= self._score_at):
+            started = time.time()
+            report["curves"] = self._scorer.curves(live, self._labels)
+            self._scored = self._to_score()
+            self._score_at = time.time() + min(_SCORING_SHARE * (time.time() - started), 1.0) + 0.2
+        report["revision"] = -1 if self._is_unscored() else project.revision
+        self._report(**report)
+
+    def _renewed(self, live: LiveModel, project: Project, pool: str) -> LiveModel:
+        """Swaps in a finished successor, and starts on another if one is needed."""
+        if self._successor and self._successor.done():
+            finished, self._successor = self._successor, None
+            try:
+                live, self._fit_error = finished.result(), None
+            except Exception as error:
+                log.exception("Refitting the model of project %d failed", project.id)
+                self._fit_error = f"The last refit failed, so the model before it stays: {error}"
+                self._refit_at = time.time() + RETRY_SECONDS
+        if self._successor or time.time() < self._refit_at:
+            return live
+        training, new_pool = self._labels.training, pool != live.encodings.feature_set.pool
+        stale = refitting.is_stale(live.model, training)
+        if not (new_pool or stale or live.is_running_low(self._labels.done)):
+            self._fit_error = None
+            return live
+        make = partial(refitting.successor, live, project, training, self._fit, new_pool=new_pool)
+        if self._background is None:
+            return make()
+        self._successor = self._background.submit(make)
+        return live
+
+    def _refill(self, live: LiveModel, demand: _Demand) -> None:
+        kept = [pick for pick in demand.queue if pick.model_id == live.model.id]
+        pending = demand.held + [pick.segment_id for pick in kept]
+        random = [segment for segment in demand.random if segment not in pending]
+        drawn = sum(pick.picked_by == "random" for pick in kept)
+        random = random[: max(0, demand.random_left - drawn)]
+        new = [
+            Pick(
+                project_id=self._project_id,
+                segment_id=segment,
+                model_id=live.model.id,
+                picked_by="random",
+                last_label_id=0,
+                pending=[],
+            )
+            for segment in random
+        ]
+        # A skipped segment may wait long for another person, so it fills no place in the queue.
+        while (
+            count := demand.depth - sum(p.segment_id not in demand.skipped for p in kept + new)
+        ) > 0:
+            picks = live.pick(count, pending + [p.segment_id for p in new], self._labels.done)
+            if not picks:
+                break
+            new += picks
+        if new or len(kept) < len(demand.queue):
+            with self._db.write() as tx:
+                claims.drop_picks(tx, self._project_id, keep=[pick.id for pick in kept])
+                tx.add_all(new)
+
+    def _to_score(self) -> object:
+        return self._live and self._live.model.id, self._labels.training, self._labels.evaluation
+
+    def _is_unscored(self) -> bool:
+        return self._scored != self._to_score()
+
+    def _report(self, **values: object) -> None:
+        with self._db.write() as tx:
+            if tx.get(Project, self._project_id):
+                tx.merge(Training(project_id=self._project_id, **values))
+
+
+def _demand(tx: Transaction, project: Project) -> _Demand:
+    held = [claim.segment for claim in claims.in_state(tx, project.id, "open")]
+    recent = claims.made_since(tx, project.id, time.time() - QUEUE_SECONDS)
+    random_left = random_picks_left(tx, project)
+    return _Demand(
+        # An evaluation segment will never train the model, so it must not condition the picks.
+        held=[s.id for s in held if not s.evaluation and s.state == "held"],
+        queue=list(claims.queue(tx, project.id)),
+        skipped={claim.segment_id for claim in claims.in_state(tx, project.id, "skipped")},
+        depth=MIN_QUEUE + min(recent, MIN_QUEUE + 4 * len(held)),
+        random=[s.id for s in segments.free_sample(tx, project.id, random_left)],
+        random_left=random_left,
+    )

@@ -1,0 +1,76 @@
+"""When a project needs a new model, and making one."""
+
+from collections.abc import Sequence
+
+from gpal.gp.model import GP
+from gpal.learning import recipes
+from gpal.service.encoding import Encodings
+from gpal.service.trainer import ledger
+from gpal.service.trainer.fitting import Fit
+from gpal.service.trainer.ledger import Entry
+from gpal.service.trainer.live import LiveModel
+from gpal.store import models
+from gpal.store.database import Database
+from gpal.store.schema import Model, Project
+
+
+def resume(db: Database, project: Project, training: Sequence[Entry]) -> LiveModel:
+    """The project's last stored model or, for a new project, the recipe at its priors."""
+    with db.read() as tx:
+        history = models.history(tx, project.id)
+    if history:
+        return LiveModel(db, history[-1], Encodings.load(db, history[-1].feature_set_id), training)
+    encodings = Encodings.create(db, project)
+    gp = recipes.build(recipes.DEFAULT, encodings.encoder)
+    return LiveModel(db, _store(encodings, gp, []), encodings, training)
+
+
+def is_stale(model: Model, training: Sequence[Entry]) -> bool:
+    """The labels have grown by a quarter, or one that it was fitted on has changed."""
+    seen = ledger.up_to(training, model.last_label_id)
+    return recipes.refit_due(model.fitted_on, len(training)) or (
+        ledger.digest(seen) != model.labels_digest
+    )
+
+
+def successor(
+    live: LiveModel, project: Project, training: Sequence[Entry], fit: Fit, *, new_pool: bool
+) -> LiveModel:
+    """A whole replacement for `live`, which goes on picking in its own thread meanwhile."""
+    db, model, gp = live.encodings.db, live.model, live.learner.gp
+    if new_pool:
+        encodings = Encodings.create(db, project)
+        gp = recipes.build(recipes.DEFAULT, encodings.encoder)
+    else:
+        encodings = live.encodings.copy()
+    if new_pool or is_stale(model, training):
+        for size in _stages(model.fitted_on, len(training)):
+            seen = training[:size] if size >= recipes.FIRST_FIT else []
+            if seen:
+                gp = fit(gp, encodings[ledger.segment_ids(seen)], ledger.rates(seen))
+            else:
+                gp = recipes.build(recipes.DEFAULT, encodings.encoder)
+            model = _store(encodings, gp, seen)
+    return LiveModel(db, model, encodings, training, after=live.last_place)
+
+
+def _stages(fitted_on: int, labels: int) -> list[int]:
+    """Many labels at once are fitted by doubling, which gives their curve an honest history."""
+    sizes = [min(labels, max(2 * fitted_on, 2 * recipes.FIRST_FIT))]
+    while sizes[-1] < labels:
+        sizes.append(min(labels, 2 * sizes[-1]))
+    return sizes
+
+
+def _store(encodings: Encodings, gp: GP, seen: Sequence[Entry]) -> Model:
+    model = Model(
+        project_id=encodings.feature_set.project_id,
+        feature_set_id=encodings.feature_set.id,
+        spec=recipes.to_json(recipes.DEFAULT, gp),
+        fitted_on=len(seen),
+        last_label_id=ledger.last_id(seen),
+        labels_digest=ledger.digest(seen),
+    )
+    with encodings.db.write() as tx:
+        tx.add(model)
+    return model

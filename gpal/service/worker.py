@@ -1,0 +1,37 @@
+"""The entry point of child processes: `trainer`, `fit`, or `job ID`."""
+
+import logging
+import os
+import signal
+import sys
+from pkgutil import resolve_name
+
+from gpal.service import jobs
+from gpal.service.processes import end_with_parent
+from gpal.store.database import Database
+
+#: By name, so that a job loads only the libraries that it needs.
+JOBS = {
+    "import": "gpal.service.uploads:run_import",
+    "replay": "gpal.service.sample:run_replay",
+}
+
+
+def main(role: str, job_id: str = "") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, and we end with it
+    logging.basicConfig(format=f"gpal {role}: %(message)s")
+    if hasattr(os, "nice"):
+        os.nice(5)  # the web server comes first, then the trainer, then its fits
+    if role == "fit":
+        resolve_name("gpal.service.trainer.fitting:fit_on_request")()
+        return
+    end_with_parent()
+    if role == "trainer":
+        resolve_name("gpal.service.trainer:train_forever")(Database())
+    else:
+        job = jobs.Running(Database(), int(job_id))
+        jobs.run(job, resolve_name(JOBS[job.kind]))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""The schema, transactions and queries. Rules about what may happen live in `gpal.service`."""

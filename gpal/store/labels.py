@@ -1,0 +1,102 @@
+"""Queries on labels and their edits."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Select, func, insert, or_, select
+from sqlalchemy.orm import contains_eager, joinedload, selectinload
+
+from gpal.store.database import Transaction
+from gpal.store.schema import Claim, Edit, Json, Label, Segment, Timing
+from gpal.store.segments import insert_many
+
+
+def _with_text(project_id: int) -> Select[Label]:
+    return (
+        select(Label)
+        .join(Label.segment)
+        .options(contains_eager(Label.segment), joinedload(Label.person))
+        .where(Label.project_id == project_id)
+    )
+
+
+def changed_since(tx: Transaction, project_id: int, revision: int) -> Sequence[Label]:
+    query = _with_text(project_id).where(Label.revision > revision)
+    return sorted(tx.scalars(query), key=lambda label: label.id)
+
+
+def with_edits(tx: Transaction, project_id: int) -> Sequence[Label]:
+    query = _with_text(project_id).options(selectinload(Label.edits))
+    return tx.scalars(query.order_by(Label.id)).all()
+
+
+def latest(
+    tx: Transaction,
+    project_id: int,
+    limit: int,
+    *,
+    person_id: int | None = None,
+    doubtful: bool = False,
+    containing: str = "",
+) -> Sequence[Label]:
+    """Last changed first. `doubtful` ones are flagged or carry the manager's verdict."""
+    query = _with_text(project_id)
+    if person_id is not None:
+        query = query.where(Label.person_id == person_id)
+    if doubtful:
+        query = query.where(or_(Label.flag.is_not(None), Label.verdict.is_not(None)))
+    if containing:
+        columns = (Segment.key, Segment.source, Segment.mt, Label.post_edit)
+        query = query.where(or_(*(c.icontains(containing, autoescape=True) for c in columns)))
+    return tx.scalars(query.order_by(Label.updated_at.desc(), Label.id).limit(limit)).all()
+
+
+def of_segment(tx: Transaction, project_id: int, segment_id: int) -> Sequence[Label]:
+    query = _with_text(project_id).where(Label.segment_id == segment_id)
+    return tx.scalars(query.order_by(Label.id)).all()
+
+
+def edit_by_request(tx: Transaction, claim_id: str, request_id: str) -> Edit | None:
+    return tx.scalar(select(Edit).where(Edit.claim_id == claim_id, Edit.request_id == request_id))
+
+
+def last_claim(tx: Transaction, label_id: int) -> Claim | None:
+    return tx.scalar(
+        select(Claim).join(Edit).where(Edit.label_id == label_id).order_by(Edit.id.desc()).limit(1)
+    )
+
+
+def totals(tx: Transaction, project_id: int) -> dict[int | None, tuple[int, float, float]]:
+    """By person: their labels, their seconds, and the moment of their last edit."""
+    rows = tx.execute(
+        select(Label.person_id, func.count(), func.sum(Label.seconds), func.max(Label.updated_at))
+        .where(Label.project_id == project_id)
+        .group_by(Label.person_id)
+    )
+    return {person_id: (count, seconds, last) for person_id, count, seconds, last in rows}
+
+
+def left_out(tx: Transaction, project_id: int) -> tuple[int, int]:
+    """How many are flagged and await the manager's word, and how many the manager excluded."""
+    flagged, excluded = tx.execute(
+        select(
+            func.count().filter(Label.flag.is_not(None), Label.verdict.is_(None)),
+            func.count().filter(Label.verdict == "excluded"),
+        ).where(Label.project_id == project_id)
+    ).one()
+    return flagged, excluded
+
+
+def timings(tx: Transaction, project_id: int) -> set[Timing]:
+    return set(tx.scalars(select(Label.timing).where(Label.project_id == project_id).distinct()))
+
+
+def insert_timed(tx: Transaction, labels: Sequence[Json]) -> None:
+    """Adds labels, each with the one edit that it sums."""
+    if not labels:
+        return
+    ids = tx.scalars(insert(Label).returning(Label.id, sort_by_parameter_order=True), labels)
+    edits = [
+        {"label_id": id_, "post_edit": label["post_edit"], "active": label["seconds"]}
+        for id_, label in zip(ids, labels, strict=True)
+    ]
+    insert_many(tx, Edit, edits)

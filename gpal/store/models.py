@@ -1,0 +1,23 @@
+"""Queries on stored models."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import or_, select
+
+from gpal.store.database import Transaction
+from gpal.store.schema import Model, Project, Training
+
+
+def history(tx: Transaction, project_id: int) -> Sequence[Model]:
+    return tx.scalars(select(Model).where(Model.project_id == project_id).order_by(Model.id)).all()
+
+
+def projects_behind(tx: Transaction) -> dict[int, int]:
+    """The revision of each project that the trainer has not finished with."""
+    unfinished = or_(
+        Training.revision.is_distinct_from(Project.revision),
+        Training.refitting,
+        Training.error.is_not(None),
+    )
+    rows = tx.execute(select(Project.id, Project.revision).outerjoin(Training).where(unfinished))
+    return {project_id: revision for project_id, revision in rows}  # noqa: C416 - rows, not a mapping

@@ -1,0 +1,60 @@
+"""Queries on projects, their people and the installation's settings."""
+
+import time
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import or_, select
+
+from gpal.store.database import Transaction
+from gpal.store.schema import Job, Json, Link, Person, Project, Setting
+
+
+def every(tx: Transaction) -> Sequence[Project]:
+    return tx.scalars(select(Project).order_by(Project.id)).all()
+
+
+def by_slug(tx: Transaction, slug: str) -> Project | None:
+    return tx.scalar(select(Project).where(Project.slug == slug))
+
+
+def touch(tx: Transaction, project_id: int) -> Project | None:
+    """Takes the project's lock for this transaction, and tells the trainer to look again."""
+    project = tx.get(Project, project_id, with_for_update=True, populate_existing=True)
+    if project:
+        project.revision += 1
+    return project
+
+
+def person(tx: Transaction, project_id: int, name: str) -> Person | None:
+    return tx.scalar(select(Person).where(Person.project_id == project_id, Person.name == name))
+
+
+def people(tx: Transaction, project_id: int) -> Sequence[Person]:
+    return tx.scalars(
+        select(Person).where(Person.project_id == project_id).order_by(Person.name)
+    ).all()
+
+
+def live_links(tx: Transaction, token_hashes: Collection[str] | None = None) -> Sequence[Link]:
+    query = select(Link).where(
+        Link.revoked_at.is_(None), or_(Link.expires_at.is_(None), Link.expires_at > time.time())
+    )
+    if token_hashes is not None:
+        query = query.where(Link.token_hash.in_(token_hashes))
+    return tx.scalars(query.order_by(Link.id)).all()
+
+
+def jobs(tx: Transaction, kind: str, project_id: int | None) -> Sequence[Job]:
+    query = select(Job).where(Job.kind == kind)
+    if project_id is not None:
+        query = query.where(Job.project_id == project_id)
+    return tx.scalars(query.order_by(Job.id.desc())).all()
+
+
+def setting(tx: Transaction, key: str) -> Json:
+    row = tx.get(Setting, key)
+    return row.value if row else {}
+
+
+def set_setting(tx: Transaction, key: str, value: Json) -> None:
+    tx.merge(Setting(key=key, value=value))

@@ -1,0 +1,334 @@
+"""The tables. Moments are seconds since the epoch; durations are seconds."""
+
+import time
+from typing import Any, ClassVar, Literal
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    CheckConstraint,
+    Double,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+#: The newest migration in `db/versions`.
+SCHEMA_VERSION = "0001"
+
+Role = Literal["translator", "manager"]
+SegmentState = Literal["free", "held", "done"]
+ClaimState = Literal["open", "done", "released", "skipped", "expired"]
+PickedBy = Literal["model", "random", "evaluation", "fallback", "order", "import"]
+Timing = Literal["measured", "imported", "replayed", "synthetic"]
+Flag = Literal["zero", "no-tokens", "too-long"]
+Verdict = Literal["excluded", "restored"]
+JobState = Literal["running", "done", "failed", "cancelled"]
+Json = dict[str, Any]
+
+
+class Row(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        Json: JSON(none_as_null=True),
+        list[int]: JSON,
+        list[Json]: JSON,
+        **dict.fromkeys(
+            (Role, SegmentState, ClaimState, PickedBy, Timing, Flag, Verdict, JobState), Text
+        ),
+    }
+
+
+def _part_of(table: str, *, index: bool = True) -> Mapped[Any]:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=index)
+
+
+def _now() -> Mapped[float]:
+    return mapped_column(default=lambda: time.time())
+
+
+class Setting(Row):
+    __tablename__ = "settings"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[Json]
+
+
+class Project(Row):
+    __tablename__ = "projects"
+    # A deleted project's id is never given to another: running trainers remember ids.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    source_lang: Mapped[str | None]
+    target_lang: Mapped[str | None]
+    seed: Mapped[int] = mapped_column(BigInteger)
+    #: Filled by a replay, not by people.
+    simulated: Mapped[bool] = mapped_column(default=False)
+    idle_limit: Mapped[float] = mapped_column(default=120.0)
+    count_away: Mapped[bool] = mapped_column(default=True)
+    #: Grows with every change that the trainer must react to.
+    revision: Mapped[int] = mapped_column(BigInteger, default=0)
+    created_at: Mapped[float] = _now()
+
+
+class File(Row):
+    __tablename__ = "files"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects", index=False)
+    name: Mapped[str]
+    created_at: Mapped[float] = _now()
+
+
+class Segment(Row):
+    __tablename__ = "segments"
+    __table_args__ = (
+        Index(None, "project_id", "state", "evaluation", "shuffle"),
+        UniqueConstraint("project_id", "position"),
+        CheckConstraint("state IN ('free', 'held', 'done')", name="state"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects", index=False)
+    file_id: Mapped[int] = _part_of("files")
+    #: The `id` that its file gives it.
+    key: Mapped[str]
+    #: Reading order within the project, from 0 and without gaps.
+    position: Mapped[int]
+    document: Mapped[str | None]
+    source: Mapped[str]
+    mt: Mapped[str]
+    #: Divides a time to give the rate.
+    tokens: Mapped[int]
+    features: Mapped[Json | None]
+    source_tree: Mapped[str | None] = mapped_column(deferred=True)
+    mt_tree: Mapped[str | None] = mapped_column(deferred=True)
+    #: Reserved for scoring: its labels never train a scored model.
+    evaluation: Mapped[bool]
+    #: Its place in the project's seeded random order.
+    shuffle: Mapped[int] = mapped_column(BigInteger)
+    state: Mapped[SegmentState] = mapped_column(default="free")
+
+
+class Person(Row):
+    __tablename__ = "people"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects", index=False)
+    name: Mapped[str]
+    claims_made: Mapped[int] = mapped_column(default=0)
+
+
+class Link(Row):
+    __tablename__ = "links"
+    __table_args__ = (
+        CheckConstraint(
+            "role = 'manager' OR (role = 'translator' AND project_id IS NOT NULL)", name="role"
+        ),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    role: Mapped[Role]
+    #: A manager's link has none: it opens every project.
+    project_id: Mapped[int | None] = _part_of("projects")
+    created_at: Mapped[float] = _now()
+    expires_at: Mapped[float | None]
+    revoked_at: Mapped[float | None]
+
+
+class FeatureSet(Row):
+    """Frozen feature statistics, shared by the models fitted while the pool stayed the same."""
+
+    __tablename__ = "feature_sets"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects")
+    #: Its size and languages at the time.
+    pool: Mapped[str]
+    statistics: Mapped[Json] = mapped_column(deferred=True)
+
+
+class Model(Row):
+    """One setting of the hyperparameters. The newest is in force."""
+
+    __tablename__ = "models"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects")
+    feature_set_id: Mapped[int] = _part_of("feature_sets")
+    spec: Mapped[Json]
+    #: How many training labels the fit saw, the id of the last, and a digest of them all.
+    fitted_on: Mapped[int]
+    last_label_id: Mapped[int]
+    labels_digest: Mapped[str]
+    created_at: Mapped[float] = _now()
+
+
+class Pick(Row):
+    """A segment that the trainer chose, with all that the choice depended on."""
+
+    __tablename__ = "picks"
+    __table_args__ = (Index(None, "project_id", "queued", "id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects", index=False)
+    segment_id: Mapped[int] = _part_of("segments")
+    model_id: Mapped[int] = _part_of("models")
+    picked_by: Mapped[PickedBy]
+    #: Of the latent function.
+    variance: Mapped[float | None]
+    #: It was conditioned on the training labels up to this id, and on these segments.
+    last_label_id: Mapped[int]
+    pending: Mapped[list[int]] = mapped_column(deferred=True)
+    queued: Mapped[bool] = mapped_column(default=True)
+
+    segment: Mapped[Segment] = relationship()
+
+
+class Claim(Row):
+    __tablename__ = "claims"
+    __table_args__ = (
+        UniqueConstraint("person_id", "request_id"),
+        Index(None, "project_id", "state", "expires_at"),
+        Index(None, "project_id", "created_at"),
+        Index(
+            "uq_claims_one_holder",
+            "segment_id",
+            unique=True,
+            sqlite_where=text("state = 'open'"),
+            postgresql_where=text("state = 'open'"),
+        ),
+        CheckConstraint(
+            "state IN ('open', 'done', 'released', 'skipped', 'expired')", name="state"
+        ),
+    )
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects", index=False)
+    segment_id: Mapped[int] = _part_of("segments")
+    person_id: Mapped[int] = _part_of("people", index=False)
+    #: Made by the client, so that it can ask again.
+    request_id: Mapped[str | None]
+    picked_by: Mapped[PickedBy]
+    pick_id: Mapped[int | None] = mapped_column(
+        ForeignKey("picks.id", ondelete="SET NULL"), index=True
+    )
+    state: Mapped[ClaimState] = mapped_column(default="open")
+    skip_reason: Mapped[str | None]
+    created_at: Mapped[float] = _now()
+    expires_at: Mapped[float]
+
+    segment: Mapped[Segment] = relationship()
+    person: Mapped[Person] = relationship()
+
+
+class Label(Row):
+    """The sum of one person's edits of one segment. All but the manager's choices is derived."""
+
+    __tablename__ = "labels"
+    __table_args__ = (
+        UniqueConstraint("segment_id", "person_id"),
+        Index(None, "project_id", "revision"),
+        CheckConstraint("seconds >= 0", name="seconds"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = _part_of("projects", index=False)
+    segment_id: Mapped[int] = _part_of("segments", index=False)
+    #: An imported time may name nobody.
+    person_id: Mapped[int | None] = _part_of("people")
+    #: As counted by the project's time rule.
+    seconds: Mapped[float]
+    post_edit: Mapped[str | None]
+    picked_by: Mapped[PickedBy]
+    timing: Mapped[Timing]
+    flag: Mapped[Flag | None]
+    #: The manager's word on the time, which overrides the flag.
+    verdict: Mapped[Verdict | None]
+    #: The manager wants this version delivered.
+    chosen: Mapped[bool] = mapped_column(default=False)
+    #: The project's revision when this last changed.
+    revision: Mapped[int] = mapped_column(BigInteger)
+    updated_at: Mapped[float] = _now()
+
+    segment: Mapped[Segment] = relationship()
+    person: Mapped[Person | None] = relationship()
+    edits: Mapped[list["Edit"]] = relationship(order_by="Edit.id", passive_deletes=True)
+
+
+class Edit(Row):
+    """One visit to a segment, as it was reported. Never changed."""
+
+    __tablename__ = "edits"
+    __table_args__ = (
+        UniqueConstraint("claim_id", "request_id"),
+        CheckConstraint("active >= 0 AND idle >= 0 AND away >= 0", name="times"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    label_id: Mapped[int] = _part_of("labels")
+    claim_id: Mapped[str | None] = _part_of("claims", index=False)
+    request_id: Mapped[str | None]
+    post_edit: Mapped[str | None]
+    active: Mapped[float]
+    idle: Mapped[float] = mapped_column(default=0.0)
+    away: Mapped[float] = mapped_column(default=0.0)
+    #: Each stretch without input, as {"idle", "away"}: the time rule needs them one by one.
+    gaps: Mapped[list[Json]] = mapped_column(default=list)
+    keystrokes: Mapped[int | None]
+    created_at: Mapped[float] = _now()
+
+
+class Training(Row):
+    """What the trainer last reported about a project."""
+
+    __tablename__ = "training"
+
+    project_id: Mapped[int] = mapped_column(
+        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
+    )
+    #: The project's revision that all this reflects; -1 while the curves lag.
+    revision: Mapped[int] = mapped_column(BigInteger, default=0)
+    trained_on: Mapped[int] = mapped_column(default=0)
+    fitted_on: Mapped[int] = mapped_column(default=0)
+    refitting: Mapped[bool] = mapped_column(default=False)
+    error: Mapped[str | None]
+    curves: Mapped[Json | None]
+
+
+class Job(Row):
+    __tablename__ = "jobs"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int | None] = _part_of("projects")
+    kind: Mapped[str]
+    params: Mapped[Json]
+    #: Its files, end to end; dropped when the job ends.
+    upload: Mapped[bytes | None] = mapped_column(deferred=True)
+    state: Mapped[JobState] = mapped_column(default="running")
+    progress: Mapped[float] = mapped_column(default=0.0)
+    message: Mapped[str] = mapped_column(default="")
+    result: Mapped[Json | None]
+    created_at: Mapped[float] = _now()
+    alive_at: Mapped[float] = _now()

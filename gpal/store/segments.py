@@ -1,0 +1,147 @@
+"""Queries on a project's files and segments."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, func, insert, select, update
+from sqlalchemy.orm import undefer
+
+from gpal.store.database import Transaction
+from gpal.store.schema import Claim, File, Row, Segment, SegmentState
+
+#: Ids in one IN (...), well under every database's limit on parameters.
+_BATCH = 5000
+
+
+def batches(ids: Collection[int]) -> Iterator[list[int]]:
+    ordered = sorted(ids)
+    return (ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH))
+
+
+def insert_many(tx: Transaction, table: type[Row], rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        tx.execute(insert(table.metadata.tables[table.__tablename__]), rows)
+
+
+def files(tx: Transaction, project_id: int) -> Sequence[File]:
+    return tx.scalars(select(File).where(File.project_id == project_id).order_by(File.id)).all()
+
+
+def size(tx: Transaction, project_id: int) -> int:
+    last = tx.scalar(select(func.max(Segment.position)).where(Segment.project_id == project_id))
+    return 0 if last is None else last + 1
+
+
+def counts(tx: Transaction, project_id: int) -> dict[tuple[SegmentState, bool], int]:
+    """By state, and by whether they are in the evaluation sample."""
+    rows = tx.execute(
+        select(Segment.state, Segment.evaluation, func.count())
+        .where(Segment.project_id == project_id)
+        .group_by(Segment.state, Segment.evaluation)
+    )
+    return {(state, evaluation): count for state, evaluation, count in rows}
+
+
+def count_up_to(
+    tx: Transaction,
+    project_id: int,
+    states: tuple[SegmentState, ...],
+    limit: int,
+    *,
+    evaluation: bool | None = None,
+) -> int:
+    found = select(Segment.id).where(Segment.project_id == project_id, Segment.state.in_(states))
+    if evaluation is not None:
+        found = found.where(Segment.evaluation == evaluation)
+    return tx.scalar(select(func.count()).select_from(found.limit(limit).subquery())) or 0
+
+
+def not_skipped_by(person_id: int) -> ColumnElement[bool]:
+    return ~(
+        select(Claim.id)
+        .where(Claim.segment_id == Segment.id, Claim.person_id == person_id)
+        .where(Claim.state == "skipped")
+        .exists()
+    )
+
+
+def _free(project_id: int, evaluation: bool) -> Select[Segment]:
+    return (
+        select(Segment)
+        .where(Segment.project_id == project_id, Segment.state == "free")
+        .where(Segment.evaluation == evaluation)
+        .order_by(Segment.shuffle)
+    )
+
+
+def random_free(
+    tx: Transaction, project_id: int, person_id: int, *, evaluation: bool
+) -> Segment | None:
+    return tx.scalar(_free(project_id, evaluation).where(not_skipped_by(person_id)).limit(1))
+
+
+def free_sample(tx: Transaction, project_id: int, limit: int, after: int = -1) -> list[Segment]:
+    """Free training segments in the seeded order, from the place `after` and round again."""
+    free = _free(project_id, evaluation=False)
+    found = list(tx.scalars(free.where(Segment.shuffle > after).limit(limit)))
+    return found + list(tx.scalars(free.where(Segment.shuffle <= after).limit(limit - len(found))))
+
+
+def evaluation_sample(tx: Transaction, project_id: int) -> Sequence[Segment]:
+    return tx.scalars(
+        select(Segment)
+        .where(Segment.project_id == project_id, Segment.state.in_(("free", "held", "done")))
+        .where(Segment.evaluation == True)  # noqa: E712 - written so for the index
+        .order_by(Segment.id)
+    ).all()
+
+
+def by_id(tx: Transaction, ids: Collection[int]) -> dict[int, Segment]:
+    return {
+        segment.id: segment
+        for batch in batches(ids)
+        for segment in tx.scalars(select(Segment).where(Segment.id.in_(batch)))
+    }
+
+
+def at_positions(tx: Transaction, project_id: int, positions: Collection[int]) -> list[Segment]:
+    query = select(Segment).where(Segment.project_id == project_id).order_by(Segment.position)
+    return [
+        segment
+        for batch in batches(positions)
+        for segment in tx.scalars(query.where(Segment.position.in_(batch)))
+    ]
+
+
+def in_order(tx: Transaction, project_id: int) -> Iterator[Segment]:
+    """Whole, trees included, and streamed."""
+    yield from tx.scalars(
+        select(Segment)
+        .where(Segment.project_id == project_id)
+        .order_by(Segment.position)
+        .options(undefer("*"))
+        .execution_options(yield_per=_BATCH)
+    )
+
+
+def identities(tx: Transaction, file_id: int) -> dict[tuple[str, str, str], tuple[int, int]]:
+    """The id and token count of a file's segments, by their key, source and MT."""
+    rows = tx.execute(
+        select(Segment.key, Segment.source, Segment.mt, Segment.id, Segment.tokens).where(
+            Segment.file_id == file_id
+        )
+    )
+    return {(key, source, mt): (id_, tokens) for key, source, mt, id_, tokens in rows}
+
+
+def sides(tx: Transaction, project_id: int) -> list[tuple[str, bool]]:
+    """Each segment's source, and whether it is in the evaluation sample."""
+    rows = tx.execute(
+        select(Segment.source, Segment.evaluation).where(Segment.project_id == project_id)
+    )
+    return [(source, evaluation) for source, evaluation in rows]
+
+
+def mark_done(tx: Transaction, ids: Collection[int]) -> None:
+    for batch in batches(ids):
+        tx.execute(update(Segment).where(Segment.id.in_(batch)).values(state="done"))

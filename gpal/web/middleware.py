@@ -1,0 +1,78 @@
+"""Checks and corrections that apply to Streamlit's own routes as well as to ours."""
+
+import json
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from gpal.web.endpoints import failure
+
+
+def same_origin(app: ASGIApp) -> ASGIApp:
+    """Refuses writes and sockets from other sites: the browser would send our cookie along."""
+
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        socket = scope["type"] == "websocket"
+        writes = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD")
+        if (socket or writes) and _is_foreign(Headers(scope=scope)):
+            refusal = failure(403, "Requests from another site are refused.")
+            await (WebSocketClose(1008) if socket else refusal)(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return checked
+
+
+def _is_foreign(headers: Headers) -> bool:
+    if headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+        return True
+    try:
+        return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+    except ValueError:
+        return True
+
+
+def no_framing(app: ASGIApp) -> ASGIApp:
+    """Another site must not show our pages under its own buttons."""
+
+    async def framed(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["X-Frame-Options"] = "SAMEORIGIN"
+            await send(message)
+
+        await app(scope, receive, with_headers)
+
+    return framed
+
+
+def no_error_dialog(app: ASGIApp) -> ASGIApp:
+    """In an outage, Streamlit's "Connection error" dialog would take the translator's keyboard."""
+
+    async def patched(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].endswith("/_stcore/host-config"):
+            await app(scope, receive, send)
+            return
+        start: Message = {}
+
+        async def rewrite(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                start.update(message)
+                return
+            if start["status"] == 200 and message["body"]:
+                config = json.loads(message["body"]) | {"blockErrorDialogs": True}
+                message["body"] = json.dumps(config).encode()
+                MutableHeaders(scope=start)["Content-Length"] = str(len(message["body"]))
+            await send(start)
+            await send(message)
+
+        plain = [header for header in scope["headers"] if header[0] != b"accept-encoding"]
+        await app({**scope, "headers": plain}, receive, rewrite)
+
+    return patched
+
+
+MIDDLEWARE = [Middleware(same_origin), Middleware(no_framing), Middleware(no_error_dialog)]

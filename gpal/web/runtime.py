@@ -1,0 +1,49 @@
+"""The web process's start and end."""
+
+import gc
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+import streamlit as st
+
+from gpal.errors import GpalError
+from gpal.service import Database, people
+from gpal.service.processes import Supervisor
+
+
+@cache
+def database() -> Database:
+    return Database()
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    try:
+        db = database()
+        link = people.announce(db, _own_address()).link
+    except GpalError as error:
+        print(error, file=sys.stderr, flush=True)
+        os._exit(1)  # raising would bury the message under the server's traceback
+    print(f"\n  gpal is running. Sign in as the manager:\n\n    {link}\n", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    gc.freeze()  # later collections need not walk the libraries' objects
+    with Supervisor(db):
+        yield
+
+
+def listens_on_loopback() -> bool:
+    return st.get_option("server.address") in ("127.0.0.1", "localhost", "::1")
+
+
+def _own_address() -> str:
+    host = st.get_option("server.address")
+    if host in (None, "", "0.0.0.0", "::"):
+        host = "127.0.0.1"
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"

@@ -1,0 +1,82 @@
+"""A real gpal server on loopback, for tests and benchmarks."""
+
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import psutil
+
+from gpal.service import Database, people
+
+
+def wait_for(condition, timeout=60.0, every=0.05):
+    """The condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still not true after {timeout} s"
+        time.sleep(every)
+    return value
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`db` is the test's own connection to the server's database."""
+
+    def __init__(self, folder: Path, db: Database | None = None):
+        self.db = db or Database(str(folder / "gpal.sqlite"))
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = folder / f"server-{self.port}.log"
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def command(self):
+        serve = ["serve", "--no-browser", "--port", str(self.port), "--db", self.db.url]
+        return [sys.executable, "-m", "gpal", *serve]
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(self.command(), stdout=log, stderr=log)
+        wait_for(self._answers)
+
+    def kill(self):
+        """As `kill -9` does."""
+        self.process.kill()
+        self.process.wait()
+
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    @property
+    def manager_link(self):
+        """The one that the server printed."""
+        return re.findall(r"http\S+token=\w+", self.log.read_text())[-1]
+
+    def invite(self, name, project=None, role="translator"):
+        return people.invite(self.db, name, project, role, self.url)
+
+    def client(self, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=30)
+
+    def _answers(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return httpx.get(f"{self.url}/api/v1/health").status_code == 200
+        except httpx.TransportError:
+            return False

@@ -22,13 +22,16 @@ _LEGACY = (
     *("cp932", "gb18030", "cp949", "cp950", "euc_jp", "koi8_r", "iso8859_2", "mac_roman", "cp850"),
 )
 # The letters beyond ASCII of the main languages of each Latin code page.
+_WESTERN = ("àâçèéêëîïôùûœ", "äöüß", "áéíñóúü¿¡", "àáâãçéêíóôõú", "àèéìòù", "åäæéöø")
 _ALPHABETS = {
-    "cp1252": ("àâçèéêëîïôùûœ", "äöüß", "áéíñóúü¿¡", "àáâãçéêíóôõú", "àèéìòù", "åäæéöø"),
+    "cp1252": _WESTERN,
     "cp1250": ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľĺňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ"),
     "cp1254": ("âçğıöşü\u0307",),  # the dot is what İ leaves in lower case
     "cp1257": ("ąčęėįšųūž", "āčēģīķļņšūž", "äõöüšž"),
+    "mac_roman": _WESTERN,
 }
-_SIGNS = "\xa0«»‘’‚“”„–—…€£°ºª©®™§·•×½"
+# Punctuation, where punctuation stands: not inside a word.
+_SIGN = re.compile(r"[\xa0’–—]|(?<![a-z])[«»‘‚“”„…€£°ºª©®™§·•×½]|[«»‘“”…€°ºª®™](?![a-z])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _SAMPLE = 65_536
@@ -48,7 +51,11 @@ def check_size(name: str, data: bytes) -> None:
 def storable(text: str) -> str:
     """Without NUL and lone surrogates, which databases and UTF-8 cannot hold."""
     text = text.replace("\0", "")
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()  # several times quicker than a search for surrogates
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def decode(name: str, data: bytes) -> Decoded:
@@ -123,22 +130,24 @@ def _decode_legacy(name: str, data: bytes) -> tuple[str, str]:
 
 
 def _latin_code_pages(sample: bytes) -> list[str]:
-    """Those that give the accents of one language, then those that give the accents of two.
+    """Those that give the accents of one or two languages, the best fit first.
 
     Statistical detection often mistakes these code pages for one another in a short file.
     """
     fits = []
-    for encoding, alphabets in _ALPHABETS.items():
-        text = re.sub(f"[{_SIGNS}]", " ", sample.decode(encoding, "replace")).lower()
-        accents = Counter(re.findall(r"[^\x00-\x7f]", text))
-        # Another script shows as words made wholly of accents.
-        if len("".join(re.findall(r"[^\x00-\x7f]{4,}", text))) > 0.2 * accents.total():
-            continue
+    for position, (encoding, alphabets) in enumerate(_ALPHABETS.items()):
+        text = _SIGN.sub(" ", sample.decode(encoding, "replace"))
+        accents = Counter(re.findall(r"[^\x00-\x7f]", text.lower()))
+        if not accents:
+            return [encoding]
+        # Another script shows as runs of accents; a wrong page, as capitals inside words.
+        odd = "".join(re.findall(r"[^\x00-\x7f]{4,}|(?<=[a-z])[À-Þ]", text))
         for one, other in combinations_with_replacement(alphabets, 2):
-            share = sum(accents[letter] for letter in set(one + other)) / (accents.total() or 1)
-            if share >= 0.98 or not accents:
-                fits.append((one != other, encoding))
-    return [encoding for _, encoding in sorted(fits, key=lambda fit: fit[0])]
+            known = sum(accents[letter] for letter in set(one + other))
+            if (share := (known - len(odd)) / accents.total()) >= 0.8:
+                # A second language or a rarer page has to earn its place.
+                fits.append((share - 0.02 * (one != other) - 0.005 * position, encoding))
+    return [encoding for _, encoding in sorted(fits, reverse=True)]
 
 
 def _not_text(name: str) -> InputError:

@@ -47,15 +47,15 @@ def write_tsv(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 def _read(name: str, data: bytes, usual: str) -> Table:
     decoded = decode(name, data)
     text = decoded.text
-    # Refuse before parsing; the factor leaves room for blank lines and line breaks in cells.
-    limits.ROWS.check(max(text.count("\n"), text.count("\r")) // 2 - HEAD, name)
+    # Refuse before parsing; the margin leaves room for a title and the header.
+    limits.ROWS.check(max(text.count("\n"), text.count("\r")) - HEAD, name)
     if declared := _SEP_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fitness(text[:_SAMPLE], each, usual))
     rows = split_rows(name, text, separator)
     if usual == "," and decoded.encoding == UTF8_WITH_BOM:
-        rows = _unguard(rows)
+        _unguard(rows)
     table = grid_table(name, rows, delimited=True)
     how = f"{decoded.encoding}, separated by {_SEPARATORS.get(separator, separator)}."
     return replace(
@@ -111,8 +111,8 @@ def _guard(cell: Cell) -> str:
     return "'" + text if _is_formula(text) else text
 
 
-def _unguard(rows: list[Row]) -> list[Row]:
-    return [
-        (number, [cell[1:] if cell[:1] == "'" and _is_formula(cell) else cell for cell in cells])
-        for number, cells in rows
-    ]
+def _unguard(rows: list[Row]) -> None:
+    for _, cells in rows:
+        for position, cell in enumerate(cells):
+            if cell.startswith("'") and _is_formula(cell):
+                cells[position] = cell[1:]

@@ -94,7 +94,8 @@ class _Rows:
         if header is None:
             return [""] * len(self.kept)
         column = self._table.headers.index(header)
-        return [_clean(self._table.rows[position][column]) for position in self.kept]
+        rows = self._table.rows
+        return [_clean(rows[position][column]) for position in self.kept]
 
     def values(
         self, header: str | None, read: Callable[[NumberColumn, str], T], *, whole: bool = False

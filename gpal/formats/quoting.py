@@ -13,7 +13,7 @@ from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.grid import Row, filled_rows, find_header
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _NUMBER = re.compile(r"[-+\d.,:eE]*")
 
 

@@ -29,6 +29,7 @@ def test_unicode_encodings(encoding):
         ("cp1252", "Die Tür ist größer – „sehr“ schön für 5 €."),
         ("cp1250", "Proszę zamknąć drzwi, gdy będziesz wychodzić. Żółty klucz leży na półce."),
         ("cp1250", "Při odchodu zavřete dveře. Žlutý klíč leží na stole vedle květin."),
+        ("mac_roman", "Die Tür ist größer, und die Schaltfläche öffnet das Menü."),
         ("cp1251", "Пожалуйста, закройте дверь, когда будете уходить из этого дома."),
         ("cp1253", "Παρακαλώ κλείστε την πόρτα όταν φύγετε από το σπίτι."),
         ("cp1254", "Lütfen çıkarken kapıyı kapatın. Sarı anahtar masanın üstünde değil, dışarıda."),

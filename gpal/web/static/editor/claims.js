@@ -26,6 +26,8 @@ export class Claims {
   async ask() {
     const { work } = this;
     if (!work.mine || work.next || this.#asking || performance.now() < this.#askAt) return;
+    // A forgotten tab must not take a sentence that has come free.
+    if (document.hidden && !work.visit) return;
     // The id is stored first, so that a reply lost to a reload or an outage strands no claim.
     const id = (work.request ??= newId());
     work.save();

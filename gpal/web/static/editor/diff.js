@@ -1,6 +1,6 @@
 // A word diff, by longest common subsequence.
 
-// Past this many pairs of words, the changed middle is shown as one replacement: typing comes first.
+// Past this many pairs of words, the changed middle is one replacement: typing must not lag.
 const MAX_CELLS = 1_000_000;
 
 // Scripts that are written without spaces are compared by character.

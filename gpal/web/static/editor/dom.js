@@ -16,7 +16,7 @@ export function setText(node, text) {
 
 /**
  * The `lang` and `dir` of a text in `language`, which may be null.
- * dir="auto" goes by the first letter, and so turns round an Arabic sentence that opens with a brand.
+ * dir="auto" goes by the first letter, which misleads when Arabic opens with a brand name.
  */
 export function writing(language, text) {
   const letters = text.match(/\p{L}/gu) ?? [];

@@ -213,13 +213,13 @@ export class Editor {
   }
 
   #listen() {
-    const { root, textarea } = this.view;
+    const { root } = this.view;
     addEventListener("keydown", (event) => this.#key(event), { capture: true });
     root.addEventListener("keydown", (event) => event.stopPropagation()); // from Streamlit
     root.addEventListener("pointerdown", () => this.#input());
-    textarea.addEventListener("input", () => {
+    root.addEventListener("input", ({ target }) => {
       this.#input();
-      if (this.timer) this.readText();
+      if (this.timer && target === this.view.textarea) this.readText();
     });
     const wake = () => {
       this.takeOver();

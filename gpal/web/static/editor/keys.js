@@ -22,7 +22,8 @@ export function commandFor(event) {
   if (composing(event) || event.altKey) return undefined;
   return Object.keys(KEYS).find((name) => {
     const { key, mod = false, shift = false } = KEYS[name];
-    return event.key === key && (event.ctrlKey || event.metaKey) === mod && event.shiftKey === shift;
+    const held = (event.ctrlKey || event.metaKey) === mod && event.shiftKey === shift;
+    return held && event.key === key;
   });
 }
 

@@ -19,7 +19,7 @@ const CURTAINS = {
   finished: ["All done", "Every sentence in this project is finished. Thank you."],
   reserved: [
     "The remaining sentences are reserved",
-    "Other people are working on them. If one comes free, it will appear here.",
+    "They are open in other editors. If one comes free, it will appear here.",
   ],
   skipped: ["Nothing more for you", "Only sentences that you skipped are left."],
   empty: ["No sentences yet", "They will appear here once your manager has added them."],
@@ -49,7 +49,8 @@ export function saveState({ waiting, refused, error, volatile }) {
 
 export function progress({ done, seconds }) {
   const minutes = Math.round(seconds / 60);
-  const time = minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const hours = Math.floor(minutes / 60);
+  const time = `${hours ? `${hours} h ` : ""}${minutes % 60} min`;
   return `${done.toLocaleString("en")} done${minutes ? ` in ${time}` : ""}`;
 }
 

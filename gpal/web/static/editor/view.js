@@ -7,7 +7,9 @@ import { progress } from "./messages.js";
 
 const MARKUP = `
 <header>
-  <div class="who"><h1 data-part="project" dir="auto"></h1><span data-part="translator"></span></div>
+  <div class="who">
+    <h1 data-part="project" dir="auto"></h1><span data-part="translator"></span>
+  </div>
   <div class="tally">
     <span data-part="done" data-testid="progress"></span>
     <span data-part="finished"></span>
@@ -31,7 +33,7 @@ const MARKUP = `
     <label for="gpal-post-edit">Post-edit</label>
     <span class="badge" data-part="reopened">Reopened: this time is added to the sentence</span>
   </div>
-  <textarea id="gpal-post-edit" data-part="text" aria-describedby="gpal-source" rows="2"
+  <textarea id="gpal-post-edit" aria-describedby="gpal-source" rows="2"
     autocomplete="off" translate="no"></textarea>
   <p class="notice" data-part="notice" role="alert"></p>
 </section>
@@ -60,7 +62,7 @@ export class View {
     for (const node of this.root.querySelectorAll("[data-part]")) {
       this.parts[node.dataset.part] = node;
     }
-    this.textarea = this.parts.text;
+    this.textarea = this.root.querySelector("textarea");
     this.buttons = this.root.querySelectorAll(".commands button");
     for (const button of this.buttons) {
       const { printed, aria } = describe(button.dataset.command);
@@ -76,7 +78,10 @@ export class View {
 
   /** Put a visit's sentence in the page, or with null take the last one out. */
   load(visit, facts) {
-    const { parts, textarea } = this;
+    // A new textarea, or undo and an unfinished composition would bring the last sentence into it.
+    const { parts, textarea: used } = this;
+    const textarea = (this.textarea = used.cloneNode());
+    used.replaceWith(textarea);
     const { source = "", mt = "", before = [], after = [], document: name } = visit?.claim ?? {};
     const passage = { before: before.join(" "), source, after: after.join(" ") };
     for (const [part, textContent] of Object.entries(passage)) {
@@ -84,7 +89,6 @@ export class View {
     }
     parts.document.textContent = name ?? "";
     parts.reopened.hidden = !visit?.reopened;
-    textarea.blur(); // Ends a composition, which would otherwise spill into the new sentence.
     textarea.value = visit?.text ?? "";
     for (const node of [textarea, parts.diff]) Object.assign(node, writing(facts?.target_lang, mt));
     const caret = visit?.caret ?? 0;
@@ -137,11 +141,11 @@ export class View {
     setText(parts.save, save.text);
     this.#drawRefused(refused);
     if (!facts) return;
-    const [finished, segments] = [facts.finished, facts.segments].map((n) => n.toLocaleString("en"));
+    const count = (n) => n.toLocaleString("en");
     setText(parts.project, facts.project);
     setText(parts.translator, facts.translator);
     setText(parts.done, progress(facts));
-    setText(parts.finished, `Project: ${finished} of ${segments}`);
+    setText(parts.finished, `Project: ${count(facts.finished)} of ${count(facts.segments)}`);
     parts.bar.value = facts.finished / (facts.segments || 1);
   }
 

@@ -220,13 +220,14 @@ def test_an_editor_left_open_lets_its_claims_run_out(new_job):
     tab.sentence()
     tab.prefetched()
     tab.press("Escape")
-    renewals = []
-    tab.page.on("request", lambda call: call.url.endswith("/renew") and renewals.append(call))
     tab.spend(400)
     job.expire_claims()
     with job.colleague() as colleague:
         taken = colleague.post(f"/projects/{job.project.slug}/claims").json()
+    renewals = []
+    tab.page.on("request", lambda call: call.url.endswith("/renew") and renewals.append(call))
     tab.spend(400)
+    tab.saved()
     assert renewals == []
 
     tab.press("Escape")

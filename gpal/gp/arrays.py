@@ -28,7 +28,11 @@ class Buffer:
 
     def __init__(self, columns: int = 0) -> None:
         self._storage = np.zeros((0, columns))
-        self.view: Floats = self._storage
+        self._shape = 0, columns
+
+    @property
+    def view(self) -> Floats:
+        return self._storage[: self._shape[0], : self._shape[1]]
 
     @property
     def padded_rows(self) -> Floats:
@@ -43,7 +47,7 @@ class Buffer:
             kept = self.view[:rows, :columns]
             self._storage = np.zeros(shape)
             self._storage[: kept.shape[0], : kept.shape[1]] = kept
-        self.view = self._storage[:rows, :columns]
+        self._shape = rows, columns
 
     def append_rows(self, block: Floats) -> None:
         rows = len(self.view)

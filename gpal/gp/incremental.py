@@ -88,13 +88,13 @@ class IncrementalPosterior:
         self._drop(positions)
         self._A.append_columns(column)
         self._S -= column @ column.T
-        self._C.view -= column @ v
+        self._C.view[:] -= column @ v
 
     def truncate(self, size: int) -> None:
         """Undo the factorisation back to the first `size` labels. The pending stay pending."""
         a, v = self._A.view[:, size:], self._V.view[size:]
         self._S += a @ a.T
-        self._C.view += a @ v
+        self._C.view[:] += a @ v
         self._variance = self._variance + column_squares(v)
         self._explained = None
 

@@ -33,6 +33,13 @@ class Predictive:
             noise=self.noise[..., index],
         )
 
+    def point(self, index: int) -> Self:
+        """The distributions after one of several prefixes."""
+        noise = np.broadcast_to(self.noise, self.latent_mean.shape)
+        return type(self)(
+            self.latent_mean[index], self.latent_variance[index], noise[index], self.warp
+        )
+
     def median(self) -> Floats:
         return self.warp.inverse(self.latent_mean)
 

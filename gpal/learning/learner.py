@@ -1,6 +1,7 @@
 """The active learner: one GP, at fixed hyperparameters, choosing from a pool."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +95,10 @@ class Learner:
     def predict(self, inputs: Inputs) -> Predictive:
         """Distributions of the rates, given the labels alone."""
         return self._state.posterior.predict(inputs)
+
+    def predict_prefixes(self, inputs: Inputs, sizes: Sequence[int]) -> Predictive:
+        """The same after each of `sizes` labels, of shape (sizes, inputs)."""
+        return self._state.posterior.predict_prefixes(inputs, sizes)
 
     def _find_pending(self, inputs: Inputs) -> Ints:
         """For each input, the position of a pending copy that no other has taken, or −1."""

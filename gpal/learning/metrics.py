@@ -1,7 +1,7 @@
 """NLPD, MAE and Pearson's r on the scale of the rates, with bootstrap bands."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,15 +49,30 @@ def bands(
     paired across points and across calls.
     """
     rates = np.asarray(rates, dtype=float)
+    weights = _resamples(len(rates), groups, resamples, seed)
+    return Metrics(*(_band(metric, level) for metric in _weighted(predictives, rates, weights)))
+
+
+def verdict(gains: Floats, groups: ArrayLike | None = None) -> Literal["better", "worse", "level"]:
+    """Whether paired differences favour the first, the second, or neither beyond a 90% band."""
+    weights = _resamples(len(gains), groups, resamples=1000, seed=0)
+    _, (low,), (high,) = _band((weights @ gains / weights.sum(axis=1))[None], level=0.9)
+    if low is None or high is None or low <= 0 <= high:
+        return "level"
+    return "better" if low > 0 else "worse"
+
+
+def _resamples(size: int, groups: ArrayLike | None, resamples: int, seed: int) -> Floats:
+    """How often each label counts: in the sample itself, and then in each of its resamples."""
     names, group = np.unique(
-        np.arange(len(rates)) if groups is None else np.asarray(groups), return_inverse=True
+        np.arange(size) if groups is None else np.asarray(groups), return_inverse=True
     )
-    weights = np.ones((1, len(rates)))  # the sample itself, and then its resamples
+    weights = np.ones((1, size))
     if len(names) > 1:
         chances = np.full(len(names), 1 / len(names))
         draws = np.random.default_rng(seed).multinomial(len(names), chances, size=resamples)
         weights = np.vstack([weights, draws[:, group]])
-    return Metrics(*(_band(metric, level) for metric in _weighted(predictives, rates, weights)))
+    return weights
 
 
 def _weighted(predictives: Sequence[Predictive], rates: Floats, weights: Floats) -> Metrics[Floats]:

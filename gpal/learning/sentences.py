@@ -1,10 +1,8 @@
 """The plain input of every model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Self
-
-import numpy as np
 
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats, Ints, Rows, positions
@@ -18,7 +16,8 @@ class Sentences:
     given: Mapping[str, Floats] = field(default_factory=dict)  # `feat_*`; NaN where missing
 
     def __post_init__(self) -> None:
-        for name, column in {"mt": self.mt, "tokens": self.tokens, **self.given}.items():
+        columns: dict[str, Sized] = {"mt": self.mt, "tokens": self.tokens, **self.given}
+        for name, column in columns.items():
             if len(column) != len(self):
                 raise InputError(f"There are {len(self)} sources but {len(column)} rows of {name}.")
 

@@ -38,7 +38,8 @@ def zipf(word: str, language: str | None) -> float:
     if language is None:
         return 0.0
     frequencies = wordfreq.get_frequency_dict(language, _WORDLIST)
-    frequency = frequencies.get(preprocess_text(word, language))
+    # wordfreq takes a language code here, whatever its annotation says.
+    frequency = frequencies.get(preprocess_text(word, language))  # type: ignore[arg-type]
     return math.log10(frequency) + 9 if frequency else 0.0
 
 

@@ -61,11 +61,13 @@ class Matern52(Stationary):
 
     def profile(self, r2: Floats) -> Floats:
         s = np.sqrt(5 * r2)
-        return (1 + s + 5 / 3 * r2) * np.exp(-s)
+        correlation: Floats = (1 + s + 5 / 3 * r2) * np.exp(-s)
+        return correlation
 
     def slope(self, r2: Floats) -> Floats:
         s = np.sqrt(5 * r2)
-        return -5 / 6 * (1 + s) * np.exp(-s)
+        slope: Floats = -5 / 6 * (1 + s) * np.exp(-s)
+        return slope
 
 
 def _squared_distances(a: Floats, b: Floats) -> Floats:

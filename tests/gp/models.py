@@ -1,0 +1,54 @@
+"""Small synthetic inputs and a model that uses every kind of column."""
+
+import numpy as np
+from scipy import sparse
+
+from gpal.gp.inputs import Inputs
+from gpal.gp.kernels import Bias, Linear, Matern52, Sum
+from gpal.gp.model import GP
+from gpal.gp.noise import LengthNoise
+from gpal.gp.parameters import Parameter, with_values
+from gpal.gp.warps import Log
+
+prior = Parameter.log_normal
+
+
+def random_inputs(size, seed=0):
+    rng = np.random.default_rng(seed)
+    present = rng.random((size, 200)) < np.geomspace(0.9, 0.005, 200)
+    return Inputs.of(
+        x=rng.normal(size=(size, 3)),
+        grams=sparse.csr_array(present * rng.random((size, 200)) / 3),
+        tokens=rng.integers(1, 30, size).astype(float),
+    )
+
+
+def random_rates(inputs, seed=0):
+    noise = np.random.default_rng(seed).normal(0, 0.3, len(inputs))
+    return np.exp(np.sin(inputs["x"][:, 0]) + noise)
+
+
+def example_gp(kernel=None):
+    terms = (Bias(prior(0.7)), Matern52("x", prior(0.8), prior(1.3)), Linear("grams", prior(0.2)))
+    noise = LengthNoise("tokens", prior(0.1), prior(0.5))
+    return GP(kernel or Sum(terms), noise, Log(), Parameter.real(0.3))
+
+
+def textbook(gp, inputs, rates, test):
+    """The latent mean and variance by a general solver, sharing no code with the posteriors."""
+    covariance = gp.kernel(inputs, inputs) + np.diag(gp.noise_variance(inputs))
+    cross = gp.kernel(inputs, test)
+    solved = np.linalg.solve(covariance, cross)
+    mean = gp.mean.value + (np.log(rates) - gp.mean.value) @ solved
+    return mean, np.diag(gp.kernel(test, test) - cross.T @ solved)
+
+
+def finite_difference(function, model, parameter, step=1e-6):
+    slopes = np.zeros_like(parameter.value)
+    for index in np.ndindex(slopes.shape):
+        change = np.zeros_like(slopes)
+        change[index] = step
+        above = function(with_values(model, {parameter: parameter.value + change}))
+        below = function(with_values(model, {parameter: parameter.value - change}))
+        slopes[index] = (above - below) / (2 * step)
+    return slopes

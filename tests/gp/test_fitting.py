@@ -1,0 +1,91 @@
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import approx_fprime
+
+from gpal.gp.fitting import Objective, log_likelihood, optimise
+from gpal.gp.kernels import Bias, Matern52, Pairs, Sum
+from gpal.gp.parameters import Parameter, parameters
+from gpal.gp.posterior import condition
+from gpal.gp.warps import Log
+from tests.gp.models import example_gp, finite_difference, prior, random_inputs, random_rates
+
+
+@dataclass(frozen=True)
+class ShiftedLog(Log):
+    """Enough of a warp with a parameter to check the likelihood's side of the contract."""
+
+    shift: Parameter
+
+    def forward(self, labels):
+        return np.log(labels + self.shift.value)
+
+    def log_jacobian(self, labels):
+        return -self.forward(labels)
+
+    def gradient(self, labels, weights):
+        yield self.shift, np.sum((weights - 1) / (labels + self.shift.value))
+
+
+@pytest.mark.parametrize("warp", [Log(), ShiftedLog(prior(0.5))])
+def test_likelihood_gradient_matches_finite_differences(warp):
+    gp, inputs = replace(example_gp(), warp=warp), random_inputs(25)
+    pairs, rates = Pairs(inputs, inputs, remember=True), random_rates(inputs)
+    _, gradient = log_likelihood(gp, pairs, rates)
+    for path, parameter in parameters(gp).items():
+        expected = finite_difference(lambda m: log_likelihood(m, pairs, rates)[0], gp, parameter)
+        assert_allclose(gradient[parameter], expected, rtol=1e-5, err_msg=path)
+
+
+def test_objective_gradient_covers_priors_transforms_ties_and_fixed_parameters():
+    tied = prior(0.5, width=0.7)
+    terms = (Bias(tied), Matern52("x", tied, Parameter.positive(2)))
+    gp = example_gp(Sum((*terms, Bias(Parameter.positive(1, fixed=True)))))
+    inputs = random_inputs(25)
+    objective = Objective(gp, inputs, random_rates(inputs))
+    assert len(objective.start) == 5
+    raw = objective.start + np.linspace(-0.5, 0.6, 5)
+    assert_allclose(objective(raw)[1], approx_fprime(raw, lambda r: objective(r)[0]), atol=1e-4)
+
+
+def test_fit_recovers_the_hyperparameters_that_labels_were_drawn_with():
+    inputs = random_inputs(400)
+    truth = example_gp(Matern52("x", prior(1.0), prior(1.0)))
+    covariance = truth.label_covariance(Pairs(inputs, inputs))
+    rates = np.exp(np.linalg.cholesky(covariance) @ np.random.default_rng(1).normal(size=400))
+    start = example_gp(Matern52("x", Parameter.positive(0.1), Parameter.positive(5)))
+    fitted = optimise(replace(start, mean=Parameter.real(0, fixed=True)), inputs, rates)
+    assert fitted.kernel.lengthscale.value == pytest.approx(1, rel=0.3)
+    assert fitted.kernel.variance.value == pytest.approx(1, rel=0.4)
+    assert fitted.mean.value == 0
+    assert start.kernel.lengthscale.value == 5
+    again = Objective(fitted, inputs, rates)
+    assert np.abs(again(again.start)[1]).max() < 0.05
+
+
+@pytest.mark.parametrize(
+    ("rows", "rates"),
+    [
+        ([], []),
+        ([0], [3.0]),
+        (range(80), [3.0] * 80),
+        ([0] * 80, [3.0] * 80),
+        ([0, 1] * 20, np.geomspace(1e-3, 1e4, 40)),
+    ],
+    ids=["none", "single", "constant", "constant duplicates", "wild duplicates"],
+)
+def test_degenerate_labels_fit_and_predict(rows, rates):
+    pool = random_inputs(100)
+    inputs = pool.take(rows)
+    predictive = condition(optimise(example_gp(), inputs, rates), inputs, rates).predict(pool)
+    assert np.isfinite([predictive.median(), predictive.mean(), predictive.logpdf(2.0)]).all()
+    if len(set(rates)) == 1:
+        assert predictive.median()[0] == pytest.approx(3, rel=0.05)
+
+
+def test_a_fit_that_stops_early_says_so(caplog):
+    inputs = random_inputs(30)
+    optimise(example_gp(), inputs, random_rates(inputs), max_steps=1)
+    assert "did not converge" in caplog.text

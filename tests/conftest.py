@@ -8,6 +8,9 @@ from hypothesis import settings
 from gpal.service import Database
 from tests.server import Server
 
+# Tests run side by side; threads within each would only get in one another's way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)

@@ -1,10 +1,12 @@
 """Small projects for tests."""
 
+import json
 import random
 import uuid
 
 from gpal.formats.records import ParsedFile, Record
-from gpal.service import claims, edits, importing
+from gpal.service import claims, edits, exporting, importing
+from gpal.store.schema import Claim
 
 WORDS = "red green boat river stone quick slow house market winter paper cloud open lamp".split()  # noqa: SIM905
 
@@ -27,7 +29,7 @@ def make_project(db, pairs=40, name=None, file="job.tsv", **languages):
     return importing.import_file(db, name, ParsedFile(file, records), **languages).project
 
 
-def submit(db, assignment, seconds=10.0, **fields):
+def submit(db, assignment, /, seconds=10.0, **fields):
     visit = {"id": uuid.uuid4().hex, "post_edit": assignment.mt, "seconds": seconds} | fields
     edits.submit(db, assignment.claim, edits.Visit(**visit))
 
@@ -36,3 +38,13 @@ def post_edit(db, project, name="Ana", seconds=10.0, **fields):
     assignment = claims.claim_next(db, project, name)
     submit(db, assignment, seconds, **fields)
     return assignment
+
+
+def exported(db, project, **options):
+    lines = exporting.export(db, project, ".jsonl", **options).data.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def expire(db, assignment):
+    with db.write() as tx:
+        tx.get(Claim, assignment.claim).expires_at = 0.0

@@ -15,7 +15,7 @@ def load(path: Path) -> Upload:
     try:
         with path.open("rb") as file:
             # One byte past the limit is enough for the reader to refuse it.
-            return Upload(path.name, file.read(limits.FILE_SIZE + 1))
+            return Upload(path.name, file.read(limits.FILE_SIZE.most * limits.MEGABYTE + 1))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 

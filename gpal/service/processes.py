@@ -5,18 +5,22 @@ import subprocess
 import sys
 import threading
 
+from gpal.paths import APP_DIR
 from gpal.store.database import Database
 
 
 def spawn(db: Database, *arguments: str, replies: bool = False) -> subprocess.Popen[bytes]:
     """Starts `gpal.service.worker`. It lives until its standard input is closed."""
+    # In the environment, a password in the URL stays out of the process list.
+    environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "GPAL_DB": db.url}
+    # A checkout that `streamlit run` started need not be installed.
+    search_path = [str(APP_DIR), *filter(None, [os.environ.get("PYTHONPATH")])]
     return subprocess.Popen(
         # -P: a file in the user's folder must not stand in for a library.
         [sys.executable, "-P", "-m", "gpal.service.worker", *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE if replies else None,
-        # In the environment, a password in the URL stays out of the process list.
-        env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "GPAL_DB": db.url},
+        env=environment | {"PYTHONPATH": os.pathsep.join(search_path)},
     )
 
 

@@ -29,6 +29,8 @@ class LabelView:
     excluded: bool
     #: Whether it trains or scores the model.
     used: bool
+    #: A time of zero, or one with no tokens to divide it, gives no rate and cannot be restored.
+    has_rate: bool
     at: float
 
 
@@ -84,6 +86,14 @@ def restore(db: Database, project: Project, label_id: int) -> None:
             reason = timing.FLAG_REASONS[label.flag]
             raise InputError(f"This time gives no rate to learn from: {reason}.")
         label.verdict = "restored" if label.flag else None
+
+
+def contested(
+    db: Database, project: Project, *, containing: str = "", limit: int = 200
+) -> Sequence[int]:
+    """The segments that have several `versions` to choose from, last changed first."""
+    with db.read() as tx:
+        return labels.contested(tx, project.id, limit, containing)
 
 
 def versions(db: Database, project: Project, segment_id: int) -> list[tuple[LabelView, bool]]:
@@ -145,5 +155,6 @@ def _view(label: Label) -> LabelView:
         flag=timing.FLAG_REASONS[label.flag] if label.flag else None,
         excluded=label.verdict == "excluded",
         used=timing.is_usable(label),
+        has_rate=label.flag in (None, "too-long"),
         at=label.updated_at,
     )

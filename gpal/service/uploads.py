@@ -1,12 +1,15 @@
 """Importing from the browser: a preview at once, and then a job."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from gpal import formats
 from gpal.service import importing, jobs, projects
 from gpal.service.jobs import Upload
 from gpal.store.database import Database
 from gpal.store.schema import Json
+
+PREVIEW_ROWS = 5000
 
 
 def table_of(files: Sequence[Upload]) -> formats.Table:
@@ -15,6 +18,12 @@ def table_of(files: Sequence[Upload]) -> formats.Table:
         return formats.read_table(*files[0])
     source, mt = files
     return formats.aligned_table(*source, *mt)
+
+
+def preview(table: formats.Table, columns: Mapping[str, str]) -> formats.ParsedFile:
+    """The first `PREVIEW_ROWS` rows, as an import would read them."""
+    head = replace(table, rows=table.rows[:PREVIEW_ROWS], places=table.places[:PREVIEW_ROWS])
+    return formats.parse_table(head, columns)
 
 
 def start_import(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, func, insert, or_, select
+from sqlalchemy import ColumnElement, Select, func, insert, or_, select
 from sqlalchemy.orm import contains_eager, joinedload, selectinload
 
 from gpal.store.database import Transaction
@@ -45,9 +45,27 @@ def latest(
     if doubtful:
         query = query.where(or_(Label.flag.is_not(None), Label.verdict.is_not(None)))
     if containing:
-        columns = (Segment.key, Segment.source, Segment.mt, Label.post_edit)
-        query = query.where(or_(*(c.icontains(containing, autoescape=True) for c in columns)))
+        query = query.where(_mentions(containing))
     return tx.scalars(query.order_by(Label.updated_at.desc(), Label.id).limit(limit)).all()
+
+
+def contested(tx: Transaction, project_id: int, limit: int, containing: str = "") -> Sequence[int]:
+    """The segments that have several post-edits, last changed first."""
+    query = (
+        select(Label.segment_id)
+        .where(Label.project_id == project_id, Label.post_edit.is_not(None))
+        .group_by(Label.segment_id)
+        .having(func.count() > 1)
+        .order_by(func.max(Label.updated_at).desc(), Label.segment_id)
+    )
+    if containing:
+        query = query.join(Label.segment).having(func.count().filter(_mentions(containing)) > 0)
+    return tx.scalars(query.limit(limit)).all()
+
+
+def _mentions(text: str) -> ColumnElement[bool]:
+    columns = (Segment.key, Segment.source, Segment.mt, Label.post_edit)
+    return or_(*(column.icontains(text, autoescape=True) for column in columns))
 
 
 def of_segment(tx: Transaction, project_id: int, segment_id: int) -> Sequence[Label]:

@@ -1,6 +1,8 @@
 """Checks and corrections that apply to Streamlit's own routes as well as to ours."""
 
 import json
+import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -11,15 +13,28 @@ from starlette.websockets import WebSocketClose
 from gpal.web.endpoints import failure
 
 
+def no_delay(app: ASGIApp) -> ASGIApp:
+    """Streamlit leaves Nagle's algorithm on, which holds each reply's body back for 40 ms."""
+
+    async def prompt(scope: Scope, receive: Receive, send: Send) -> None:
+        # ASGI offers no way to the socket, but uvicorn's `receive` is a method of its owner.
+        with suppress(AttributeError, OSError):
+            connection = receive.__self__.transport.get_extra_info("socket")  # type: ignore[attr-defined]
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        await app(scope, receive, send)
+
+    return prompt
+
+
 def same_origin(app: ASGIApp) -> ASGIApp:
     """Refuses writes and sockets from other sites: the browser would send our cookie along."""
 
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
-        socket = scope["type"] == "websocket"
+        stream = scope["type"] == "websocket"
         writes = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD")
-        if (socket or writes) and _is_foreign(Headers(scope=scope)):
+        if (stream or writes) and _is_foreign(Headers(scope=scope)):
             refusal = failure(403, "Requests from another site are refused.")
-            await (WebSocketClose(1008) if socket else refusal)(scope, receive, send)
+            await (WebSocketClose(1008) if stream else refusal)(scope, receive, send)
         else:
             await app(scope, receive, send)
 
@@ -75,4 +90,4 @@ def no_error_dialog(app: ASGIApp) -> ASGIApp:
     return patched
 
 
-MIDDLEWARE = [Middleware(same_origin), Middleware(no_framing), Middleware(no_error_dialog)]
+MIDDLEWARE = [Middleware(layer) for layer in (no_delay, same_origin, no_framing, no_error_dialog)]

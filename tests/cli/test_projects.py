@@ -1,0 +1,74 @@
+import csv
+import socket
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from gpal.service import people
+
+SAMPLE = files("gpal.service.sample") / "sample.tsv"
+
+
+@pytest.fixture
+def job(gpal):
+    Path("job.csv").write_text("Source text;Target;seconds\nuno;one;2,5\ndos;two;\ntres;;\n")
+    return gpal("import job.csv --project Job --source-lang es --target-lang en --json")
+
+
+def test_import_status_and_export(gpal, job):
+    assert job == {"imported": 2, "labelled": 1, "skipped": 1}
+    scores = dict.fromkeys(("nlpd", "mae", "r"))
+    counts = {"segments": 2, "labelled": 1, "trained_on": 0}
+    assert gpal("status --project job --json") == counts | scores
+    assert "trainer is not running" in gpal("status --project job")
+    assert "1 of the 2 segments are unfinished" in gpal(
+        "export --project Job --out o.TSV --labelled"
+    )
+    (row,) = csv.DictReader(Path("o.TSV").read_text().splitlines(), delimiter="\t")
+    assert (row["source"], row["seconds"], row["picked_by"]) == ("uno", "2.5", "import")
+
+
+def test_aligned_files_and_corrected_columns(gpal):
+    Path("s.txt").write_text("uno\ndos\n")
+    Path("m.txt").write_text("one\ntwo\n")
+    Path("t.csv").write_text("source,EngineA\nuno,one\n")
+    assert gpal("import s.txt --mt m.txt --project A --json")["imported"] == 2
+    assert gpal("import t.csv --column mt=EngineA --project B --json")["imported"] == 1
+
+
+def test_invite(gpal, db, job):
+    result = gpal("invite Ana --project Job --base-url http://office-pc:8501 --json")
+    assert result["link"] == f"http://office-pc:8501/signin?token={result['token']}"
+    assert not people.identify(db, [result["token"]]).is_manager
+    manager = gpal("invite Mo --project Job --role manager --json")
+    assert people.identify(db, [manager["token"]]).is_manager
+
+
+def test_replay_ends_with_scores_and_is_marked(gpal):
+    result = gpal("replay --project Demo --limit 20 --json", SAMPLE)
+    assert (result["labelled"], result["trained_on"], result["mae"] > 0) == (20, 15, True)
+    assert "Demo [simulated] [synthetic times]" in gpal("status --project demo")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("import missing.csv --project X", "Cannot read missing.csv"),
+        ("import job.csv --project X --column mt", "FIELD=HEADER"),
+        ("status --project Other --json", "The projects are: job"),
+        ("invite Ana", "which project"),
+        ("export --project Job --out o.pdf", ".xlsx"),
+        ("export --project Job --out nowhere/o.csv", "Cannot write"),
+        ("replay job.csv --project Job", "already a project"),
+    ],
+)
+def test_bad_input_gives_one_message(gpal, job, command, words):
+    assert words in gpal(command, fails=True)
+    assert not list(Path().glob("*o.*"))
+
+
+def test_a_taken_port_is_explained(gpal):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        message = gpal("serve --no-browser --port", taken.getsockname()[1], fails=True)
+    assert "Choose another --port" in message

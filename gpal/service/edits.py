@@ -101,7 +101,7 @@ def desk(db: Database, project: Project, name: str) -> Desk:
         counts = segments.counts(tx, project.id)
         done, seconds, recent = 0, 0.0, []
         if person := projects.person(tx, project.id, name):
-            done, seconds, _ = labels.totals(tx, project.id).get(person.id, (0, 0.0, 0.0))
+            done, seconds, _ = labels.totals(tx, project.id, person.id).get(person.id, (0, 0.0, 0))
             recent = [
                 {**asdict(claims.assignment(tx, claim)), "post_edit": label.post_edit}
                 for label in labels.latest(tx, project.id, RECENT, person_id=person.id)

@@ -83,11 +83,13 @@ def last_claim(tx: Transaction, label_id: int) -> Claim | None:
     )
 
 
-def totals(tx: Transaction, project_id: int) -> dict[int | None, tuple[int, float, float]]:
-    """By person: their labels, their seconds, and the moment of their last edit."""
+def totals(
+    tx: Transaction, project_id: int, only: int | None = None
+) -> dict[int | None, tuple[int, float, float]]:
+    """By person, or for `only` one: their labels, seconds and the moment of their last edit."""
     rows = tx.execute(
         select(Label.person_id, func.count(), func.sum(Label.seconds), func.max(Label.updated_at))
-        .where(Label.project_id == project_id)
+        .where(Label.person_id == only if only else Label.project_id == project_id)
         .group_by(Label.person_id)
     )
     return {person_id: (count, seconds, last) for person_id, count, seconds, last in rows}

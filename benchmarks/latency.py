@@ -1,0 +1,111 @@
+"""In Chromium: submit to next sentence, at rest and during a refit, and label to open chart."""
+
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.common import print_table, read_pool
+from gpal.service import importing, review
+from gpal.service.status import project_status
+from gpal.store.schema import Training
+from tests.browser.chromium import launch
+from tests.browser.editor_tab import Tab
+from tests.projects import post_edit
+from tests.server import Server, wait_for
+
+LABELS = 1500
+SUBMITS = 100
+CHART_UPDATES = 30
+
+# From the key's own timestamp to the end of the first frame that shows another sentence.
+STOPWATCH = """
+window.waits = [];
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  const source = () => document.querySelector("[data-testid=source]")?.textContent;
+  const before = source();
+  const look = () => source() && source() !== before
+    ? setTimeout(() => waits.push(performance.now() - event.timeStamp))
+    : requestAnimationFrame(look);
+  requestAnimationFrame(look);
+}, true);
+"""
+DRAWN = "JSON.stringify(document.querySelector('.js-plotly-plot')?.data ?? null)"
+
+
+def training(db, project):
+    with db.read() as tx:
+        return tx.get(Training, project.id) or Training(fitted_on=0)
+
+
+def submit_once(tab):
+    tab.sentence()
+    tab.append(" x")
+    time.sleep(0.3)
+    tab.press("Control+Enter")
+    return tab.page.wait_for_function("waits.length && [waits.pop()]").json_value()[0]
+
+
+def during_refits(tab, db, project):
+    """Excluding a label that the model was fitted on starts a refit."""
+    labels = iter(review.list_labels(db, project, limit=2 * LABELS)[::-1])
+    waits = []
+    while len(waits) < SUBMITS:
+        if not training(db, project).refitting:
+            review.exclude(db, project, next(labels).id)
+            time.sleep(0.5)
+            continue
+        wait = submit_once(tab)
+        if training(db, project).refitting:
+            waits.append(wait)
+    return waits
+
+
+def label_to_chart(page, db, project):
+    page.wait_for_function(f"{DRAWN} !== 'null'")
+    waits = []
+    for turn in range(CHART_UPDATES):
+        time.sleep(2 + turn / CHART_UPDATES)  # at every phase of the page's polling
+        page.evaluate(f"window.before = {DRAWN}")
+        started = time.perf_counter()
+        post_edit(db, project, "Ben", seconds=20.0 + turn)
+        page.wait_for_function(f"{DRAWN} !== before", polling=20)
+        waits.append(1000 * (time.perf_counter() - started))
+    return waits
+
+
+def main():
+    file = read_pool("en-de")
+    records = [r if n < LABELS else replace(r, seconds=None) for n, r in enumerate(file.records)]
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        db = server.db
+        project = importing.import_file(db, "Latency", replace(file, records=records)).project
+        wait_for(lambda: training(db, project).fitted_on > 0.8 * LABELS, timeout=600)
+        wait_for(lambda: project_status(db, project).curves)
+        with sync_playwright() as playwright:
+            browser = launch(playwright)
+            editor = browser.new_page()
+            editor.add_init_script(STOPWATCH)
+            editor.goto(server.invite("Ana", project).link)
+            tab = Tab(editor)
+            waits = {"Submit to next sentence": [submit_once(tab) for _ in range(SUBMITS)]}
+            waits["The same, during a refit"] = during_refits(tab, db, project)
+            wait_for(lambda: not training(db, project).refitting, timeout=600)
+            dashboard = browser.new_page()
+            dashboard.goto(server.manager_link)
+            waits["New label to open chart"] = label_to_chart(dashboard, db, project)
+    print_table(
+        ["Milliseconds", "Median", "95th percentile", "Longest", "Count"],
+        [
+            [name, *(f"{np.percentile(found, p):.0f}" for p in (50, 95, 100)), len(found)]
+            for name, found in waits.items()
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

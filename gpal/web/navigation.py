@@ -1,0 +1,70 @@
+"""Which pages a visitor is offered."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from gpal.service.people import Visitor
+from gpal.web import session
+from gpal.web.views import frame, plain
+
+
+class _Screen(NamedTuple):
+    path: str
+    script: str
+    title: str
+    icon: str
+
+
+_SCREENS = (
+    _Screen("", "dashboard", "Dashboard", "monitoring"),
+    _Screen("import", "upload", "Import", "upload_file"),
+    _Screen("people", "people", "People", "group"),
+    _Screen("edit", "edit", "Post-edit", "edit_note"),
+    _Screen("review", "review", "Review", "flag"),
+    _Screen("export", "export", "Export", "download"),
+    _Screen("settings", "settings", "Settings", "tune"),
+)
+
+
+def main() -> None:
+    st.set_page_config(page_icon=str(frame.STATIC / "icon.svg"), layout="wide")
+    with plain.errors_shown():
+        visitor = session.visitor()
+        page = st.navigation(
+            _pages(visitor), position="sidebar" if visitor.is_manager else "hidden"
+        )
+        st.set_page_config(page_title=f"{page.title} · gpal")
+        projects = session.reachable_projects()
+        if visitor.is_manager:
+            frame.apply_style()
+        if visitor.is_manager or len(projects) > 1:
+            frame.sidebar(projects, session.current_project())
+        page.run()
+
+
+def _pages(visitor: Visitor) -> list[st.Page]:
+    """Every address has a page, so that nobody meets Streamlit's "page not found"."""
+    screens = {screen.path: screen for screen in _SCREENS}
+    pages = [_page(visitor, screen) for screen in _SCREENS]
+    asked = urlsplit(st.context.url or "").path.strip("/")
+    if asked not in screens and re.fullmatch(r"[\w.-]+", asked):
+        pages.append(_page(visitor, screens[""]._replace(path=asked), listed=False))
+    return pages
+
+
+def _page(visitor: Visitor, screen: _Screen, *, listed: bool = True) -> st.Page:
+    script, title = screen.script, screen.title
+    if not visitor.is_manager:
+        editing = visitor.links and screen.path in ("", "edit") and "link" not in st.query_params
+        script, title = ("edit", "Post-edit") if editing else ("welcome", "Welcome")
+    return st.Page(
+        frame.script(script),
+        title=title,
+        icon=f":material/{screen.icon}:",
+        url_path=screen.path,
+        default=not screen.path,
+        visibility="visible" if listed else "hidden",
+    )

@@ -1,0 +1,108 @@
+"""What the screens have in common: the look, the sidebar, the heading, links and jobs."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import NoReturn, ParamSpec
+
+import streamlit as st
+
+from gpal.paths import APP_DIR
+from gpal.service import Job, Project, jobs
+from gpal.web import session
+from gpal.web.runtime import database
+from gpal.web.views import plain
+
+P = ParamSpec("P")
+
+STATIC = Path(__file__).parents[1] / "static"
+
+
+def script(page: str) -> Path:
+    return APP_DIR / "pages" / f"{page}.py"
+
+
+def apply_style() -> None:
+    st.html(STATIC / "pages.css")
+    st.logo(str(STATIC / "logo.svg"), size="large")
+
+
+def sidebar(projects: list[Project], current: Project | None) -> None:
+    names = {project.slug: project.name for project in reversed(projects)}
+
+    def switch() -> None:
+        st.query_params["project"] = st.session_state["switcher"]
+
+    with st.sidebar:
+        if current:
+            st.session_state["switcher"] = current.slug
+            st.selectbox("Project", names, format_func=names.get, key="switcher", on_change=switch)
+        st.html('<a class="gpal-muted" href="/signout" target="_self">Sign out</a>')
+
+
+def heading(title: str, subtitle: str = "", marks: Iterable[str] = ()) -> None:
+    """With what `done` left to say, in a container that is always there: nothing below remounts."""
+    with st.container():
+        plain.header(title, subtitle, marks)
+        if message := st.session_state.pop("done", None):
+            plain.notice(message, "success")
+
+
+def project_heading(title: str, project: Project) -> None:
+    heading(title, project.name, ["Simulated"] if project.simulated else [])
+
+
+def section(title: str, explanation: str = "") -> None:
+    with st.container(gap="xxsmall"):
+        st.header(title, anchor=False)
+        if explanation:
+            plain.text(explanation, "muted")
+
+
+def done(message: str) -> NoReturn:
+    """After a change: draws the page afresh, with the message under its heading."""
+    st.session_state["done"] = message
+    st.rerun()
+
+
+def link(page: str, label: str, project: str | None = None) -> None:
+    query = {"project": project} if project else None
+    st.page_link(script(page), label=label, icon=":material/arrow_forward:", query_params=query)
+
+
+def require_project() -> Project:
+    """The guard of a manager's page that is about one project."""
+    session.require_manager()
+    project = session.current_project()
+    if project is None:
+        heading("No project yet", "Import a file or open the sample, and then come back here.")
+        link("dashboard", "Get started")
+        st.stop()
+    return project
+
+
+def live(seconds: float) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Makes a part of a manager's page run again by itself, checking the sign-in each time."""
+
+    def decorate(part: Callable[P, None]) -> Callable[P, None]:
+        @wraps(part)
+        def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
+            with plain.errors_shown():
+                if not session.visitor().is_manager:
+                    st.rerun()
+                part(*args, **kwargs)
+
+        return st.fragment(guarded, run_every=seconds)
+
+    return decorate
+
+
+def job_progress(job: Job, cancel: str) -> None:
+    """A running job's progress, and a button labelled `cancel`."""
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        with st.container(gap="xxsmall"):
+            plain.text(job.message, "muted")
+            st.progress(job.progress)
+        if st.button(cancel, key=f"cancel-{job.id}"):
+            jobs.cancel(database(), job.id)
+            st.rerun()

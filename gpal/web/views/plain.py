@@ -1,0 +1,83 @@
+"""Elements that show text as it is.
+
+Streamlit reads Markdown in its headings, labels, alerts and toasts, and finds links, emoji and
+arrows even in escaped Markdown. So whatever holds a name, a sentence or a file name goes here.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Literal, NamedTuple
+
+import streamlit as st
+
+from gpal.errors import GpalError
+
+Tone = Literal["info", "success", "warning", "error"]
+
+
+class Tile(NamedTuple):
+    label: str
+    value: str
+    note: str
+
+
+def header(title: str, subtitle: str = "", marks: Iterable[str] = ()) -> None:
+    badges = "".join(f'<span class="gpal-mark">{escape(mark)}</span>' for mark in marks)
+    st.html(
+        f'<header class="gpal-header"><h1 dir="auto">{escape(title)}</h1>{badges}'
+        f'<p class="gpal-text">{escape(subtitle)}</p></header>'
+    )
+
+
+def text(body: str, style: Literal["normal", "muted", "strong"] = "normal") -> None:
+    st.html(f'<p class="gpal-text gpal-{style}" dir="auto">{escape(body)}</p>')
+
+
+def notice(body: str, tone: Tone = "info") -> None:
+    role = "alert" if tone in ("warning", "error") else "status"
+    st.html(f'<div class="gpal-notice {tone}" role="{role}">{escape(body)}</div>')
+
+
+def figure(tile: Tile) -> None:
+    st.html(_figure(tile))
+
+
+def tiles(shown: Iterable[Tile]) -> None:
+    st.html(f'<div class="gpal-tiles">{"".join(map(_figure, shown))}</div>')
+
+
+def table(
+    label: str, headers: Sequence[str], rows: Iterable[Sequence[str]], numbers: Collection[str] = ()
+) -> None:
+    """For a few rows. `numbers` names the columns that are aligned to the right."""
+    kinds = ['class="number"' if name in numbers else 'dir="auto"' for name in headers]
+
+    def row(tag: str, cells: Sequence[str]) -> str:
+        pairs = zip(kinds, cells, strict=True)
+        return (
+            f"<tr>{''.join(f'<{tag} {kind}>{escape(cell)}</{tag}>' for kind, cell in pairs)}</tr>"
+        )
+
+    st.html(
+        f'<div class="gpal-table"><table aria-label="{escape(label)}">'
+        f"<thead>{row('th', headers)}</thead>"
+        f"<tbody>{''.join(row('td', cells) for cells in rows)}</tbody></table></div>"
+    )
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Ends the block with the error's message, and lets the page go on."""
+    try:
+        yield
+    except GpalError as error:
+        notice(str(error), "error")
+
+
+def _figure(tile: Tile) -> str:
+    return (
+        f'<dl class="gpal-figure"><dt>{escape(tile.label)}</dt>'
+        f'<dd class="value">{escape(tile.value)}</dd>'
+        f'<dd class="gpal-muted">{escape(tile.note)}</dd></dl>'
+    )

@@ -1,0 +1,149 @@
+"""Importing a file: choose it, check its columns, say where it goes, and follow the job."""
+
+from pathlib import PurePath
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from gpal.formats import READABLE_EXTENSIONS, Table
+from gpal.service import Job, jobs, projects, uploads
+from gpal.service.jobs import Upload
+from gpal.web import session
+from gpal.web.runtime import database
+from gpal.web.views import frame, plain
+from gpal.web.views.columns import choose_columns, show_preview
+from gpal.web.views.settings import ask_languages
+from gpal.web.views.welcome import offer_samples
+from gpal.web.views.wording import count
+
+_TABLE, _ALIGNED = "A table", "Two text files, line by line"
+
+
+def show_import() -> None:
+    frame.heading("Import", "All of a file is imported, or none of it.")
+    job = _followed_job()
+    running = job is not None and job.state == "running"
+    with st.container():
+        if job and job.state == "done":
+            _show_result(job)
+    chosen = _choose_files()
+    with st.container():
+        if chosen:
+            with plain.errors_shown():
+                _prepare(chosen, running)
+        else:
+            st.session_state.pop("table", None)
+    if job and running:
+        _follow(job.id)
+    elif job and job.state != "done":
+        tone: plain.Tone = "error" if job.state == "failed" else "info"
+        plain.notice(f"{job.message} Nothing was imported.", tone)
+    elif not job and not chosen:
+        offer_samples()
+
+
+def _followed_job() -> Job | None:
+    """The import that this page started or, after a reload, one that is still running."""
+    if job_id := st.session_state.get("import_job"):
+        return jobs.get_job(database(), job_id)
+    job = next((j for j in jobs.list_jobs(database(), "import") if j.state == "running"), None)
+    st.session_state["import_job"] = job and job.id
+    return job
+
+
+def _choose_files() -> list[UploadedFile]:
+    kind = st.radio("What do you have?", (_TABLE, _ALIGNED), horizontal=True)
+    # An uploader is emptied only by giving it a new key.
+    turn = st.session_state.get("imported", 0)
+
+    def ask(label: str) -> UploadedFile | None:
+        return st.file_uploader(label, key=f"{label} {turn}", on_change=_forget_job)
+
+    if kind == _TABLE:
+        files = [ask("Table")]
+        plain.text(
+            f"{', '.join(READABLE_EXTENSIONS)}, with a column of source sentences and one of MT. "
+            "Rows that already have a time become labels.",
+            "muted",
+        )
+    else:
+        left, right = st.columns(2)
+        with left:
+            files = [ask("Source sentences")]
+        with right:
+            files.append(ask("Machine translations"))
+    return [] if None in files else [file for file in files if file]
+
+
+def _forget_job() -> None:
+    st.session_state.pop("import_job", None)
+
+
+def _prepare(chosen: list[UploadedFile], running: bool) -> None:
+    files = [Upload(file.name, file.getvalue()) for file in chosen]
+    key = " ".join(file.file_id for file in chosen)
+    if st.session_state.get("table", (None,))[0] != key:
+        with st.spinner("Reading the file"):
+            st.session_state["table"] = key, uploads.table_of(files)
+    table: Table = st.session_state["table"][1]
+    with st.container(border=True):
+        frame.section("Check the columns", " ".join(table.notes))
+        columns = choose_columns(table, key) if len(files) == 1 else {h: h for h in table.headers}
+        sound = show_preview(table, columns)
+    with st.container(border=True):
+        frame.section("Choose the project")
+        _start(files, columns, key, disabled=running or not sound)
+
+
+def _start(files: list[Upload], columns: dict[str, str], key: str, *, disabled: bool) -> None:
+    known = {p.name: p for p in reversed(session.reachable_projects()) if not p.simulated}
+    targets = ("A new project", "An existing project")
+    new = not known or st.radio("Import into", targets, horizontal=True) == targets[0]
+    existing = None if new else known[st.selectbox("Existing project", known)]
+    with st.form("destination", border=False):
+        if existing:
+            name = existing.name
+        else:
+            stem = PurePath(files[0].name).stem[: projects.MAX_NAME]
+            name = st.text_input("Project name", stem, key=f"name {key}")
+        source, target = ask_languages(existing)
+        if st.form_submit_button("Import", type="primary", disabled=disabled):
+            with plain.errors_shown():
+                st.session_state["import_job"] = uploads.start_import(
+                    database(),
+                    name,
+                    files,
+                    columns,
+                    source_lang=source,
+                    target_lang=target,
+                    new=new,
+                )
+                st.rerun()
+
+
+@frame.live(0.5)
+def _follow(job_id: int) -> None:
+    job = jobs.get_job(database(), job_id)
+    if job.state != "running":
+        st.rerun()
+    frame.job_progress(job, "Cancel")
+
+
+def _show_result(job: Job) -> None:
+    result = job.result or {}
+    project = projects.get_project(database(), result["project"])
+    if st.session_state.get("imported") != job.id:
+        st.session_state["imported"] = job.id
+        st.query_params["project"] = project.slug
+        st.rerun()
+    summary = f"Imported {count(result['imported'], 'segment')} into “{project.name}”."
+    if result["labelled"]:
+        summary += f" {count(result['labelled'], 'segment')} came with a time."
+    if result["skipped"]:
+        summary += f" Left out {count(result['skipped'], 'row')} with no source or no MT."
+    plain.notice(summary, "success")
+    for warning in result["warnings"]:
+        plain.notice(warning, "warning")
+    with st.container(horizontal=True):
+        frame.link("people", "Invite translators", project.slug)
+        frame.link("dashboard", "Open the dashboard", project.slug)

@@ -1,0 +1,9 @@
+from gpal.web import session
+from gpal.web.views.dashboard import show_dashboard
+from gpal.web.views.welcome import show_first_steps
+
+session.require_manager()
+if project := session.current_project():
+    show_dashboard(project)
+else:
+    show_first_steps()

@@ -1,0 +1,3 @@
+from gpal.web.views.welcome import show_welcome
+
+show_welcome()

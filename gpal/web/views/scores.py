@@ -61,5 +61,7 @@ def _verdict(status: Status) -> str:
     evaluated = status.curves["evaluated"]
     scored = f"Scored on {count(evaluated, 'random label')} that the model never learns from."
     if evaluated < ENOUGH_EVALUATION:
-        return f"Too early to judge: under {ENOUGH_EVALUATION}, scores are mostly noise. {scored}"
-    return f"{_VERDICTS[status.curves['verdict']]} {scored} The bands show how far luck moves it."
+        return (
+            f"Too early to judge. {scored} With fewer than {ENOUGH_EVALUATION}, it is mostly noise."
+        )
+    return f"{_VERDICTS[status.curves['verdict']]} {scored} Bands are 90% intervals."

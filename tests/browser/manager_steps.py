@@ -1,0 +1,87 @@
+"""What a manager does in the browser, step by step. Each step takes a Playwright page."""
+
+from playwright.sync_api import expect
+
+
+def sign_in(context, link):
+    page = context.new_page()
+    page.goto(link)
+    expect(page.get_by_test_id("stSidebarNav")).to_be_visible()
+    settle(page)
+    return page
+
+
+def settle(page):
+    """Waits for the end of the script's run."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def go_to(page, screen):
+    """By the sidebar, which keeps the project."""
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=screen).click()
+    expect(page).to_have_title(f"{screen} · gpal")
+    settle(page)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def choose(page, label, option):
+    settle(page)
+    box = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
+    box.get_by_role("combobox").click()
+    box.get_by_role("combobox").fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def pick_file(page, file, position=0):
+    """`file` is a path, or a name and its bytes."""
+    if isinstance(file, tuple):
+        file = {"name": file[0], "buffer": file[1], "mimeType": "application/octet-stream"}
+    page.locator("input[type=file]").nth(position).set_input_files(file)
+
+
+def finish_import(page, name=None, source_lang="", target_lang=""):
+    """From the preview on. Returns the page's summary of the import."""
+    expect(button(page, "Import")).to_be_enabled()
+    settle(page)
+    fields = {"Project name": name, "Source language": source_lang, "Target language": target_lang}
+    for label, value in fields.items():
+        if value:
+            page.get_by_label(label).fill(value)
+    button(page, "Import").click()
+    summary = page.get_by_role("status").filter(has_text="Imported ")
+    expect(summary).to_be_visible(timeout=90_000)
+    expect(page.get_by_role("table", name="Preview")).to_have_count(0)
+    return summary.inner_text()
+
+
+def upload(page, file, name, source_lang="", target_lang=""):
+    """Imports a table into a new project, which becomes the current one."""
+    go_to(page, "Import")
+    pick_file(page, file)
+    return finish_import(page, name, source_lang, target_lang)
+
+
+def invite(page, name, role="translator"):
+    """To the current project. Returns the personal link."""
+    go_to(page, "People")
+    page.get_by_label(f"{role.capitalize()}'s name").fill(name)
+    button(page, f"Invite {role}").click()
+    shown = page.locator(".st-key-invitation").filter(has_text=f"Send this link to {name}.")
+    link = shown.locator("code").inner_text()
+    settle(page)
+    return link
+
+
+def chart(page, metric="nlpd"):
+    return page.locator(f'[data-chart="{metric}"]')
+
+
+def curve(page, metric="nlpd", name="Model"):
+    """The `x` and `y` that the open chart has drawn: empty lists while it has no such curve."""
+    drawn = chart(page, metric).evaluate(
+        "(plot, name) => plot.data?.find((trace) => trace.name === name)", name
+    )
+    return drawn or {"x": [], "y": []}

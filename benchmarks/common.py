@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gpal import formats
+from gpal.service import pools
 
 DATA = Path(os.environ.get("GPAL_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
@@ -21,6 +22,16 @@ def pool_path(name):
 def read_pool(name):
     path = pool_path(name)
     return formats.read_file(path.name, path.read_bytes())
+
+
+def labelled_pool(name):
+    return pools.from_file(read_pool(name)).pool
+
+
+def languages(name):
+    """As options of a `ModelChoice`."""
+    source, target = name.split("-")[:2]
+    return {"source_lang": source, "target_lang": target}
 
 
 def mean_and_error(values, digits=3):

@@ -7,6 +7,7 @@ from pathlib import Path
 from gpal import formats
 from gpal.errors import InputError
 from gpal.formats import limits
+from gpal.formats.decoding import storable
 from gpal.service.jobs import Upload
 from gpal.service.uploads import table_of
 
@@ -15,7 +16,9 @@ def load(path: Path) -> Upload:
     try:
         with path.open("rb") as file:
             # One byte past the limit is enough for the reader to refuse it.
-            return Upload(path.name, file.read(limits.FILE_SIZE.most * limits.MEGABYTE + 1))
+            return Upload(
+                storable(path.name), file.read(limits.FILE_SIZE.most * limits.MEGABYTE + 1)
+            )
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 

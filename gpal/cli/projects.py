@@ -11,7 +11,7 @@ from gpal.cli.terminal import progress_bar, report, warn
 from gpal.service import Database, Project, Role, exporting, importing, people
 from gpal.service.projects import get_project
 from gpal.service.replay import create_simulation, play
-from gpal.service.status import ENOUGH_EVALUATION, METRICS, project_status
+from gpal.service.status import ENOUGH_EVALUATION, METRICS, catch_up, project_status
 
 
 def import_(
@@ -67,7 +67,11 @@ def invite(
 def status(project: ProjectName, db: Db = None, as_json: AsJson = False) -> None:
     """Show a project's progress and its model's scores."""
     database = Database(db)
-    _show_status(database, get_project(database, project), as_json)
+    found = get_project(database, project)
+    with progress_bar() as progress:
+        progress(0.0, "Bringing the model up to date")
+        catch_up(database, found)
+    _show_status(database, found, as_json)
 
 
 def export(
@@ -132,8 +136,6 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
             lines.append(f"  {title:<9}" + "  ".join(cells))
     if state.error:
         lines.append(state.error)
-    if not state.trainer_running and not project.simulated:
-        lines.append("The trainer is not running: `gpal serve` starts it.")
     result = {
         "segments": state.segments,
         "labelled": state.labelled,

@@ -30,8 +30,8 @@ def _check_free(host: str, port: int) -> None:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         socket.create_server((host, port), family=family).close()
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
+    except (OSError, TypeError) as error:  # the latter for a name that cannot be encoded
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
         raise InputError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
         ) from error

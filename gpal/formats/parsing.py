@@ -22,8 +22,15 @@ from gpal.formats.values import NumberColumn
 T = TypeVar("T")
 
 
-def parse_table(table: Table, columns: Mapping[str, str] | None = None) -> ParsedFile:
-    """`columns` gives each field's header, in place of the guess. Fields left out are not read."""
+def parse_table(
+    table: Table, columns: Mapping[str, str] | None = None, fold: str | None = None
+) -> ParsedFile:
+    """`columns` gives each field's header, in place of the guess. Fields left out are not read.
+
+    `fold` is the header of the cross-validation folds, if it is not "fold".
+    """
+    if fold and not _named(table, fold):
+        raise InputError(f"{table.name} has no column “{fold}” to take the folds from.")
     warnings = list(table.warnings)
     if columns is None:
         columns = guess_columns(table)
@@ -50,7 +57,9 @@ def parse_table(table: Table, columns: Mapping[str, str] | None = None) -> Parse
         name: rows.values(header, NumberColumn.number)
         for name, header in _feature_headers(table, columns).items()
     }
-    timing = rows.texts(next((each for each in table.headers if each.lower() == "timing"), None))
+    timing, excluded, folds = (
+        rows.texts(_named(table, name)) for name in ("timing", "excluded", fold or "fold")
+    )
 
     records = [
         Record(
@@ -68,6 +77,8 @@ def parse_table(table: Table, columns: Mapping[str, str] | None = None) -> Parse
             source_tree=text["source_tree"][i] or None,
             mt_tree=text["mt_tree"][i] or None,
             synthetic=timing[i].lower() == "synthetic",
+            excluded=excluded[i].lower() in ("true", "yes", "1"),
+            fold=folds[i] or None,
             place=place,
         )
         for i, place in enumerate(rows.places)
@@ -110,6 +121,10 @@ class _Rows:
                 where = f"{self._table.name}, {self.places[cells.index(cell)]}"
                 raise InputError(f"{where}: {excerpt(cell)} under “{header}” {error}.") from None
         return [values[cell] for cell in cells]
+
+
+def _named(table: Table, name: str) -> str | None:
+    return next((header for header in table.headers if header.lower() == name.lower()), None)
 
 
 def _clean(cell: str) -> str:

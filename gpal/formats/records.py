@@ -19,8 +19,12 @@ class Record:
     features: Mapping[str, float] = field(default_factory=dict)
     source_tree: str | None = None
     mt_tree: str | None = None
+    #: Its part in a cross-validation.
+    fold: str | None = None
     #: The time was made up, not measured.
     synthetic: bool = False
+    #: A manager ruled the time out.
+    excluded: bool = False
     #: Where the row stands in its file, for messages: "line 12".
     place: str = ""
 

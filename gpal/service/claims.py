@@ -54,10 +54,12 @@ def hand_out(
         person = projects.member(tx, project, name)
         expire(tx, project)
         if request_id is not None and (again := stored.by_request(tx, person.id, request_id)):
-            return assignment(tx, again)
+            if _extend(again) or again.state != "expired":
+                return assignment(tx, again)
+            again.request_id = None  # it ran out and went to someone else: the id gets a new one
         held = stored.in_state(tx, project.id, "open", person.id)
         if len(held) >= MAX_OPEN_CLAIMS:
-            held[0].expires_at = time.time() + LEASE_SECONDS
+            _extend(held[0])
             return assignment(tx, held[0])
         choice = _choose(tx, project, person)
         if choice is None:
@@ -90,11 +92,7 @@ def renew(db: Database, claim_id: str) -> None:
     """Extends the lease, or takes it up again if it ran out and nobody else has the segment."""
     with db.write() as tx:
         claim, _ = locked(tx, claim_id)
-        if claim.state == "done":
-            return
-        if (claim.state, claim.segment.state) in (("open", "held"), ("expired", "free")):
-            claim.state, claim.segment.state = "open", "held"
-            claim.expires_at = time.time() + LEASE_SECONDS
+        if claim.state == "done" or _extend(claim):
             return
         if claim.state == "open":  # a late edit by someone else has finished the segment
             _end(claim, "released")
@@ -115,6 +113,12 @@ def skip(db: Database, claim_id: str, reason: str = "") -> None:
         if claim.state not in ("done", "skipped"):
             _end(claim, "skipped")
             claim.skip_reason = reason.strip()
+
+
+def extend_all(db: Database) -> None:
+    """When the server starts: nobody could renew a lease while it was down."""
+    with db.write() as tx:
+        stored.extend_open(tx, time.time() + LEASE_SECONDS)
 
 
 def expire(tx: Transaction, project: Project) -> None:
@@ -161,6 +165,15 @@ def _get(tx: Transaction, claim_id: str) -> Claim:
     return claim
 
 
+def _extend(claim: Claim) -> bool:
+    """Whether the segment was still theirs, or free to be so again."""
+    if (claim.state, claim.segment.state) not in (("open", "held"), ("expired", "free")):
+        return False
+    claim.state, claim.segment.state = "open", "held"
+    claim.expires_at = time.time() + LEASE_SECONDS
+    return True
+
+
 def _end(claim: Claim, state: ClaimState) -> None:
     if claim.state == "open" and claim.segment.state == "held":
         claim.segment.state = "free"
@@ -174,13 +187,15 @@ def _choose(
     # everybody gives their share and nobody can tell which one it is.
     block, place = divmod(person.claims_made, EVALUATION_EVERY)
     due = place == draw(project.seed, "turn", person.name, block) % EVALUATION_EVERY
+    at_random = random_picks_left(tx, project) > 0
     for evaluation in (due, not due):
-        if not evaluation and (pick := stored.next_pick(tx, project.id, person.id)):
+        pick = None if evaluation else stored.next_pick(tx, project.id, person.id)
+        if pick and not (at_random and pick.picked_by != "random"):
             return pick.segment, pick.picked_by, pick
         if segment := segments.random_free(tx, project.id, person.id, evaluation=evaluation):
             if evaluation:
                 return segment, "evaluation", None
-            return segment, "random" if random_picks_left(tx, project) else "fallback", None
+            return segment, "random" if at_random else "fallback", None
     return None
 
 

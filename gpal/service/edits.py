@@ -12,13 +12,14 @@ from gpal.store.database import Database
 from gpal.store.schema import Edit, Label, Project, Timing
 
 MAX_POST_EDIT = 40_000
+#: A tab may lie open for weeks, and the edit made in it must still be accepted.
+MAX_SECONDS = 366 * 86400
 RECENT = 10
 #: Browsers round their clocks, so a visit's gaps may overshoot it by this many seconds.
 _ROUNDING = 0.1
 
 RequestId = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
-# A year: a tab may lie open for weeks, and the edit made in it must still be accepted.
-_Seconds = Annotated[float, Field(ge=0, le=366 * 86400, allow_inf_nan=False, strict=True)]
+_Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False, strict=True)]
 
 
 class Gap(BaseModel):

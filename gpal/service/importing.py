@@ -1,6 +1,6 @@
 """Adding a file's records to a project, all or nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -94,9 +94,16 @@ def store_file(
         if _identity(record) not in known:
             fresh.setdefault(_identity(record), (record, count))
     _add_segments(tx, project, stored, list(fresh.values()))
-    labelled = _add_labels(tx, project, stored, [r for r in file.records if r.seconds is not None])
+    timed = [record for record in file.records if record.seconds is not None]
+    labelled, differing = _add_labels(tx, project, stored, timed)
 
     warnings = list(file.warnings)
+    if differing:
+        warnings.append(
+            f"{len(differing):,} rows of {file.name} (the first has the id “{differing[0]}”) "
+            "differ from a time or post-edit that is stored, and were not imported. Recorded "
+            "work is never overwritten: to correct it, import the file into a new project."
+        )
     if again := len(known.keys() & map(_identity, file.records)):
         warnings.append(f"{again:,} of the segments in {file.name} were already in the project.")
     keys = {key for key, _, _ in known}
@@ -167,29 +174,25 @@ def _evaluation_sources(
     return reserved
 
 
-def _add_labels(tx: Transaction, project: Project, file: File, timed: Sequence[Record]) -> int:
+def _add_labels(
+    tx: Transaction, project: Project, file: File, timed: Sequence[Record]
+) -> tuple[int, list[str]]:
+    """How many segments gained a label, and the ids of rows that contradict a stored one."""
     if not timed:
-        return 0
+        return 0, []
     stored = segments.identities(tx, file.id)
-    names = dict.fromkeys(record.translator for record in timed)
     people = {
         name: projects.member(tx, project, projects.clean_name(name, "translator")).id
-        for name in names
+        for name in dict.fromkeys(record.translator for record in timed)
         if name
     }
     # A person has one label a segment. Times that name nobody are each a label of their own.
-    before = labels.changed_since(tx, project.id, -1)
-    taken = {(label.segment_id, label.person_id) for label in before if label.person_id}
-    unnamed = Counter((label.segment_id, label.seconds) for label in before if not label.person_id)
     rows: dict[object, Json] = {}
+    keys = {}
     for number, record in enumerate(timed):
         segment_id, tokens = stored[_identity(record)]
-        person_id, seconds = people.get(record.translator or ""), record.seconds or 0.0
-        if (segment_id, person_id) in taken:
-            continue
-        if person_id is None and unnamed[segment_id, seconds]:
-            unnamed[segment_id, seconds] -= 1
-            continue
+        person_id = people.get(record.translator or "")
+        keys[segment_id] = record.id
         row = rows.setdefault(
             (segment_id, person_id) if person_id else number,
             {
@@ -203,10 +206,22 @@ def _add_labels(tx: Transaction, project: Project, file: File, timed: Sequence[R
                 "revision": project.revision,
             },
         )
-        row["seconds"] += seconds
+        row["seconds"] += record.seconds
         row["post_edit"] = record.post_edit or row["post_edit"]
         row["flag"] = flag_for(row["seconds"], tokens)
-    labels.insert_timed(tx, list(rows.values()))
-    labelled = {row["segment_id"] for row in rows.values()}
+        row["verdict"] = "excluded" if record.excluded and not row["flag"] else None
+
+    before = defaultdict(list)
+    for label in labels.changed_since(tx, project.id, -1):
+        before[label.segment_id, label.person_id].append((label.seconds, label.post_edit))
+    new, differing = [], []
+    for row in rows.values():
+        known = before.get((row["segment_id"], row["person_id"]))
+        if not known:
+            new.append(row)
+        elif (row["seconds"], row["post_edit"]) not in known:
+            differing.append(keys[row["segment_id"]])
+    labels.insert_timed(tx, new)
+    labelled = {row["segment_id"] for row in new}
     segments.mark_done(tx, labelled)
-    return len(labelled)
+    return len(labelled), differing

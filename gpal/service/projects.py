@@ -37,7 +37,7 @@ def set_languages(db: Database, project: Project, source: str | None, target: st
 
 def find(tx: Transaction, name: str) -> Project | None:
     wanted = _tidy(name).casefold()
-    return stored.by_slug(tx, name) or next(
+    return (name.isprintable() and stored.by_slug(tx, name)) or next(
         (project for project in stored.every(tx) if project.name.casefold() == wanted), None
     )
 

@@ -2,9 +2,7 @@
 
 import time
 from collections import defaultdict
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 
 from gpal.errors import InputError
 from gpal.formats import ParsedFile, Record
@@ -39,6 +37,8 @@ def create_simulation(
     timed = [record for record in file.records if record.seconds is not None]
     if not timed:
         raise InputError(f"{file.name} has no times to replay. It needs a column “seconds”.")
+    if endless := next((r for r in timed if (r.seconds or 0) > edits.MAX_SECONDS), None):
+        raise InputError(f"{file.name}, {endless.place}: a time of over a year cannot be replayed.")
     pool = without_times(replace(file, records=timed))
     tokens = importing.count_all(pool)
     with db.write() as tx:
@@ -54,45 +54,45 @@ def play(
     limit: int | None = None,
     pause: float = 0.0,
     progress: Progress = quietly,
-    may_train: bool = True,
 ) -> int:
     """Returns how many sentences were played. Of a segment's several times, one is drawn.
 
-    A replay outruns any person, so it lets the trainer keep pace. If there is none and it
-    `may_train`, it trains in step itself, and then the same seed gives the same result.
+    A replay outruns any person, so it lets the trainer keep pace. If there is none, it trains
+    in step itself, and then the same seed gives the same result.
     """
-    from gpal.service.trainer import training_in_step  # heavy, and the web process needs none of it
+    from gpal.service.trainer import StandIn  # heavy, and the web process needs none of it
 
     times: dict[tuple[str, str, str], list[Record]] = defaultdict(list)
     for record in file.records:
         if record.seconds is not None:
             times[record.id, record.source, record.mt].append(record)
     total = len(times) if limit is None else min(limit, len(times))
-    with training_in_step(db, project.id) if may_train else nullcontext() as step:
-        catch_up = step or partial(_wait_for_trainer, db, project)
-        for played in range(total):
-            progress(played / total, f"Played {played:,} of {total:,} sentences")
-            catch_up(False)
-            work = claims.hand_out(db, project, TRANSLATOR)
-            if isinstance(work, str):
-                return played
-            with db.read() as tx:
-                segment = tx.get_one(Segment, work.segment)
-            choices = times[segment.key, segment.source, segment.mt]
-            record = choices[draw(project.seed, "replay", segment.position) % len(choices)]
-            visit = edits.Visit(
-                id="replay", post_edit=record.post_edit or record.mt, seconds=record.seconds or 0.0
-            )
-            edits.submit(db, work.claim, visit, "synthetic" if record.synthetic else "replayed")
-            time.sleep(pause)
-        catch_up(True)
+    stand_in = StandIn(db, project.id)
+
+    def catch_up(final: bool) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while not stand_in.step(final) and not _trainer_is_ready(db, project, final):
+            if time.monotonic() > deadline:
+                return
+            time.sleep(0.02)
+
+    for played in range(total):
+        progress(played / total, f"Played {played:,} of {total:,} sentences")
+        catch_up(False)
+        work = claims.hand_out(db, project, TRANSLATOR)
+        if isinstance(work, str):
+            return played
+        with db.read() as tx:
+            segment = tx.get_one(Segment, work.segment)
+        choices = times[segment.key, segment.source, segment.mt]
+        record = choices[draw(project.seed, "replay", segment.position) % len(choices)]
+        visit = edits.Visit(
+            id="replay", post_edit=record.post_edit or record.mt, seconds=record.seconds or 0.0
+        )
+        edits.submit(db, work.claim, visit, "synthetic" if record.synthetic else "replayed")
+        time.sleep(pause)
+    catch_up(True)
     return total
-
-
-def _wait_for_trainer(db: Database, project: Project, final: bool) -> None:
-    deadline = time.monotonic() + PATIENCE
-    while not _trainer_is_ready(db, project, final) and time.monotonic() < deadline:
-        time.sleep(0.02)
 
 
 def _trainer_is_ready(db: Database, project: Project, final: bool) -> bool:

@@ -1,4 +1,4 @@
-"""How a project stands, as the manager sees it. Nothing here fits or changes anything."""
+"""How a project stands, as the manager sees it."""
 
 import math
 import time
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gpal.service.claims import RANDOM_START
-from gpal.store import claims, labels, projects, segments
+from gpal.store import claims, labels, models, projects, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import PickedBy, Project, Training
 
@@ -109,6 +109,16 @@ def project_status(db: Database, project: Project) -> Status:
             summary=_summary(training, running),
             curves=training.curves,
         )
+
+
+def catch_up(db: Database, project: Project) -> None:
+    """For commands: brings the scores up to date, unless a trainer is there to do it."""
+    with db.read() as tx:
+        if project.id not in models.projects_behind(tx):
+            return
+    from gpal.service.trainer import StandIn  # heavy, and seldom needed
+
+    StandIn(db, project.id).step()
 
 
 def trainer_running(tx: Transaction) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import Select, delete, func, select, update
 from sqlalchemy.orm import contains_eager, joinedload
 
 from gpal.store.database import Transaction
@@ -36,6 +36,10 @@ def overdue(tx: Transaction, project_id: int, now: float) -> Sequence[Claim]:
             Claim.project_id == project_id, Claim.state == "open", Claim.expires_at <= now
         )
     ).all()
+
+
+def extend_open(tx: Transaction, until: float) -> None:
+    tx.execute(update(Claim).where(Claim.state == "open").values(expires_at=until))
 
 
 def made_since(tx: Transaction, project_id: int, since: float) -> int:

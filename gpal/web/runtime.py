@@ -12,7 +12,7 @@ from functools import cache
 import streamlit as st
 
 from gpal.errors import GpalError
-from gpal.service import Database, people
+from gpal.service import Database, claims, people
 from gpal.service.processes import Supervisor
 
 
@@ -25,6 +25,7 @@ def database() -> Database:
 async def lifespan(_app: object) -> AsyncIterator[None]:
     try:
         db = database()
+        claims.extend_all(db)
         link = people.announce(db, _own_address()).link
     except GpalError as error:
         print(error, file=sys.stderr, flush=True)

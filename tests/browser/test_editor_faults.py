@@ -173,6 +173,7 @@ def test_a_lost_claim_is_finished_if_typed_in_and_dropped_if_unseen(new_job):
         taken = [colleague.post(f"/projects/{job.project.slug}/claims").json() for _ in range(2)]
         tab.spend(101)
         tab.page.wait_for_function(f"!({PREFETCHED})()")
+        expect(tab.page.get_by_text("Someone else now has this sentence too")).to_be_visible()
         tab.finish("Still mine.")
         expect(tab.curtain).to_contain_text("The remaining sentences are reserved")
         assert texts(job.edits(1)) == ["Still mine."]

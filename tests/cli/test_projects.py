@@ -19,9 +19,9 @@ def job(gpal):
 def test_import_status_and_export(gpal, job):
     assert job == {"imported": 2, "labelled": 1, "skipped": 1}
     scores = dict.fromkeys(("nlpd", "mae", "r"))
-    counts = {"segments": 2, "labelled": 1, "trained_on": 0}
+    counts = {"segments": 2, "labelled": 1, "trained_on": 1}
     assert gpal("status --project job --json") == counts | scores
-    assert "trainer is not running" in gpal("status --project job")
+    assert "1 of 2 segments are done" in gpal("status --project job")
     assert "1 of the 2 segments are unfinished" in gpal(
         "export --project Job --out o.TSV --labelled"
     )
@@ -57,6 +57,7 @@ def test_replay_ends_with_scores_and_is_marked(gpal):
         ("import missing.csv --project X", "Cannot read missing.csv"),
         ("import job.csv --project X --column mt", "FIELD=HEADER"),
         ("status --project Other --json", "The projects are: job"),
+        ("status --project caf\udce9", "There is no project"),
         ("invite Ana", "which project"),
         ("export --project Job --out o.pdf", ".xlsx"),
         ("export --project Job --out nowhere/o.csv", "Cannot write"),

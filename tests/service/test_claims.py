@@ -115,3 +115,22 @@ def test_context_stays_within_the_document(db):
 def test_an_unknown_claim_is_not_found(db):
     with pytest.raises(NotFoundError):
         claims.renew(db, "nothing")
+
+
+def test_asking_again_never_gives_a_segment_that_someone_else_holds(db):
+    project = make_project(db, 2)
+    first = claim_next(db, project, "Ana", "r1")
+    expire(db, first)
+    assert claim_next(db, project, "Ana", "r1") == first
+    expire(db, first)
+    assert claim_next(db, project, "Ben").segment == first.segment
+    second = claim_next(db, project, "Ana", "r1")
+    assert second.segment != first.segment
+    assert claim_next(db, project, "Ana", "r1") == second
+
+
+def test_leases_do_not_run_out_during_an_outage(db):
+    project = make_project(db, 1)
+    expire(db, claim_next(db, project, "Ana"))
+    claims.extend_all(db)
+    assert claim_next(db, project, "Ben") == "reserved"

@@ -143,3 +143,20 @@ def test_the_sample_starts_with_nothing_done(db):
     status = project_status(db, second)
     assert first.slug != second.slug
     assert (status.segments >= 200, status.labelled, second.target_lang) == (True, 0, "en")
+
+
+@pytest.mark.parametrize("translator", ["Ana", None])
+def test_a_changed_time_is_neither_taken_nor_passed_over_in_silence(db, translator):
+    old, new = (Record("7", "a", "b", seconds=s, translator=translator) for s in (5.0, 50.0))
+    project = make_project(db, [old], "Job")
+    result = importing.import_file(db, "Job", ParsedFile("job.tsv", [new]))
+    assert "“7”) differ from a time" in result.warnings[0]
+    assert [row["seconds"] for row in exported(db, project)] == [5.0]
+
+
+@pytest.mark.parametrize("extension", formats.TABLE_EXTENSIONS)
+def test_an_exclusion_survives_export_and_import(db, extension):
+    records = [Record(str(n), f"a{n}", "b", seconds=3.0, excluded=n == 1) for n in range(2)]
+    data = exporting.export(db, make_project(db, records), extension).data
+    copy = importing.import_file(db, "Copy", formats.read_file(f"out{extension}", data)).project
+    assert [row["excluded"] for row in exported(db, copy)] == [False, True]

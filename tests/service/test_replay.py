@@ -39,3 +39,15 @@ def test_simulated_and_real_work_never_mix(db):
 def test_a_file_without_times_cannot_be_replayed(db):
     with pytest.raises(InputError, match="no times"):
         replay.create_simulation(db, "Empty", replay.without_times(sample.sample_file()))
+
+
+def test_a_replay_leaves_the_trainer_lock_free_between_sentences(db):
+    free = []
+
+    def try_lock(*_):
+        with db.trainer_lock() as ours:
+            free.append(ours)
+
+    project = replay.create_simulation(db, "Polite", sample.sample_file())
+    replay.play(db, project, sample.sample_file(), limit=3, progress=try_lock)
+    assert free == [True] * 3

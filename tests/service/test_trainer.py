@@ -187,3 +187,13 @@ def test_a_pool_larger_than_the_candidates_is_worked_to_its_end(db, monkeypatch)
     work(db, project, trainer_for(db, project), 60)
     picked = Counter(row["picked_by"] for row in exported(db, project))
     assert picked == {"random": 10, "evaluation": 6, "model": 44}
+
+
+def test_skips_do_not_shorten_the_random_start(db, project):
+    trainer = trainer_for(db, project)
+    for _ in range(12):
+        trainer.step()
+        claims.skip(db, claims.claim_next(db, project, "Ana").claim)
+    work(db, project, trainer, 16)
+    picked = Counter(row["picked_by"] for row in exported(db, project, labelled=True))
+    assert picked == {"random": 10, "evaluation": 4, "model": 2}

@@ -36,7 +36,5 @@ def start_sample_replay(db: Database) -> Project:
 
 def run_replay(job: jobs.Running) -> Json:
     project = projects.get_project(job.db, job.params["project"])
-    played = replay.play(
-        job.db, project, sample_file(), pause=REPLAY_PAUSE, progress=job.progress, may_train=False
-    )
+    played = replay.play(job.db, project, sample_file(), pause=REPLAY_PAUSE, progress=job.progress)
     return {"played": played}

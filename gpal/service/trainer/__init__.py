@@ -1,9 +1,8 @@
 """The trainer: one to a database. It knows only what it reads there, so it may die at any time."""
 
 import time
-from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from gpal.errors import UnavailableError
 from gpal.learning import recipes
@@ -24,14 +23,26 @@ def train_forever(db: Database) -> None:
         with db.trainer_lock() as ours:
             if ours:
                 _serve(db)
-        time.sleep(0.5)
+        time.sleep(POLL_SECONDS)
 
 
-@contextmanager
-def training_in_step(db: Database, project_id: int) -> Iterator[Callable[[bool], None] | None]:
-    """Gives `step(final)`, which returns when the model is current; None if a trainer runs."""
-    with db.trainer_lock() as ours:
-        yield ProjectTrainer(db, project_id, recipes.fit, None).step if ours else None
+class StandIn:
+    """Trains one project in the caller's own process, while the database has no trainer."""
+
+    def __init__(self, db: Database, project_id: int) -> None:
+        self._db, self._project_id = db, project_id
+        self._trainer: ProjectTrainer | None = None
+
+    def step(self, final: bool = True) -> bool:
+        """Whether it did. The lock is free between steps, for a server that starts meanwhile."""
+        with self._db.trainer_lock() as ours:
+            if not ours:
+                self._trainer = None
+                return False
+            if self._trainer is None:
+                self._trainer = ProjectTrainer(self._db, self._project_id, recipes.fit, None)
+            self._trainer.step(final)
+            return True
 
 
 def _serve(db: Database) -> None:

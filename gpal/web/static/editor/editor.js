@@ -160,7 +160,11 @@ export class Editor {
     const shown = work.visit;
     work.drop(claim);
     work.save();
-    if (work.visit === shown) return;
+    if (work.visit === shown) {
+      if (shown?.claim.claim !== claim.claim || shown.reopened) return;
+      this.view.notify("Someone else now has this sentence too. If you finish it, your work is kept.");
+      return;
+    }
     this.moveOn();
     this.view.notify("The sentence you had open went to someone else in the meantime.");
   }

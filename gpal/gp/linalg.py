@@ -13,7 +13,7 @@ _DENSE_SHARE = 1 / 400
 
 
 def cholesky(matrix: Floats) -> Floats:
-    """The lower factor L of a symmetric matrix, which may be overwritten."""
+    """The lower factor L of a symmetric matrix, from its lower triangle. It may be overwritten."""
     # The transpose of a row-major array is column-major, so LAPACK works in place.
     upper, info = lapack.dpotrf(matrix.T, lower=False, overwrite_a=True)
     if info:
@@ -31,9 +31,8 @@ def solve_lower(factor: Floats, right: Floats, *, transposed: bool = False) -> F
 
 
 def invert(factor: Floats) -> Floats:
-    """(L Lᵀ)⁻¹, overwriting the factor."""
+    """The lower triangle of (L Lᵀ)⁻¹, overwriting the factor."""
     triangle: Floats = lapack.dpotri(factor.T, lower=False, overwrite_c=True)[0].T
-    triangle += np.tril(triangle, -1).T
     return triangle
 
 

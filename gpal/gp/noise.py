@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.parameters import Gradient, Parameter
@@ -18,6 +20,19 @@ class Noise(ABC):
     @abstractmethod
     def gradient(self, inputs: Inputs, weights: Floats) -> Gradient:
         """Σ weights ∘ ∂variance/∂θ for each parameter θ."""
+
+
+@dataclass(frozen=True)
+class ConstantNoise(Noise):
+    """One variance for every label: what the literature calls a noise, or white, kernel."""
+
+    level: Parameter
+
+    def variance(self, inputs: Inputs) -> Floats:
+        return np.full(len(inputs), self.level.value)
+
+    def gradient(self, inputs: Inputs, weights: Floats) -> Gradient:
+        yield self.level, float(weights.sum())
 
 
 @dataclass(frozen=True)

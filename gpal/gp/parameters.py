@@ -4,9 +4,10 @@ A model is a tree of dataclasses and tuples with parameters for leaves, so a new
 noise only has to declare its fields. One parameter used in two places ties them.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
+from functools import cache
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -43,12 +44,12 @@ class Transform(Enum):
 class Normal:
     """A prior on the unconstrained scale: log-normal, for a positive parameter."""
 
-    centre: float
+    centre: Floats | float  # one for all the entries of a parameter, or one for each
     width: float = 1.0
 
     def log_density(self, raw: Floats) -> float:
         """Up to a constant."""
-        return float(-0.5 * np.sum(((raw - self.centre) / self.width) ** 2))
+        return -0.5 * float(np.vdot(raw - self.centre, raw - self.centre)) / self.width**2
 
     def slope(self, raw: Floats) -> Floats:
         return (self.centre - raw) / self.width**2
@@ -72,16 +73,24 @@ class Parameter:
         return cls(np.array(value, dtype=float), Transform.LOG, fixed=fixed)
 
     @classmethod
-    def log_normal(cls, median: float, width: float = 1.0) -> Self:
+    def normal(cls, centre: ArrayLike, width: float = 1.0) -> Self:
+        """A real parameter that starts at the centre of its prior."""
+        value = np.array(centre, dtype=float)
+        return cls(value, prior=Normal(value, width))
+
+    @classmethod
+    def log_normal(cls, median: ArrayLike, width: float = 1.0) -> Self:
         """A positive parameter that starts at the median of its prior."""
-        return cls(np.array(float(median)), Transform.LOG, Normal(float(np.log(median)), width))
+        value = np.array(median, dtype=float)
+        return cls(value, Transform.LOG, Normal(np.log(value), width))
 
     @property
     def raw(self) -> Floats:
         return self.transform.forward(self.value)
 
     def at(self, value: ArrayLike) -> Self:
-        return replace(self, value=np.array(value, dtype=float).reshape(self.value.shape))
+        shaped = np.array(value, dtype=float).reshape(self.value.shape)
+        return type(self)(shaped, self.transform, self.prior, self.fixed)
 
 
 # Derivatives with respect to values. A parameter that occurs twice has the sum of its entries.
@@ -101,14 +110,19 @@ def parameters(node: Any, path: tuple[str, ...] = ()) -> dict[str, Parameter]:
 def with_values(node: Node, values: Mapping[Parameter, ArrayLike]) -> Node:
     """A copy of `node` in which the given parameters have new values."""
     moved = {parameter: parameter.at(value) for parameter, value in values.items()}
+    return rewrite(node, Parameter, lambda parameter: moved.get(parameter, parameter))
+
+
+def rewrite(node: Node, kind: type[Any], change: Callable[[Any], Any]) -> Node:
+    """A copy of `node` with `change` applied to each part of the given kind."""
 
     def rebuild(part: Any) -> Any:
-        if isinstance(part, Parameter):
-            return moved.get(part, part)
-        children = {name: rebuild(child) for name, child in _children(part).items()}
+        if isinstance(part, kind):
+            return change(part)
         if isinstance(part, tuple):
-            return tuple(children.values())
-        return replace(part, **children) if children else part
+            return tuple(map(rebuild, part))
+        children = {name: rebuild(child) for name, child in _children(part).items()}
+        return type(part)(**children) if children else part
 
     rebuilt: Node = rebuild(node)
     return rebuilt
@@ -117,6 +131,11 @@ def with_values(node: Node, values: Mapping[Parameter, ArrayLike]) -> Node:
 def _children(node: Any) -> dict[str, Any]:
     if isinstance(node, tuple):
         return {str(position): child for position, child in enumerate(node)}
-    if is_dataclass(node):
-        return {field.name: getattr(node, field.name) for field in fields(node)}
-    return {}
+    return {name: getattr(node, name) for name in _field_names(node.__class__)}
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    """Of a branch of the tree; a leaf has none."""
+    branch = is_dataclass(kind) and kind is not Parameter
+    return tuple(field.name for field in fields(kind)) if branch else ()

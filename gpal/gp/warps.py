@@ -2,12 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats
-from gpal.gp.parameters import Gradient
+from gpal.gp.parameters import Gradient, Parameter
+from gpal.gp.quadrature import gaussian_moments
+
+_SATURATED = 20  # tanh is ±1 to the last bit beyond this
+_MAX_ROOT_STEPS = 100  # more than halving alone would need
 
 
 class Warp(ABC):
@@ -26,12 +32,44 @@ class Warp(ABC):
         """log(d forward / d label)."""
 
     @abstractmethod
+    def curvature(self, labels: Floats) -> Floats:
+        """d log_jacobian / d label, through which a chain reaches the warps before this one."""
+
+    @abstractmethod
     def gradient(self, labels: Floats, weights: Floats) -> Gradient:
         """∂/∂θ of Σ weights ∘ forward + Σ log_jacobian: all that the likelihood needs."""
 
-    @abstractmethod
+    def bends(self) -> Floats:
+        """Warped values between which the inverse is smooth."""
+        return np.zeros(0)
+
     def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         """The mean and variance of a label whose warp is N(mean, variance)."""
+        return gaussian_moments(self.inverse, self.bends(), mean, variance)
+
+
+@dataclass(frozen=True)
+class Identity(Warp):
+    """Labels are Gaussian: the plain GP."""
+
+    def forward(self, labels: Floats) -> Floats:
+        _require(np.isfinite(labels), labels, "The model needs finite labels")
+        return labels
+
+    def inverse(self, warped: Floats) -> Floats:
+        return warped
+
+    def log_jacobian(self, labels: Floats) -> Floats:
+        return np.zeros_like(labels)
+
+    def curvature(self, labels: Floats) -> Floats:
+        return np.zeros_like(labels)
+
+    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
+        yield from ()
+
+    def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
+        return mean, variance
 
 
 @dataclass(frozen=True)
@@ -39,12 +77,8 @@ class Log(Warp):
     """Labels are positive and log-normal."""
 
     def forward(self, labels: Floats) -> Floats:
-        wrong = np.flatnonzero(~(np.isfinite(labels) & (labels > 0)))
-        if len(wrong):
-            raise InputError(
-                "The log warp needs positive, finite labels, "
-                f"but label {wrong[0] + 1} is {labels.flat[wrong[0]]:g}."
-            )
+        valid = np.isfinite(labels) & (labels > 0)
+        _require(valid, labels, "The log warp needs positive, finite labels")
         return np.log(labels)
 
     def inverse(self, warped: Floats) -> Floats:
@@ -53,9 +87,143 @@ class Log(Warp):
     def log_jacobian(self, labels: Floats) -> Floats:
         return -np.log(labels)
 
+    def curvature(self, labels: Floats) -> Floats:
+        return -1 / labels
+
     def gradient(self, labels: Floats, weights: Floats) -> Gradient:
         yield from ()
 
     def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         expected = np.exp(mean + variance / 2)
         return expected, np.expm1(variance) * expected**2
+
+
+@dataclass(frozen=True)
+class Tanh(Warp):
+    """y + Σ aᵢ tanh(bᵢ (y + cᵢ)): steps of height 2a and steepness b at −c, with a, b > 0."""
+
+    a: Parameter  # (terms,), like the others
+    b: Parameter
+    c: Parameter
+
+    def forward(self, labels: Floats) -> Floats:
+        _require(np.isfinite(labels), labels, "The tanh warp needs finite labels")
+        return self._value_and_slope(labels)[0]
+
+    def inverse(self, warped: Floats) -> Floats:
+        """Newton's method inside a bracket, which is halved whenever a step would leave it."""
+        knots, heights = self._table
+        targets = np.ravel(warped)
+        inside = targets.clip(heights[0], heights[-1])
+        above = np.searchsorted(heights, inside).clip(1, len(knots) - 1)
+        low, high = knots[above - 1], knots[above]
+        labels = np.interp(inside, heights, knots)
+        tolerance = 1e-14 * (np.abs(inside) + self.a.value.sum())
+        for _ in range(_MAX_ROOT_STEPS):
+            value, slope = self._value_and_slope(labels)
+            excess = value - inside
+            newton = labels - excess / slope
+            unsettled = np.abs(excess) > tolerance + 1e-15 * slope * np.abs(labels)
+            if not unsettled.any():
+                break
+            low, high = np.where(excess < 0, labels, low), np.where(excess > 0, labels, high)
+            strayed = unsettled & ((newton <= low) | (newton >= high))
+            labels = np.where(strayed, (low + high) / 2, newton)
+        # Beyond the table every term is saturated, and the slope is one.
+        return (labels + (targets - inside)).reshape(np.shape(warped))
+
+    def log_jacobian(self, labels: Floats) -> Floats:
+        return np.log(self._value_and_slope(labels)[1])
+
+    def curvature(self, labels: Floats) -> Floats:
+        a, b, steps = self.a.value, self.b.value, self._steps(labels)
+        bend: Floats = -2 * (steps * (1 - steps**2)) @ (a * b**2)
+        return bend / self._value_and_slope(labels)[1]
+
+    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
+        a, b, steps = self.a.value, self.b.value, self._steps(labels)
+        bumps = 1 - steps**2
+        shares = bumps / self._value_and_slope(labels)[1][:, None]
+        by_argument = a * (weights[:, None] * bumps - 2 * b * steps * shares)  # of each tanh
+        shifted = labels[:, None] + self.c.value
+        yield self.a, weights @ steps + b * shares.sum(axis=0)
+        yield self.b, (by_argument * shifted + a * shares).sum(axis=0)
+        yield self.c, b * by_argument.sum(axis=0)
+
+    def bends(self) -> Floats:
+        return self._value_and_slope(self._knots(spacing=1.0))[0]
+
+    @cached_property
+    def _table(self) -> tuple[Floats, Floats]:
+        """Labels and their warps, so close that two or three Newton steps finish an inverse."""
+        knots = self._knots(spacing=1 / 32)
+        return knots, self._value_and_slope(knots)[0]
+
+    def _knots(self, spacing: float) -> Floats:
+        arguments = np.arange(-_SATURATED, _SATURATED + spacing, spacing)
+        return np.unique(arguments[:, None] / self.b.value - self.c.value)
+
+    def _steps(self, labels: Floats) -> Floats:
+        """tanh(b (y + c)), with a last axis over the terms."""
+        steps: Floats = np.tanh(self.b.value * np.add.outer(labels, self.c.value))
+        return steps
+
+    def _value_and_slope(self, labels: Floats) -> tuple[Floats, Floats]:
+        steps = self._steps(labels)
+        return labels + steps @ self.a.value, 1 + (1 - steps**2) @ (self.a.value * self.b.value)
+
+
+@dataclass(frozen=True)
+class Chain(Warp):
+    """One warp after another. Log and then tanh keeps labels positive and can add a mode."""
+
+    warps: tuple[Warp, ...]
+
+    def forward(self, labels: Floats) -> Floats:
+        for warp in self.warps:
+            labels = warp.forward(labels)
+        return labels
+
+    def inverse(self, warped: Floats) -> Floats:
+        for warp in reversed(self.warps):
+            warped = warp.inverse(warped)
+        return warped
+
+    def log_jacobian(self, labels: Floats) -> Floats:
+        parts = (warp.log_jacobian(given) for warp, given in self._stages(labels))
+        return sum(parts, np.zeros_like(labels))
+
+    def curvature(self, labels: Floats) -> Floats:
+        total = np.zeros_like(labels)
+        for warp, given in reversed(self._stages(labels)):
+            total = _pull_back(warp, given, total)
+        return total
+
+    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
+        for warp, given in reversed(self._stages(labels)):
+            yield from warp.gradient(given, weights)
+            weights = _pull_back(warp, given, weights)
+
+    def bends(self) -> Floats:
+        bends = np.zeros(0)
+        for warp in self.warps:
+            bends = np.concatenate([warp.forward(bends), warp.bends()])
+        return bends
+
+    def _stages(self, labels: Floats) -> list[tuple[Warp, Floats]]:
+        """Each warp with what it is given."""
+        given = [labels]
+        for warp in self.warps[:-1]:
+            given.append(warp.forward(given[-1]))
+        return list(zip(self.warps, given, strict=True))
+
+
+def _pull_back(warp: Warp, labels: Floats, weights: Floats) -> Floats:
+    """∂/∂labels of Σ weights ∘ forward + Σ log_jacobian."""
+    return weights * np.exp(warp.log_jacobian(labels)) + warp.curvature(labels)
+
+
+def _require(valid: NDArray[np.bool_], labels: Floats, need: str) -> None:
+    if not valid.all():
+        wrong = np.flatnonzero(~valid)[0]
+        raise InputError(f"{need}, but label {wrong + 1} is {labels.flat[wrong]:g}.")

@@ -8,9 +8,23 @@ from gpal.gp.kernels import Bias, Linear, Matern52, Sum
 from gpal.gp.model import GP
 from gpal.gp.noise import LengthNoise
 from gpal.gp.parameters import Parameter, with_values
-from gpal.gp.warps import Log
+from gpal.gp.warps import Chain, Identity, Log, Tanh
 
 prior = Parameter.log_normal
+
+
+def tanh(a, b, c):
+    return Tanh(Parameter.positive(a), Parameter.positive(b), Parameter.real(c))
+
+
+WARPS = {
+    "none": Identity(),
+    "log": Log(),
+    "tanh1": tanh([2], [0.8], [-0.5]),
+    "tanh3": tanh([2, 0.5, 1], [0.8, 6, 2], [0.3, -1, -2]),
+    "log then tanh": Chain((Log(), tanh([1, 0.4], [2, 5], [0.5, -0.3]))),
+    "nested": Chain((tanh([1], [1], [0]), Chain((Log(), tanh([1], [2], [-0.5]))))),
+}
 
 
 def random_inputs(size, seed=0):

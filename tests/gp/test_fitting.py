@@ -1,41 +1,28 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
 
-from gpal.gp.fitting import Objective, log_likelihood, optimise
+from gpal.gp.fitting import Objective, log_likelihood, optimise, untie
+from gpal.gp.gram import Gram
 from gpal.gp.kernels import Bias, Matern52, Pairs, Sum
+from gpal.gp.noise import ConstantNoise
 from gpal.gp.parameters import Parameter, parameters
 from gpal.gp.posterior import condition
-from gpal.gp.warps import Log
-from tests.gp.models import example_gp, finite_difference, prior, random_inputs, random_rates
+from gpal.gp.warps import Tanh
+from tests.gp.models import WARPS, example_gp, finite_difference, prior, random_inputs, random_rates
 
 
-@dataclass(frozen=True)
-class ShiftedLog(Log):
-    """Enough of a warp with a parameter to check the likelihood's side of the contract."""
-
-    shift: Parameter
-
-    def forward(self, labels):
-        return np.log(labels + self.shift.value)
-
-    def log_jacobian(self, labels):
-        return -self.forward(labels)
-
-    def gradient(self, labels, weights):
-        yield self.shift, np.sum((weights - 1) / (labels + self.shift.value))
-
-
-@pytest.mark.parametrize("warp", [Log(), ShiftedLog(prior(0.5))])
-def test_likelihood_gradient_matches_finite_differences(warp):
-    gp, inputs = replace(example_gp(), warp=warp), random_inputs(25)
-    pairs, rates = Pairs(inputs, inputs, remember=True), random_rates(inputs)
-    _, gradient = log_likelihood(gp, pairs, rates)
+@pytest.mark.parametrize("noise", [example_gp().noise, ConstantNoise(prior(0.2))])
+@pytest.mark.parametrize("warp", WARPS.values(), ids=WARPS)
+def test_likelihood_gradient_matches_finite_differences(warp, noise):
+    gp, inputs = replace(example_gp(), warp=warp, noise=noise), random_inputs(25)
+    gram, rates = Gram(inputs), random_rates(inputs)
+    _, gradient = log_likelihood(gp, gram, rates)
     for path, parameter in parameters(gp).items():
-        expected = finite_difference(lambda m: log_likelihood(m, pairs, rates)[0], gp, parameter)
+        expected = finite_difference(lambda m: log_likelihood(m, gram, rates)[0], gp, parameter)
         assert_allclose(gradient[parameter], expected, rtol=1e-5, err_msg=path)
 
 
@@ -89,3 +76,32 @@ def test_a_fit_that_stops_early_says_so(caplog):
     inputs = random_inputs(30)
     optimise(example_gp(), inputs, random_rates(inputs), max_steps=1)
     assert "did not converge" in caplog.text
+
+
+def test_priors_on_arrays_pull_each_entry_to_its_own_centre():
+    warp = Tanh(prior([0.5, 1], 0.5), prior([2, 1]), Parameter.normal([-1, -2], 0.3))
+    inputs = random_inputs(25)
+    objective = Objective(replace(example_gp(), warp=warp), inputs, random_rates(inputs))
+    raw = objective.start + np.linspace(-0.5, 0.6, len(objective.start))
+    assert_allclose(objective(raw)[1], approx_fprime(raw, lambda r: objective(r)[0]), atol=1e-4)
+    assert warp.c.prior.log_density(np.array([-1, -1.7])) == pytest.approx(-0.5)
+
+
+def test_restarts_are_seeded_and_leave_a_plateau():
+    inputs = random_inputs(60)
+    rates = random_rates(inputs)
+    stuck = example_gp(Matern52("x", Parameter.positive(0.3), Parameter.positive(0.015)))
+    alone, first, second = (optimise(stuck, inputs, rates, n, seed=3) for n in (0, 6, 6))
+    assert alone.kernel.lengthscale.value < 0.1 < 1 < first.kernel.lengthscale.value
+    assert first.kernel.lengthscale.value == second.kernel.lengthscale.value
+
+
+def test_untying_changes_nothing_until_a_fit_finds_the_relevant_feature():
+    inputs = random_inputs(150)
+    rates = random_rates(inputs)  # a function of the first feature alone
+    tied = optimise(example_gp(), inputs, rates)
+    untied = untie(tied, inputs)
+    assert_allclose(untied.kernel(inputs, inputs), tied.kernel(inputs, inputs))
+    relevant, *others = optimise(untied, inputs, rates).kernel.terms[1].lengthscale.value
+    assert len(others) == 2
+    assert min(others) > 3 * relevant

@@ -5,9 +5,25 @@ import pkgutil
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.metrics.pairwise import cosine_similarity
 
 from gpal.gp import kernels
-from gpal.gp.kernels import Bias, Kernel, Linear, Matern52, Pairs, Sum, linear
+from gpal.gp.gram import Gram
+from gpal.gp.inputs import Inputs
+from gpal.gp.kernels import (
+    Bias,
+    Kernel,
+    Linear,
+    Matern32,
+    Matern52,
+    Normalised,
+    Pairs,
+    Polynomial,
+    Product,
+    SquaredExponential,
+    Sum,
+    linear,
+)
 from gpal.gp.linalg import inner_products
 from gpal.gp.parameters import parameters
 from tests.gp.models import finite_difference, prior, random_inputs
@@ -18,6 +34,14 @@ KERNELS = {
     "dense linear": Linear("x", prior(0.3)),
     "sparse linear": Linear("grams", prior(0.3)),
     "matern52": Matern52("x", prior(0.8), prior(1.3)),
+    "matern32": Matern32("x", prior(0.8), prior(1.3)),
+    "se": SquaredExponential("x", prior(0.8), prior(1.3)),
+    "matern52 ard": Matern52("x", prior(0.8), prior([0.7, 1.3, 4])),
+    "matern32 ard": Matern32("x", prior(0.8), prior([0.7, 1.3, 4])),
+    "se ard": SquaredExponential("x", prior(0.8), prior([0.7, 1.3, 4])),
+    "polynomial": Polynomial("x", prior(0.3), prior(0.6), degree=3),
+    "product": Product((Linear("grams", TIED), Matern32("x", prior(1), TIED), Bias(prior(2)))),
+    "normalised": Normalised(Sum((Polynomial("x", TIED, prior(1)), Linear("grams", prior(2))))),
     "sum with a tie": Sum((Bias(TIED), Matern52("x", TIED, prior(2)), Linear("x", prior(1)))),
 }
 every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
@@ -36,7 +60,7 @@ def test_every_kernel_class_is_tested():
 
 @every_kernel
 def test_gradient_matches_finite_differences(kernel):
-    a, b = random_inputs(150), random_inputs(260, seed=1)  # more than one block of rows
+    a, b = random_inputs(150), random_inputs(460, seed=1)  # more than one block of rows
     weights = np.random.default_rng(0).normal(size=(len(a), len(b)))
     weights.flags.writeable = False
     gradient = list(kernel.gradient(Pairs(a, b), weights))
@@ -56,21 +80,36 @@ def test_gram_matrix_is_a_covariance_with_the_stated_diagonal(kernel):
 
 
 @every_kernel
-def test_overwriting_a_matrix_does_not_spoil_what_is_remembered(kernel):
-    inputs = random_inputs(8)
-    pairs = Pairs(inputs, inputs, remember=True)
-    kernel.matrix(pairs).fill(np.nan)
-    assert_allclose(kernel.matrix(pairs), kernel(inputs, inputs))
+def test_tiles_give_the_whole_matrix_and_gradient_time_after_time(kernel):
+    inputs = random_inputs(331)  # three bands of unequal size
+    rng = np.random.default_rng(0)
+    alpha, inverse = rng.normal(size=331), np.cov(rng.normal(size=(331, 5)))
+    whole = list(kernel.gradient(Pairs(inputs, inputs), (np.outer(alpha, alpha) - inverse) / 2))
+    gram = Gram(inputs)
+    for _ in range(2):
+        assert_allclose(np.tril(gram.lower(kernel)), np.tril(kernel(inputs, inputs)), atol=1e-12)
+        tiled = list(gram.gradient(kernel, alpha, np.tril(inverse)))
+        for parameter in parameters(kernel).values():
+            found, expected = (sum(g for p, g in gs if p is parameter) for gs in (tiled, whole))
+            assert_allclose(found, expected, rtol=1e-9)
 
 
-def test_inner_products_are_computed_once_for_all_hyperparameters(monkeypatch):
+def test_inner_products_are_computed_once_for_all_tiles_and_hyperparameters(monkeypatch):
     calls = []
     monkeypatch.setattr(linear, "inner_products", lambda a, b: calls.append(1) or a @ b.T)
-    inputs = random_inputs(8)
-    pairs = Pairs(inputs, inputs, remember=True)
+    gram = Gram(random_inputs(200))
     for variance in (1, 2):
-        Linear("x", prior(variance)).matrix(pairs)
+        gram.lower(Linear("x", prior(variance)))
     assert len(calls) == 1
+
+
+def test_a_normalised_linear_kernel_is_the_cosine_even_with_an_empty_row():
+    x = np.array([[3.0, 4.0], [0.0, 0.0], [-1.0, 2.0]])
+    inputs, kernel = Inputs.of(x=x), Normalised(Linear("x", prior(7)))
+    assert_allclose(kernel(inputs, inputs), cosine_similarity(x))
+    assert_allclose(kernel.diagonal(inputs), [1, 0, 1])
+    slopes = [slope for _, slope in kernel.gradient(Pairs(inputs, inputs), np.ones((3, 3)))]
+    assert sum(slopes) == pytest.approx(0)
 
 
 @pytest.mark.parametrize("sizes", [(1, 90), (90, 3), (60, 90)])

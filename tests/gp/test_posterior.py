@@ -7,7 +7,8 @@ from sklearn.gaussian_process.kernels import ConstantKernel, DotProduct, Matern
 
 from gpal.errors import InputError
 from gpal.gp.fitting import log_likelihood
-from gpal.gp.kernels import Bias, Linear, Matern52, Pairs, Sum
+from gpal.gp.gram import Gram
+from gpal.gp.kernels import Bias, Linear, Matern52, Sum
 from gpal.gp.posterior import condition
 from gpal.gp.predictive import Predictive
 from gpal.gp.warps import Log
@@ -28,7 +29,7 @@ def test_on_the_warped_scale_it_is_scikit_learns_gp():
     predictive = condition(gp, inputs, rates).predict(test)
     assert_allclose(predictive.latent_mean, mean + 0.3, atol=1e-10)
     assert_allclose(predictive.latent_variance, deviation**2, atol=1e-10)
-    value, _ = log_likelihood(gp, Pairs(inputs, inputs), rates)
+    value, _ = log_likelihood(gp, Gram(inputs), rates)
     assert value == pytest.approx(peer.log_marginal_likelihood_value_ - np.log(rates).sum())
 
 

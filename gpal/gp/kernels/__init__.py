@@ -1,7 +1,21 @@
 """Covariance functions. A leaf kernel names the column that it reads."""
 
-from gpal.gp.kernels.base import Kernel, Pairs, Sum
-from gpal.gp.kernels.linear import Bias, Linear
-from gpal.gp.kernels.stationary import Matern52
+from gpal.gp.kernels.base import Kernel, Pairs
+from gpal.gp.kernels.composite import Normalised, Product, Sum
+from gpal.gp.kernels.linear import Bias, Linear, Polynomial
+from gpal.gp.kernels.stationary import Matern32, Matern52, SquaredExponential, Stationary
 
-__all__ = ["Bias", "Kernel", "Linear", "Matern52", "Pairs", "Sum"]
+__all__ = [
+    "Bias",
+    "Kernel",
+    "Linear",
+    "Matern32",
+    "Matern52",
+    "Normalised",
+    "Pairs",
+    "Polynomial",
+    "Product",
+    "SquaredExponential",
+    "Stationary",
+    "Sum",
+]

@@ -1,4 +1,4 @@
-"""Kernels of linear models: an intercept and slopes."""
+"""Kernels of linear models: an intercept, slopes and interactions."""
 
 from dataclasses import dataclass
 
@@ -43,3 +43,29 @@ class Linear(Kernel):
 
     def gradient(self, pairs: Pairs, weights: Floats) -> Gradient:
         yield self.variance, float(np.vdot(weights, pairs.compare(inner_products, self.column)))
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """k = (σ² x·x′ + offset)^degree: a linear model of the products of features."""
+
+    column: str
+    variance: Parameter
+    offset: Parameter
+    degree: int = 2
+
+    def matrix(self, pairs: Pairs) -> Floats:
+        return (self._linear.matrix(pairs) + self.offset.value) ** self.degree
+
+    def diagonal(self, inputs: Inputs) -> Floats:
+        return (self._linear.diagonal(inputs) + self.offset.value) ** self.degree
+
+    def gradient(self, pairs: Pairs, weights: Floats) -> Gradient:
+        base = self._linear.matrix(pairs) + self.offset.value
+        chained = self.degree * weights * base ** (self.degree - 1)
+        yield from self._linear.gradient(pairs, chained)
+        yield self.offset, float(chained.sum())
+
+    @property
+    def _linear(self) -> Linear:
+        return Linear(self.column, self.variance)

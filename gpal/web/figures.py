@@ -47,7 +47,7 @@ def line_chart(
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
         "xaxis": axis | {"title": {"text": _plain(x_title), "standoff": 6}, "showgrid": False},
-        "yaxis": axis,
+        "yaxis": axis | {"ticklabelstandoff": 4},
         "showlegend": True,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "hovermode": "x unified",

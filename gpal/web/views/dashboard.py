@@ -1,9 +1,11 @@
 """How a project stands, kept up to date while the page is open."""
 
+import time
+
 import streamlit as st
 
 from gpal.service import Project, jobs
-from gpal.service.status import Status, project_status
+from gpal.service.status import Status, Worker, project_status
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 from gpal.web.views.plain import Tile
@@ -73,9 +75,14 @@ def _show_next_steps(project: Project) -> None:
             frame.link("edit", "Try the editor yourself", project.slug)
 
 
+def _is_working(worker: Worker) -> bool:
+    """Between an edit and the next claim, a person may hold nothing for a moment."""
+    return worker.holding > 0 or time.time() - (worker.last_edit_at or 0) < 5
+
+
 def _tiles(status: Status) -> list[Tile]:
     share = 100 * status.labelled // max(status.segments, 1)
-    working = sum(worker.holding > 0 for worker in status.workers)
+    working = sum(map(_is_working, status.workers))
     return [
         Tile("Post-edited", f"{status.labelled:,} of {status.segments:,}", f"{share}% finished"),
         Tile(
@@ -94,12 +101,12 @@ def _show_workers(project: Project, status: Status) -> None:
         rows = [
             (
                 worker.name,
-                "Working" if worker.holding else "Away" if worker.labels else "Not started",
+                "Working" if _is_working(worker) else "Away" if worker.labels else "Not started",
                 moment(worker.last_edit_at) if worker.last_edit_at else "–",
                 f"{worker.labels:,}",
                 duration(worker.seconds),
             )
-            for worker in sorted(status.workers, key=lambda worker: not worker.holding)
+            for worker in sorted(status.workers, key=lambda worker: not _is_working(worker))
         ]
         headers = ("Translator", "State", "Last edit", "Labels", "Time")
         plain.table("Translators", headers, rows, numbers=("Labels", "Time"))

@@ -36,7 +36,9 @@ def sidebar(projects: list[Project], current: Project | None) -> None:
     with st.sidebar:
         if current:
             st.session_state["switcher"] = current.slug
-            st.selectbox("Project", names, format_func=names.get, key="switcher", on_change=switch)
+            st.selectbox(
+                "Project", names, format_func=names.__getitem__, key="switcher", on_change=switch
+            )
         st.html('<a class="gpal-muted" href="/signout" target="_self">Sign out</a>')
 
 

@@ -102,7 +102,7 @@ def _show_address() -> None:
                 frame.done(f"New links start with {people.server_address(database())}.")
     port = st.get_option("server.port")
     if listens_on_loopback():
-        plain.notice("gpal now accepts connections from this computer only.")
+        plain.notice("At present gpal accepts connections from this computer only.")
         st.write("To open it to your office network (LAN), stop it and start it again with:")
         st.code(f"gpal serve --host 0.0.0.0 --port {port}", language=None, wrap_lines=True)
     elif _is_local(address):

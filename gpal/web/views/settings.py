@@ -10,7 +10,7 @@ from gpal.web.views import frame, plain
 def show_settings(project: Project) -> None:
     frame.project_heading("Settings", project)
     with st.form(f"languages-{project.id}"):
-        frame.section("Languages", "They set the editor's spelling check and help the model.")
+        frame.section("Languages", "The editor and the model both use them.")
         source, target = ask_languages(project)
         if st.form_submit_button("Save languages"):
             with plain.errors_shown():

@@ -54,7 +54,7 @@ def offer_samples() -> None:
     with editing:
         frame.section(
             "Try the sample",
-            "Model-written Spanish sentences with flawed English MT, for you to post-edit.",
+            "Post-edit model-written Spanish-to-English MT yourself.",
         )
         if st.button("Open the sample project"):
             _open(sample.create_sample(database()).slug)

@@ -1,0 +1,99 @@
+from playwright.sync_api import expect
+
+from gpal.service import jobs
+from gpal.service.status import project_status
+from gpal.store.schema import Training
+from tests.browser.manager_steps import button, chart, choose, curve, go_to, sign_in
+from tests.projects import make_project, post_edit
+from tests.server import wait_for
+
+
+def x_range(page):
+    return chart(page).evaluate("(plot) => plot.layout.xaxis.range")
+
+
+def ink(page):
+    return page.get_by_test_id("stApp").evaluate("(app) => getComputedStyle(app).color")
+
+
+def expect_current_curves(page, db, project):
+    def drawn():
+        curves = project_status(db, project).curves
+        return curves and curve(page)["y"] == curves["model"]["nlpd"]["value"]
+
+    wait_for(drawn, every=0.2)
+
+
+def test_curves_follow_the_work_and_keep_their_zoom(server, new_context):
+    db, name = server.db, "<b>Ana</b> **A**"
+    project, context, asked = make_project(db, 200), new_context(), []
+    context.on("request", lambda request: asked.append(request.url))
+    page = sign_in(context, server.manager_link)
+    expect(page.get_by_role("link", name="Try the editor yourself")).to_be_visible()
+    expect(chart(page)).to_contain_text("No scores yet")
+    for done in range(30):
+        post_edit(db, project, name, seconds=5 + done % 7)
+    expect_current_curves(page, db, project)
+    expect(page.get_by_text("Too early to judge")).to_be_visible()
+    expect(page.get_by_role("cell", name=name)).to_be_visible()
+    expect(page.get_by_role("table", name="Next picks")).to_be_visible()
+
+    area = chart(page).locator(".nsewdrag")
+    area.scroll_into_view_if_needed()
+    box, whole = area.bounding_box(), x_range(page)
+    page.mouse.move(box["x"] + 30, box["y"] + 30)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 100, box["y"] + 100, steps=4)
+    page.mouse.up()
+    wait_for(lambda: x_range(page) != whole)
+    zoomed, last = x_range(page), curve(page)["x"][-1]
+    for _ in range(8):
+        post_edit(db, project, name)
+    wait_for(lambda: curve(page)["x"][-1] >= last + 4, every=0.2)
+
+    def warned():
+        with db.write() as tx:  # again each time: the trainer clears it after a good update
+            tx.get_one(Training, project.id).error = "a <b>failed</b> fit"
+        return page.get_by_role("alert").filter(has_text="a <b>failed</b> fit").count()
+
+    wait_for(warned, every=0.2)
+    assert x_range(page) == zoomed
+
+    tick = chart(page).locator(".xtick text").first
+    light = ink(page)
+    expect(tick).to_have_css("fill", light)
+    page.emulate_media(color_scheme="dark")
+    wait_for(lambda: ink(page) != light)
+    expect(tick).to_have_css("fill", ink(page))
+    page.get_by_text("Translator hours").click()
+    wait_for(lambda: x_range(page)[1] < 1)
+    assert page.locator("a[href^='http']").evaluate_all(
+        "(links) => links.every((link) => link.origin === location.origin)"
+    )
+    assert [url for url in asked if not url.removeprefix("blob:").startswith(server.url)] == []
+
+
+def test_an_empty_install_replays_the_sample_and_opens_it(own_server, new_context):
+    page = sign_in(new_context(), own_server.manager_link)
+    expect(button(page, "Upload a file")).to_be_visible()
+    button(page, "Replay the sample").click()
+    expect(page.locator(".gpal-mark")).to_have_text(["Simulated", "Synthetic times"])
+    wait_for(lambda: curve(page)["x"], every=0.2)
+    button(page, "Stop the replay").click()
+    expect(page.get_by_text("The replay was stopped.")).to_be_visible()
+    assert jobs.list_jobs(own_server.db, "replay")[0].state == "cancelled"
+
+    for child in own_server.children():
+        child.suspend()
+    try:
+        expect(page.get_by_role("alert")).to_contain_text("The trainer is not running")
+    finally:
+        for child in own_server.children():
+            child.resume()
+
+    go_to(page, "Import")
+    button(page, "Open the sample project").click()
+    page.get_by_role("link", name="Try the editor yourself").click()
+    expect(page.get_by_test_id("source")).to_be_visible()
+    choose(page, "Project", "Sample replay (synthetic times)")
+    expect(page.get_by_text("This project is a simulation")).to_be_visible()

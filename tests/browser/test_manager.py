@@ -1,0 +1,157 @@
+import csv
+import io
+
+import pytest
+from playwright.sync_api import expect
+
+from gpal.formats import Record
+from gpal.service import claims, people, projects, review
+from gpal.service.status import project_status
+from tests.browser import manager_steps as steps
+from tests.browser.manager_steps import button, go_to
+from tests.projects import make_project
+
+MARKUP = "**b** <b>x</b> [a](b) :smile: $x$ a -> b www.example.com"
+
+
+@pytest.fixture
+def open_page(server, new_context):
+    """Signs a manager in. The newest project is the current one."""
+
+    def opened(screen):
+        context = new_context(permissions=["clipboard-read", "clipboard-write"])
+        page = steps.sign_in(context, server.manager_link)
+        go_to(page, screen)
+        return page
+
+    return opened
+
+
+def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
+    page = open_page("Import")
+    steps.pick_file(page, ("**a**.pdf", b"%PDF"))
+    expect(page.get_by_role("alert")).to_contain_text("**a**.pdf is not a type that gpal reads")
+
+    table = f"source;Vorschlag;seconds\n{MARKUP};Hallo;4,5\nTwo;Zwei;\nThree;;\n"
+    steps.pick_file(page, ("job.csv", table.encode()))
+    expect(page.get_by_role("alert")).to_contain_text("has no “mt” column")
+    expect(button(page, "Import")).to_be_disabled()
+    steps.choose(page, "Machine translation", "Vorschlag")
+    expect(page.get_by_role("cell", name="4.5 s")).to_be_visible()
+    expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
+    page.get_by_label("Source language").fill("English!")
+    button(page, "Import").click()
+    expect(page.get_by_role("alert")).to_contain_text("is not a language code")
+
+    summary = steps.finish_import(page, f"Job {MARKUP}", "en", "de")
+    assert f"Imported 2 segments into “Job {MARKUP}”. 1 segment came with a time." in summary
+    assert "Left out 1 row" in summary
+    project = projects.get_project(server.db, f"Job {MARKUP}")
+    assert (project.source_lang, project.target_lang) == ("en", "de")
+    page.get_by_role("link", name="Open the dashboard").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Job {MARKUP}")
+
+
+def test_aligned_files_join_an_existing_project_and_an_import_can_be_cancelled(server, open_page):
+    project = make_project(server.db, 3)
+    page = open_page("Import")
+    page.get_by_text("Two text files").click()
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    steps.pick_file(page, ("a.en", b"One\nTwo\n"))
+    steps.pick_file(page, ("a.de", b"Eins\nZwei\n"), position=1)
+    page.get_by_text("An existing project").click()
+    expect(page.get_by_label("Project name")).to_have_count(0)
+    assert project.name in steps.finish_import(page)
+    assert project_status(server.db, project).segments == 5
+
+    lines = "".join(f"Sentence number {n}\n" for n in range(300_000)).encode()
+    steps.pick_file(page, ("long.en", lines))
+    steps.pick_file(page, ("long.de", lines), position=1)
+    button(page, "Import").click()
+    button(page, "Cancel").click()
+    expect(page.get_by_text("Cancelled. Nothing was imported.")).to_be_visible()
+    assert "long" not in [each.name for each in projects.list_projects(server.db)]
+
+
+def test_a_link_is_shown_once_and_can_be_revoked(server, open_page):
+    project = make_project(server.db)
+    page = open_page("People")
+    expect(page.get_by_text("gpal serve --host 0.0.0.0")).to_be_visible()
+    button(page, "Invite translator").click()
+    expect(page.get_by_role("alert")).to_have_text("Give the translator a name.")
+    page.get_by_label("Address that translators use").fill("http://office-pc:8501")
+    button(page, "Save address").click()
+    expect(page.get_by_text("New links start with http://office-pc:8501.")).to_be_visible()
+
+    link = steps.invite(page, MARKUP)
+    people.set_server_address(server.db, "")
+    address, token = link.split("/signin?token=")
+    assert address == "http://office-pc:8501"
+    assert people.identify(server.db, [token]).name_in(project.id) == MARKUP
+    page.locator(".st-key-invitation").get_by_role("button").click()
+    assert page.evaluate("navigator.clipboard.readText()") == link
+
+    button(page.locator(".st-key-translators"), "Revoke").click()
+    expect(page.get_by_text(f"The link of {MARKUP} no longer works")).to_be_visible()
+    expect(page.get_by_text(token)).to_have_count(0)
+    assert not people.identify(server.db, [token]).links
+
+    printed = people.announce(server.db, server.url)
+    page.reload()
+    button(page, "Revoke printed links").click()
+    expect(page.get_by_text("Revoked 1 printed link.")).to_be_visible()
+    assert not people.identify(server.db, [printed.token]).links
+
+
+def test_review_settings_and_export(server, open_page):
+    db = server.db
+    records = [
+        Record("slow", MARKUP, "x y", seconds=4000, post_edit="x z", translator="Ana"),
+        Record("twice", "Two", "Zwo", seconds=5, post_edit="Zwei", translator="Ana"),
+        Record("twice", "Two", "Zwo", seconds=6, post_edit="Zwei!", translator="Ben"),
+        Record("open", "Three", "Drei"),
+    ]
+    project = make_project(db, records)
+    claims.skip(db, claims.claim_next(db, project, "Ana").claim, f"Why {MARKUP}")
+    page = open_page("Review")
+    tab = page.get_by_role("tabpanel")
+    expect(tab.get_by_text(MARKUP, exact=True)).to_be_visible()
+    button(tab, "Restore").click()
+    expect(page.get_by_text("segment slow counts again")).to_be_visible()
+    assert all(label.used for label in review.list_labels(db, project))
+
+    page.get_by_role("tab", name="Skips").click()
+    expect(tab.get_by_text(f"Why {MARKUP}")).to_be_visible()
+    page.get_by_role("tab", name="Versions").click()
+    button(tab, "Deliver this").click()
+    expect(page.get_by_text("in the version you chose")).to_be_visible()
+    page.get_by_role("tab", name="All times").click()
+    page.get_by_label("Search").fill("zwei!")
+    page.keyboard.press("Enter")
+    expect(button(tab, "Exclude")).to_have_count(1)
+    button(tab, "Exclude").click()
+    expect(button(tab, "Restore")).to_be_visible()
+
+    go_to(page, "Settings")
+    for limit, reply in (("5", "The limit must be from 10"), ("60", "The time rule is saved")):
+        page.get_by_label("Limit, in seconds").fill(limit)
+        button(page, "Save the time rule").click()
+        expect(page.get_by_text(reply)).to_be_visible()
+    page.get_by_label("Target language").fill("pt_BR")
+    button(page, "Save languages").click()
+    expect(page.get_by_text("The languages are saved")).to_be_visible()
+    saved = projects.get_project(db, project.slug)
+    assert (saved.idle_limit, saved.target_lang) == (60, "pt-BR")
+
+    go_to(page, "Export")
+    expect(page.get_by_text("Unfinished: 1 of 3 segments.")).to_be_visible()
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    text = download.value.path().read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert [row["id"] for row in rows] == ["slow", "twice", "twice", "open"]
+    assert [rows[2][name] for name in ("translator", "delivered", "excluded")] == [
+        "Ben",
+        "true",
+        "true",
+    ]

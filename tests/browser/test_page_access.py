@@ -1,0 +1,65 @@
+from playwright.sync_api import expect
+
+from gpal.paths import APP_DIR
+from gpal.service import people
+from tests.browser.manager_steps import button, choose, go_to, settle, sign_in
+from tests.projects import make_project
+
+MANAGERS_PATHS = ["import", "people", "review", "export", "settings"]
+
+
+def expect_welcome(page):
+    expect(page.get_by_role("heading", name="Welcome to gpal")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
+
+
+def revoke(db, invitation):
+    people.revoke(db, people.identify(db, [invitation.token]).links[invitation.token].id)
+
+
+def test_a_visitor_is_told_where_to_find_a_link_even_by_a_cold_server(own_server, new_context):
+    make_project(own_server.db, name="Secret job")
+    page = new_context().new_page()
+    scripts = [script.stem for script in (APP_DIR / "pages").glob("*.py")]
+    for path in dict.fromkeys(["people", "", "import", *scripts, "signin?token=wrong"]):
+        page.goto(f"{own_server.url}/{path}")
+        expect_welcome(page)
+        assert "Secret job" not in page.content()
+    expect(page.get_by_role("alert")).to_contain_text("That link does not work")
+
+
+def test_a_translator_reaches_only_their_own_editors(server, new_context):
+    first, second, foreign = (make_project(server.db) for _ in range(3))
+    page = new_context().new_page()
+    page.goto(server.invite("Ana", first).link)
+    expect(page.get_by_test_id("source")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_have_count(0)
+    for path in MANAGERS_PATHS:
+        page.goto(f"{server.url}/{path}?project={first.slug}")
+        expect_welcome(page)
+    page.goto(f"{server.url}/edit?project={foreign.slug}")
+    expect(page.get_by_text("your link does not open it")).to_be_visible()
+
+    page.goto(server.invite("Ana", second).link)
+    expect(page.get_by_label("Post-edit")).to_be_focused()
+    choose(page, "Project", first.name)
+    expect(page.get_by_role("heading", name=first.name)).to_be_visible()
+    page.get_by_role("link", name="Sign out").click()
+    expect_welcome(page)
+
+
+def test_a_revoked_manager_can_do_nothing_with_the_pages_left_open(server, new_context):
+    project, context = make_project(server.db), new_context()
+    invitation = server.invite("Max", role="manager")
+    dashboard, form = (sign_in(context, invitation.link) for _ in range(2))
+    go_to(form, "People")
+    form.get_by_label("Translator's name").fill("Eve")
+    expect(dashboard.get_by_role("heading", name=project.name)).to_be_visible()
+
+    revoke(server.db, invitation)
+    button(form, "Invite translator").click()
+    expect_welcome(form)
+    assert people.list_links(server.db, project) == []
+    expect_welcome(dashboard)

@@ -175,7 +175,10 @@ class Tanh(Warp):
 
 @dataclass(frozen=True)
 class Chain(Warp):
-    """One warp after another. Log and then tanh keeps labels positive and can add a mode."""
+    """One warp after another, of which only the first may restrict its domain.
+
+    Log and then tanh keeps labels positive and can add a mode.
+    """
 
     warps: tuple[Warp, ...]
 

@@ -23,7 +23,7 @@ WARPS = {
     "tanh1": tanh([2], [0.8], [-0.5]),
     "tanh3": tanh([2, 0.5, 1], [0.8, 6, 2], [0.3, -1, -2]),
     "log then tanh": Chain((Log(), tanh([1, 0.4], [2, 5], [0.5, -0.3]))),
-    "nested": Chain((tanh([1], [1], [0]), Chain((Log(), tanh([1], [2], [-0.5]))))),
+    "nested": Chain((Log(), Chain((tanh([1], [1], [0]), tanh([1], [2], [-0.5]))))),
 }
 
 

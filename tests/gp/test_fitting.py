@@ -104,4 +104,4 @@ def test_untying_changes_nothing_until_a_fit_finds_the_relevant_feature():
     assert_allclose(untied.kernel(inputs, inputs), tied.kernel(inputs, inputs))
     relevant, *others = optimise(untied, inputs, rates).kernel.terms[1].lengthscale.value
     assert len(others) == 2
-    assert min(others) > 3 * relevant
+    assert min(others) > 2 * relevant

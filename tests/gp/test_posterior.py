@@ -3,16 +3,65 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import lognorm
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import ConstantKernel, DotProduct, Matern
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, Matern, WhiteKernel
 
 from gpal.errors import InputError
 from gpal.gp.fitting import log_likelihood
 from gpal.gp.gram import Gram
-from gpal.gp.kernels import Bias, Linear, Matern52, Sum
+from gpal.gp.kernels import (
+    Bias,
+    Linear,
+    Matern32,
+    Matern52,
+    Polynomial,
+    Product,
+    SquaredExponential,
+    Sum,
+)
+from gpal.gp.model import GP, NOISE_FLOOR
+from gpal.gp.noise import ConstantNoise
+from gpal.gp.parameters import Parameter
 from gpal.gp.posterior import condition
 from gpal.gp.predictive import Predictive
-from gpal.gp.warps import Log
+from gpal.gp.warps import Identity, Log
 from tests.gp.models import example_gp, prior, random_inputs, random_rates
+
+PEERS = {
+    **{
+        f"{kind.__name__} {scale}": (kind("x", prior(0.8), prior(scale)), 0.8 * peer)
+        for scale in (1.3, [0.7, 1.3, 4.0])
+        for kind, peer in (
+            (SquaredExponential, RBF(scale)),
+            (Matern32, Matern(scale, nu=1.5)),
+            (Matern52, Matern(scale, nu=2.5)),
+        )
+    },
+    "bias": (Bias(prior(0.7)), ConstantKernel(0.7)),
+    "linear": (Linear("x", prior(0.2)), 0.2 * DotProduct(1e-12)),
+    "polynomial": (
+        Polynomial("x", prior(0.2), prior(0.5), 3),
+        (0.2 * DotProduct(1e-12) + 0.5) ** 3,
+    ),
+    "product": (
+        Product((Linear("x", prior(1)), SquaredExponential("x", prior(1), prior(2)))),
+        DotProduct(1e-12) * RBF(2),
+    ),
+}
+
+
+@pytest.mark.parametrize(("kernel", "theirs"), PEERS.values(), ids=PEERS)
+def test_the_plain_gp_is_scikit_learns(kernel, theirs):
+    gp = GP(kernel, ConstantNoise(prior(0.3)), Identity(), Parameter.real(0))
+    inputs, test = random_inputs(170), random_inputs(20, seed=1)  # more than one tile
+    labels = random_rates(inputs) - 1
+    peer = GaussianProcessRegressor(theirs + WhiteKernel(0.3), alpha=NOISE_FLOOR, optimizer=None)
+    mean, deviation = peer.fit(inputs["x"], labels).predict(test["x"], return_std=True)
+
+    predictive = condition(gp, inputs, labels).predict(test)
+    assert_allclose(predictive.mean(), mean, atol=1e-9)
+    assert_allclose(predictive.variance(), deviation**2 + NOISE_FLOOR, atol=1e-9)
+    value, _ = log_likelihood(gp, Gram(inputs), labels)
+    assert value == pytest.approx(peer.log_marginal_likelihood_value_)
 
 
 def test_on_the_warped_scale_it_is_scikit_learns_gp():

@@ -9,11 +9,12 @@ import numpy as np
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
+from gpal.learning.choice import Features
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import Sentences
 from gpal.text.features import FEATURE_NAMES, Text, Vocabulary, dense_features
 from gpal.text.ngrams import Tfidf, character_counts, word_counts
-from gpal.text.scaling import Scaling
+from gpal.text.scaling import CLIP, Scaling
 from gpal.text.tokens import TOKENISER_VERSION
 
 MAX_SAMPLE = 3000
@@ -22,45 +23,54 @@ MAX_SAMPLE = 3000
 FEATURES = "features"
 TOKENS = "tokens"
 
+_NGRAMS = {"characters": character_counts, "words": word_counts}
+
 
 @dataclass(frozen=True)
 class Encoder:
     """A sentence's encoding does not depend on what else is encoded with it."""
 
-    source_words: Vocabulary
-    mt_words: Vocabulary
+    words: list[Vocabulary]  # of the source and of the MT; empty if the text is not used
     given: list[str]
     scaling: Scaling
     ngrams: dict[str, Tfidf]
 
     @classmethod
     def fit(
-        cls, sentences: Sentences, source_lang: str | None = None, target_lang: str | None = None
+        cls,
+        sentences: Sentences,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+        *,
+        features: Features = "all",
+        ngrams: bool = True,
+        clip: float | None = CLIP,
     ) -> Self:
         """Take statistics from a seeded sample of the pool. Unknown languages are guessed."""
         if len(sentences) == 0:
             raise InputError("There are no sentences to take statistics from.")
         sample = sentences.take(capped_sample(len(sentences), MAX_SAMPLE, seed=0))
-        sources, mts = _split(sample)
-        source_words = Vocabulary.fit(sources, source_lang)
-        mt_words = Vocabulary.fit(mts, target_lang)
-        given = sorted(name for name, column in sample.given.items() if np.isfinite(column).any())
-        features = _beside(dense_features(sources, mts, source_words, mt_words), sample, given)
-        ngrams = {name: Tfidf.fit(counts) for name, counts in _ngram_counts(sources, mts).items()}
-        return cls(source_words, mt_words, given, Scaling.fit(features), ngrams)
+        given = [] if features == "text" else _known_columns(sample)
+        if features == "given" and not given:
+            raise InputError(
+                "This model uses only given features, but there is no feat_* column with numbers "
+                "in it. Add some, or choose the features 'text'."
+            )
+        sides = {} if features == "given" else _split(sample)
+        words = list(map(Vocabulary.fit, sides.values(), (source_lang, target_lang)))
+        scaling = Scaling.fit(_dense(sample, sides, words, given), clip)
+        counts = _ngram_counts(sides) if ngrams else {}
+        return cls(words, given, scaling, {name: Tfidf.fit(c) for name, c in counts.items()})
 
     @property
     def feature_names(self) -> list[str]:
-        return [*FEATURE_NAMES, *self.given]
+        return [*(FEATURE_NAMES if self.words else ()), *self.given]
 
     def encode(self, sentences: Sentences) -> Inputs:
-        sources, mts = _split(sentences)
-        built_in = dense_features(sources, mts, self.source_words, self.mt_words)
-        columns = {
-            name: self.ngrams[name].apply(counts)
-            for name, counts in _ngram_counts(sources, mts).items()
-        }
-        columns[FEATURES] = self.scaling.apply(_beside(built_in, sentences, self.given))
+        sides = _split(sentences) if self.words else {}
+        counts = _ngram_counts(sides) if self.ngrams else {}
+        columns = {name: tfidf.apply(counts[name]) for name, tfidf in self.ngrams.items()}
+        columns[FEATURES] = self.scaling.apply(_dense(sentences, sides, self.words, self.given))
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
         return Inputs.of(**columns)
 
@@ -75,27 +85,35 @@ class Encoder:
                 f"this is version {TOKENISER_VERSION}. It must be fitted again."
             )
         return cls(
-            Vocabulary(**data["source_words"]),
-            Vocabulary(**data["mt_words"]),
+            [Vocabulary(**side) for side in data["words"]],
             data["given"],
             Scaling(**data["scaling"]),
             {name: Tfidf(**statistics) for name, statistics in data["ngrams"].items()},
         )
 
 
-def _split(sentences: Sentences) -> tuple[list[Text], list[Text]]:
-    return list(map(Text.of, sentences.source)), list(map(Text.of, sentences.mt))
+def _known_columns(sentences: Sentences) -> list[str]:
+    return sorted(name for name, column in sentences.given.items() if np.isfinite(column).any())
 
 
-def _beside(built_in: Floats, sentences: Sentences, given: Sequence[str]) -> Floats:
+def _split(sentences: Sentences) -> dict[str, list[Text]]:
+    return {"source": list(map(Text.of, sentences.source)), "mt": list(map(Text.of, sentences.mt))}
+
+
+def _dense(
+    sentences: Sentences,
+    sides: dict[str, list[Text]],
+    words: Sequence[Vocabulary],
+    given: Sequence[str],
+) -> Floats:
+    built_in = [dense_features(sides["source"], sides["mt"], *words)] if words else []
     missing = np.full(len(sentences), np.nan)
-    return np.column_stack([built_in, *(sentences.given.get(name, missing) for name in given)])
+    return np.column_stack([*built_in, *(sentences.given.get(name, missing) for name in given)])
 
 
-def _ngram_counts(sources: Sequence[Text], mts: Sequence[Text]) -> dict[str, Any]:
+def _ngram_counts(sides: dict[str, list[Text]]) -> dict[str, Any]:
     return {
-        "source_characters": character_counts(sources),
-        "source_words": word_counts(sources),
-        "mt_characters": character_counts(mts),
-        "mt_words": word_counts(mts),
+        f"{side}_{unit}": count(texts)
+        for side, texts in sides.items()
+        for unit, count in _NGRAMS.items()
     }

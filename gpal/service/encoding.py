@@ -7,6 +7,8 @@ from typing import Self
 import numpy as np
 
 from gpal.gp.inputs import Inputs
+from gpal.learning import recipes
+from gpal.learning.choice import ModelChoice
 from gpal.learning.encoding import MAX_SAMPLE, Encoder
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import Sentences
@@ -51,7 +53,8 @@ class Encodings:
             size = segments.size(tx, project.id)
             positions = capped_sample(size, MAX_SAMPLE, project.seed).tolist()
             sample = sentences_of(segments.at_positions(tx, project.id, positions))
-        encoder = Encoder.fit(sample, project.source_lang, project.target_lang)
+        choice = ModelChoice(source_lang=project.source_lang, target_lang=project.target_lang)
+        encoder = recipes.fit_encoder(choice, sample)
         feature_set = FeatureSet(
             project_id=project.id, pool=pool_signature(project, size), statistics=encoder.to_json()
         )

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-_CLIP = 4.0  # standard deviations: one odd sentence must not dominate distances
+CLIP = 4.0  # standard deviations: one odd sentence must not dominate distances
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,17 @@ class Scaling:
 
     centres: list[float]
     spreads: list[float]
+    clip: float | None
 
     @classmethod
-    def fit(cls, features: NDArray[np.float64]) -> Self:
+    def fit(cls, features: NDArray[np.float64], clip: float | None = CLIP) -> Self:
         known = np.ma.masked_invalid(features)
         centres, spreads = known.mean(axis=0).filled(0.0), known.std(axis=0).filled(0.0)
         constant = spreads <= 1e-12 * np.abs(centres)
-        return cls(centres.tolist(), np.where(constant, 1.0, spreads).tolist())
+        return cls(centres.tolist(), np.where(constant, 1.0, spreads).tolist(), clip)
 
     def apply(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
         scaled = (features - np.array(self.centres)) / np.array(self.spreads)
-        return np.where(np.isfinite(features), scaled.clip(-_CLIP, _CLIP), 0.0)
+        if self.clip is not None:
+            scaled = scaled.clip(-self.clip, self.clip)
+        return np.where(np.isfinite(features), scaled, 0.0)

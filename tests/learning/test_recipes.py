@@ -8,6 +8,7 @@ import pytest
 from gpal.errors import InputError
 from gpal.gp.posterior import condition
 from gpal.learning import recipes
+from gpal.learning.choice import ModelChoice
 from gpal.learning.curves import baseline_prefixes
 from gpal.learning.encoding import Encoder
 from gpal.learning.metrics import score
@@ -25,10 +26,10 @@ def test_default_beats_the_constant_on_real_times(shared_data):
     pool = Sentences(list(table.source), list(table.mt), table.mt_tokens.to_numpy())
     rates = (table.seconds / table.mt_tokens).to_numpy()
     encoder = Encoder.fit(pool)
-    assert (encoder.source_words.language, encoder.mt_words.language) == ("en", "es")
+    assert (encoder.words[0].language, encoder.words[1].language) == ("en", "es")
     inputs, train = encoder.encode(pool), np.arange(len(pool)) % 2 == 0
-    job = pickle.loads(pickle.dumps((recipes.build("default", encoder), inputs.take(train))))
-    gp = recipes.fit(*job, rates[train])
+    job = pickle.loads(pickle.dumps((recipes.build(ModelChoice(), encoder), inputs.take(train))))
+    gp = recipes.fit(ModelChoice(), *job, rates[train])
 
     predictive = condition(gp, inputs.take(train), rates[train]).predict(inputs.take(~train))
     model = score(predictive, rates[~train])
@@ -40,9 +41,9 @@ def test_default_beats_the_constant_on_real_times(shared_data):
 
 def test_fitted_hyperparameters_survive_json(encoder):
     inputs = encoder.encode(Sentences(["Ja", "Nein"], ["Yes", "No"], np.array([1, 1])))
-    start = recipes.build("default", encoder)
-    gp = recipes.fit(start, inputs, [1.0, 9.0])
-    stored = json.loads(json.dumps(recipes.to_json("default", gp)))
+    start = recipes.build(ModelChoice(), encoder)
+    gp = recipes.fit(ModelChoice(), start, inputs, [1.0, 9.0])
+    stored = json.loads(json.dumps(recipes.to_json(ModelChoice(), gp)))
     restored = recipes.from_json(stored, encoder)
     assert (restored.kernel(inputs, inputs) == gp.kernel(inputs, inputs)).all()
     assert restored.noise.base.value == gp.noise.base.value != start.noise.base.value
@@ -51,19 +52,21 @@ def test_fitted_hyperparameters_survive_json(encoder):
 
 def test_unknown_recipes_and_hyperparameters_are_refused(encoder):
     with pytest.raises(InputError, match="Choose from: default"):
-        recipes.build("best", encoder)
+        ModelChoice("best")
     with pytest.raises(InputError, match="does not match"):
-        recipes.from_json({"recipe": "default", "values": {"mean": 0.0}}, encoder)
+        recipes.from_json({"choice": {}, "values": {"mean": 0.0}}, encoder)
 
 
 def test_a_fit_sees_a_capped_seeded_sample_with_its_own_rates(monkeypatch):
-    monkeypatch.setattr(recipes, "optimise", lambda _, x, y: dict(zip(x.keys, y, strict=True)))
-    inputs = random_inputs(50)
+    monkeypatch.setattr(
+        recipes.named, "fit_dense", lambda _, x, y, **__: dict(zip(x.keys, y, strict=True))
+    )
+    inputs = random_inputs(1600)
     rates = random_rates(inputs)
-    seen = recipes.fit(example_gp(), inputs, rates, max_labels=20)
-    assert len(seen) == 20
+    seen = recipes.fit(ModelChoice(), example_gp(), inputs, rates)
+    assert len(seen) == 1500
     assert seen.items() <= set(zip(inputs.keys, rates, strict=True))
-    assert seen == recipes.fit(example_gp(), inputs, rates, max_labels=20)
+    assert seen == recipes.fit(ModelChoice(), example_gp(), inputs, rates)
 
 
 def test_refits_start_at_ten_labels_and_follow_growth_by_a_quarter():

@@ -12,10 +12,11 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.learning import recipes
+from gpal.learning.choice import ModelChoice
 from gpal.service.processes import spawn
 from gpal.store.database import Database
 
-Fit = Callable[[GP, Inputs, Floats], GP]
+Fit = Callable[[ModelChoice, GP, Inputs, Floats], GP]
 WORKERS = 2
 
 
@@ -28,13 +29,13 @@ class FitWorkers:
         for _ in range(WORKERS):
             self._idle.put(None)
 
-    def fit(self, gp: GP, inputs: Inputs, rates: Floats) -> GP:
+    def fit(self, choice: ModelChoice, gp: GP, inputs: Inputs, rates: Floats) -> GP:
         worker = self._idle.get()
         try:
             if worker is None or worker.poll() is not None:
                 worker = spawn(self._db, "fit", replies=True)
             assert worker.stdin and worker.stdout
-            pickle.dump((gp, inputs, rates), worker.stdin)
+            pickle.dump((choice, gp, inputs, rates), worker.stdin)
             worker.stdin.flush()
             reply: GP | Exception = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
@@ -48,7 +49,7 @@ class FitWorkers:
 
 def fit_on_request() -> None:
     """The worker's side. It reads in a thread, so that it sees its parent end even in mid-fit."""
-    requests: SimpleQueue[tuple[GP, Inputs, Floats]] = SimpleQueue()
+    requests: SimpleQueue[tuple[ModelChoice, GP, Inputs, Floats]] = SimpleQueue()
 
     def listen() -> None:
         try:

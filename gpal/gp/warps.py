@@ -130,7 +130,8 @@ class Tanh(Warp):
             strayed = unsettled & ((newton <= low) | (newton >= high))
             labels = np.where(strayed, (low + high) / 2, newton)
         # Beyond the table every term is saturated, and the slope is one.
-        return (labels + (targets - inside)).reshape(np.shape(warped))
+        roots: Floats = labels + (targets - inside)
+        return roots.reshape(np.shape(warped))
 
     def log_jacobian(self, labels: Floats) -> Floats:
         return np.log(self._value_and_slope(labels)[1])

@@ -19,6 +19,8 @@ def upgrade() -> None:
         sa.Column("simulated", sa.Boolean(), nullable=False),
         sa.Column("idle_limit", sa.Double(), nullable=False),
         sa.Column("count_away", sa.Boolean(), nullable=False),
+        sa.Column("model", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("strategy", sa.Text(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
@@ -76,6 +78,7 @@ def upgrade() -> None:
             ["project_id"], ["projects.id"], name=op.f("fk_jobs_project_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_jobs_project_id"), "jobs", ["project_id"])
     op.create_table(
@@ -105,6 +108,8 @@ def upgrade() -> None:
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("claims_made", sa.Integer(), nullable=False),
+        sa.Column("run_start", sa.Integer(), nullable=False),
+        sa.Column("run_end", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_people_project_id"), ondelete="CASCADE"
         ),
@@ -125,6 +130,17 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("project_id", name=op.f("pk_training")),
     )
+    op.create_table(
+        "job_parts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("value", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("fk_job_parts_job_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_job_parts")),
+    )
+    op.create_index(op.f("ix_job_parts_job_id"), "job_parts", ["job_id"])
     op.create_table(
         "models",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -181,6 +197,11 @@ def upgrade() -> None:
         "segments",
         ["project_id", "state", "evaluation", "shuffle"],
     )
+    op.create_index(
+        op.f("ix_segments_project_id_state_position"),
+        "segments",
+        ["project_id", "state", "position"],
+    )
     op.create_table(
         "labels",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -218,6 +239,7 @@ def upgrade() -> None:
         sa.Column("segment_id", sa.Integer(), nullable=False),
         sa.Column("model_id", sa.Integer(), nullable=False),
         sa.Column("picked_by", sa.Text(), nullable=False),
+        sa.Column("strategy", sa.Text(), nullable=False),
         sa.Column("variance", sa.Double(), nullable=True),
         sa.Column("last_label_id", sa.Integer(), nullable=False),
         sa.Column("pending", sa.JSON(), nullable=False),

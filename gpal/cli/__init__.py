@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gpal.cli import projects, serving
+from gpal.cli import lab, projects, serving
 from gpal.errors import GpalError
 
 app = typer.Typer(
@@ -20,6 +20,9 @@ app.command("invite")(projects.invite)
 app.command("status")(projects.status)
 app.command("export")(projects.export)
 app.command("replay")(projects.replay)
+app.command("configure")(projects.configure)
+app.command("evaluate")(lab.evaluate)
+app.command("simulate", cls=lab.SimulateCommand)(lab.simulate)
 
 
 def main() -> None:

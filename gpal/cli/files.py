@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from gpal import formats
 from gpal.errors import InputError
@@ -23,13 +24,29 @@ def load(path: Path) -> Upload:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
+class Aligned(NamedTuple):
+    """The files that go with a source text, line by line."""
+
+    mt: Path | None = None
+    times: Path | None = None
+    features: Path | None = None
+    milliseconds: bool = False
+
+
 def read(
-    path: Path, columns: Sequence[str] | None = None, mt: Path | None = None
+    path: Path,
+    columns: Sequence[str] | None = None,
+    aligned: Aligned = Aligned(),  # noqa: B008 - immutable
+    fold: str | None = None,
 ) -> formats.ParsedFile:
     """`columns` are FIELD=HEADER pairs, which correct the guessed ones."""
-    if not columns and not mt:
+    if not (columns or fold or any(aligned)):
         return formats.read_file(*load(path))
-    table = table_of([load(path), load(mt)] if mt else [load(path)])
+    mt, times, features, milliseconds = aligned
+    if (times and not mt) or ((features or milliseconds) and not times):
+        raise InputError("--times needs --mt, and --feature-file and --milliseconds need --times.")
+    given = [load(each) for each in (path, mt, times, features) if each]
+    table = table_of(given, milliseconds=milliseconds)
     chosen = {}
     for pair in columns or ():
         field, equals, header = pair.partition("=")
@@ -37,7 +54,17 @@ def read(
             raise InputError(f"Write --column as FIELD=HEADER, such as mt=DeepL, not “{pair}”.")
         chosen[field.strip()] = header
     guessed = {f: h for f, h in formats.guess_columns(table).items() if h not in chosen.values()}
-    return formats.parse_table(table, guessed | chosen if chosen else None)
+    return formats.parse_table(table, guessed | chosen if chosen else None, fold)
+
+
+def check_writable(path: Path, extensions: Sequence[str]) -> None:
+    """Before long work, so that its result is not lost to a slip of the pen."""
+    if path.suffix.lower() not in extensions:
+        raise InputError(f"Cannot write {path}: its name must end in {', '.join(extensions)}.")
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(
+            f"Cannot write {path}: it is a folder, or its folder is missing or locked."
+        )
 
 
 def save(path: Path, data: bytes) -> None:

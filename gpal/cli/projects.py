@@ -6,30 +6,32 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gpal.cli import files
-from gpal.cli.options import AsJson, Columns, Db, File, ProjectName, Seed, SourceLang, TargetLang
-from gpal.cli.terminal import progress_bar, report, warn
+from gpal.cli import options as o
+from gpal.cli.terminal import figure, progress_bar, report, warn
+from gpal.learning.choice import DEFAULT, ModelChoice
+from gpal.learning.strategy_names import STRATEGIES, check_strategy
 from gpal.service import Database, Project, Role, exporting, importing, people
-from gpal.service.projects import get_project
+from gpal.service.projects import get_project, model_of, set_model, set_strategy
 from gpal.service.replay import create_simulation, play
 from gpal.service.status import ENOUGH_EVALUATION, METRICS, catch_up, project_status
 
 
 def import_(
-    file: File,
-    project: ProjectName,
-    source_lang: SourceLang = None,
-    target_lang: TargetLang = None,
-    mt: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="The MT, line by line, of the source text in FILE."),
-    ] = None,
-    columns: Columns = None,
-    db: Db = None,
-    as_json: AsJson = False,
+    file: o.File,
+    project: o.ProjectName,
+    source_lang: o.SourceLang = None,
+    target_lang: o.TargetLang = None,
+    mt: o.MtFile = None,
+    times: o.TimesFile = None,
+    feature_file: o.FeatureFile = None,
+    milliseconds: o.Milliseconds = False,
+    columns: o.Columns = None,
+    db: o.Db = None,
+    as_json: o.AsJson = False,
 ) -> None:
     """Add a file to a project, and create the project if needed."""
     with progress_bar() as progress:
-        parsed = files.read(file, columns, mt)
+        parsed = files.read(file, columns, files.Aligned(mt, times, feature_file, milliseconds))
         result = importing.import_file(
             Database(db),
             project,
@@ -54,8 +56,8 @@ def invite(
     base_url: Annotated[
         str | None, Option(metavar="URL", help="The address that they reach the server by.")
     ] = None,
-    db: Db = None,
-    as_json: AsJson = False,
+    db: o.Db = None,
+    as_json: o.AsJson = False,
 ) -> None:
     """Make a personal sign-in link. It is shown only this once."""
     database = Database(db)
@@ -64,7 +66,38 @@ def invite(
     report(as_json, vars(invitation), invitation.link)
 
 
-def status(project: ProjectName, db: Db = None, as_json: AsJson = False) -> None:
+def configure(
+    project: o.ProjectName,
+    strategy: Annotated[
+        str | None, Option(metavar="S", help=f"One of {', '.join(STRATEGIES)}.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME", help="default, thesis or constant.")
+    ] = None,
+    kernel: o.Kernel = None,
+    warp: o.Warp = None,
+    ard: o.Ard = False,
+    features: o.FeatureSet = None,
+    db: o.Db = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Show or change a project's strategy and model."""
+    database = Database(db)
+    found = get_project(database, project)
+    if strategy:
+        check_strategy(strategy)
+    if any((model, kernel, warp, ard, features)):
+        set_model(
+            database, found, ModelChoice(model or DEFAULT, kernel, warp, ard or None, features)
+        )
+    if strategy:
+        set_strategy(database, found, strategy)
+    found = get_project(database, project)
+    result = {"strategy": found.strategy, "model": str(model_of(found))}
+    report(as_json, result, *(f"{name.capitalize()}: {value}" for name, value in result.items()))
+
+
+def status(project: o.ProjectName, db: o.Db = None, as_json: o.AsJson = False) -> None:
     """Show a project's progress and its model's scores."""
     database = Database(db)
     found = get_project(database, project)
@@ -75,11 +108,11 @@ def status(project: ProjectName, db: Db = None, as_json: AsJson = False) -> None
 
 
 def export(
-    project: ProjectName,
+    project: o.ProjectName,
     out: Annotated[Path, Option(metavar="FILE", help="Its extension gives the format.")],
     labelled: Annotated[bool, Option("--labelled", help="Leave out unfinished segments.")] = False,
-    db: Db = None,
-    as_json: AsJson = False,
+    db: o.Db = None,
+    as_json: o.AsJson = False,
 ) -> None:
     """Write a project's post-edits and times to a file."""
     database = Database(db)
@@ -94,16 +127,16 @@ def export(
 
 
 def replay(
-    file: File,
-    project: ProjectName,
+    file: o.File,
+    project: o.ProjectName,
     limit: Annotated[int | None, Option(min=1, help="Stop after this many sentences.")] = None,
     pause: Annotated[float, Option(min=0, max=3600, help="Seconds between sentences.")] = 0.0,
-    seed: Seed = 0,
-    source_lang: SourceLang = None,
-    target_lang: TargetLang = None,
-    columns: Columns = None,
-    db: Db = None,
-    as_json: AsJson = False,
+    seed: o.Seed = 0,
+    source_lang: o.SourceLang = None,
+    target_lang: o.TargetLang = None,
+    columns: o.Columns = None,
+    db: o.Db = None,
+    as_json: o.AsJson = False,
 ) -> None:
     """Play a table's recorded times into a new, simulated project."""
     parsed = files.read(file, columns)
@@ -132,7 +165,7 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
         lines.append(f"Scores on {evaluated} evaluation labels{doubt}:")
         for title, of in (("model", "model"), ("constant", "baseline")):
             scores = ((metric, state.score(metric, of)) for metric in METRICS)
-            cells = [f"{m} {'–' if value is None else f'{value:.3f}'}" for m, value in scores]
+            cells = [f"{m} {figure(value)}" for m, value in scores]
             lines.append(f"  {title:<9}" + "  ".join(cells))
     if state.error:
         lines.append(state.error)

@@ -29,3 +29,7 @@ def progress_bar() -> Iterator[Progress]:
     with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Starting", total=1.0)
         yield lambda share, doing: bar.update(task, completed=share, description=doing)
+
+
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"

@@ -7,6 +7,7 @@ from typing import Literal
 
 from gpal.errors import ConflictError, NotFoundError
 from gpal.service import projects
+from gpal.service.runs import next_in_run
 from gpal.service.seeding import draw
 from gpal.store import claims as stored
 from gpal.store import segments
@@ -134,6 +135,11 @@ def locked(tx: Transaction, claim_id: str) -> tuple[Claim, Project]:
     return claim, project
 
 
+def uses_queue(project: Project) -> bool:
+    """The two baseline strategies need no model, and so work on when the trainer is down."""
+    return project.strategy not in ("random", "document-order")
+
+
 def random_picks_left(tx: Transaction, project: Project) -> int:
     begun = segments.count_up_to(tx, project.id, ("held", "done"), RANDOM_START, evaluation=False)
     return RANDOM_START - begun
@@ -183,11 +189,14 @@ def _end(claim: Claim, state: ClaimState) -> None:
 def _choose(
     tx: Transaction, project: Project, person: Person
 ) -> tuple[Segment, PickedBy, Pick | None] | None:
+    if project.strategy == "document-order":
+        in_order = next_in_run(tx, project, person)
+        return in_order and (in_order, "order", None)
     # The evaluation sentence has a random place in each block of a person's claims, so that
     # everybody gives their share and nobody can tell which one it is.
     block, place = divmod(person.claims_made, EVALUATION_EVERY)
     due = place == draw(project.seed, "turn", person.name, block) % EVALUATION_EVERY
-    at_random = random_picks_left(tx, project) > 0
+    at_random = not uses_queue(project) or random_picks_left(tx, project) > 0
     for evaluation in (due, not due):
         pick = None if evaluation else stored.next_pick(tx, project.id, person.id)
         if pick and not (at_random and pick.picked_by != "random"):

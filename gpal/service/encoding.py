@@ -8,29 +8,18 @@ import numpy as np
 
 from gpal.gp.inputs import Inputs
 from gpal.learning import recipes
-from gpal.learning.choice import ModelChoice
 from gpal.learning.encoding import MAX_SAMPLE, Encoder
 from gpal.learning.sampling import capped_sample
-from gpal.learning.sentences import Sentences
-from gpal.store import segments
+from gpal.service.pools import sentences_of
+from gpal.service.projects import model_of
+from gpal.store import models, segments
 from gpal.store.database import Database
-from gpal.store.schema import FeatureSet, Project, Segment
-
-
-def sentences_of(rows: Sequence[Segment]) -> Sentences:
-    given = [row.features or {} for row in rows]
-    names = sorted({name for features in given for name in features})
-    return Sentences(
-        [row.source for row in rows],
-        [row.mt for row in rows],
-        np.array([row.tokens for row in rows], dtype=np.intp),
-        {name: np.array([features.get(name, np.nan) for features in given]) for name in names},
-    )
+from gpal.store.schema import FeatureSet, Project
 
 
 def pool_signature(project: Project, size: int) -> str:
     """Feature statistics are taken again when this changes."""
-    return f"{size} {project.source_lang} {project.target_lang}"
+    return f"{size} {project.source_lang} {project.target_lang} {model_of(project)}"
 
 
 class Encodings:
@@ -51,10 +40,11 @@ class Encodings:
     def create(cls, db: Database, project: Project) -> Self:
         with db.read() as tx:
             size = segments.size(tx, project.id)
+            if known := models.feature_set_id(tx, project.id, pool_signature(project, size)):
+                return cls.load(db, known)
             positions = capped_sample(size, MAX_SAMPLE, project.seed).tolist()
             sample = sentences_of(segments.at_positions(tx, project.id, positions))
-        choice = ModelChoice(source_lang=project.source_lang, target_lang=project.target_lang)
-        encoder = recipes.fit_encoder(choice, sample)
+        encoder = recipes.fit_encoder(model_of(project), sample)
         feature_set = FeatureSet(
             project_id=project.id, pool=pool_signature(project, size), statistics=encoder.to_json()
         )

@@ -12,7 +12,7 @@ from gpal.errors import GpalError, NotFoundError, UnavailableError
 from gpal.service.processes import spawn
 from gpal.store import projects
 from gpal.store.database import Database
-from gpal.store.schema import Job, JobState, Json
+from gpal.store.schema import Job, JobPart, JobState, Json
 
 HEARTBEAT_SECONDS = 5.0
 #: A job that has been silent for this long died with its server.
@@ -42,14 +42,18 @@ class Running:
         self.db, self.id = db, job_id
         self.files = [Upload(name, packed.read(size)) for name, size in self.params["files"]]
 
-    def progress(self, share: float, doing: str, so_far: Json | None = None) -> None:
-        """Raises `CancelledError` once the user has cancelled."""
+    def progress(
+        self, share: float, doing: str, so_far: Json | None = None, part: Json | None = None
+    ) -> None:
+        """`so_far` replaces the result; `part` is kept beside it. Raises once cancelled."""
         with self.db.write() as tx:
             job = tx.get(Job, self.id, with_for_update=True)
             if job is None or job.state != "running":
                 raise CancelledError
             job.progress, job.message = share, doing
             job.result = so_far or job.result
+            if part:
+                tx.add(JobPart(job_id=job.id, value=part))
 
 
 def start(
@@ -58,7 +62,10 @@ def start(
     params: Json,
     files: Sequence[Upload] = (),
     project_id: int | None = None,
+    *,
+    gentle: bool = False,
 ) -> int:
+    """A `gentle` job changes a project, and so is cancelled only when it reports progress."""
     job = Job(
         kind=kind,
         params=params | {"files": [(name, len(data)) for name, data in files]},
@@ -70,8 +77,11 @@ def start(
         tx.add(job)
 
     def watch() -> None:
+        # Leaving the block closes the child's input, which ends it: so a cancel takes effect
+        # even in the middle of a long step.
         with spawn(db, "job", str(job.id)) as child:
-            child.wait()
+            while child.poll() is None and (gentle or _is_wanted(db, job.id)):
+                time.sleep(0.25)
         _finish(db, job.id, "failed", _INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -87,10 +97,22 @@ def get_job(db: Database, job_id: int) -> Job:
 
 
 def list_jobs(db: Database, kind: str, project_id: int | None = None) -> Sequence[Job]:
-    """Newest first."""
+    """Newest first. Only `get_job` gives a result."""
     with db.read() as tx:
         found = projects.jobs(tx, kind, project_id)
     return [_unless_dead(job) for job in found]
+
+
+def job_parts(db: Database, job_id: int) -> Sequence[Json]:
+    with db.read() as tx:
+        return projects.job_parts(tx, job_id)
+
+
+def delete_job(db: Database, job_id: int) -> None:
+    """If it is running, it stops."""
+    with db.write() as tx:
+        if job := tx.get(Job, job_id):
+            tx.delete(job)
 
 
 def cancel(db: Database, job_id: int) -> None:
@@ -130,6 +152,12 @@ def _finish(
             job.state, job.message, job.upload = state, message, None
             if state == "done":
                 job.result, job.progress = result, 1.0
+
+
+def _is_wanted(db: Database, job_id: int) -> bool:
+    with suppress(UnavailableError), db.read() as tx:
+        return projects.job_state(tx, job_id) == "running"
+    return True
 
 
 def _unless_dead(job: Job) -> Job:

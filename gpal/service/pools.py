@@ -1,19 +1,22 @@
 """Labelled pools, from a file or from a project's own labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from gpal.errors import InputError
 from gpal.formats import ParsedFile, Record
+from gpal.learning.choice import ModelChoice
 from gpal.learning.pool import LabelledPool
+from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import Sentences
 from gpal.service import timing
 from gpal.service.importing import count_all
 from gpal.store import labels
 from gpal.store.database import Database
-from gpal.store.schema import Project
+from gpal.store.schema import Project, Segment
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,28 @@ class Source:
     warnings: list[str]
     source_lang: str | None
     target_lang: str | None
+
+    def with_languages(self, model: ModelChoice) -> ModelChoice:
+        """The pool's own languages, where the user named none."""
+        return replace(
+            model,
+            source_lang=model.source_lang or self.source_lang,
+            target_lang=model.target_lang or self.target_lang,
+        )
+
+    def capped(self, limit: int) -> Self:
+        """All of it or, with a warning, a seeded sample."""
+        if len(self.pool) <= limit:
+            return self
+        rows = capped_sample(len(self.pool), limit, seed=0)
+        warning = f"A random {limit:,} of the {len(self.pool):,} labels are used."
+        ids = [self.ids[row] for row in rows]
+        return replace(self, pool=self.pool.take(rows), ids=ids, warnings=[*self.warnings, warning])
+
+
+def sentences_of(segments: Sequence[Segment]) -> Sentences:
+    records = [Record(s.key, s.source, s.mt, features=s.features or {}) for s in segments]
+    return sentences_from(records, [segment.tokens for segment in segments])
 
 
 def sentences_from(records: Sequence[Record], tokens: Sequence[int]) -> Sentences:
@@ -79,9 +104,8 @@ def from_project(db: Database, project: Project) -> Source:
         raise InputError(f"“{project.name}” has no usable times yet.")
     found.sort(key=lambda label: label.segment.position)
     segments = [label.segment for label in found]
-    records = [Record(s.key, s.source, s.mt, features=s.features or {}) for s in segments]
     pool = LabelledPool(
-        sentences_from(records, [segment.tokens for segment in segments]),
+        sentences_of(segments),
         np.array([label.seconds for label in found]),
         np.zeros(len(found), dtype=bool),
     )

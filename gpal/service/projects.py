@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import count
 
 from gpal.errors import InputError, NotFoundError
+from gpal.learning.choice import GP_MODELS, ModelChoice
+from gpal.learning.strategy_names import check_strategy
 from gpal.store import projects as stored
+from gpal.store import segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Person, Project
 
@@ -33,6 +37,33 @@ def set_languages(db: Database, project: Project, source: str | None, target: st
     with db.write() as tx:
         project = lock(tx, project.id)
         project.source_lang, project.target_lang = language(source), language(target)
+
+
+def model_of(project: Project) -> ModelChoice:
+    return ModelChoice(
+        **project.model, source_lang=project.source_lang, target_lang=project.target_lang
+    )
+
+
+def set_model(db: Database, project: Project, model: ModelChoice) -> None:
+    """The present model goes on picking until the new one is fitted."""
+    if model.name not in GP_MODELS:
+        raise InputError(f"{model.name} cannot pick. Choose from: {', '.join(GP_MODELS)}.")
+    with db.write() as tx:
+        project = lock(tx, project.id)
+        given = model.features == "given" or (model.name == "thesis" and not model.features)
+        if given and not segments.have_features(tx, project.id):
+            raise InputError(
+                f"The model {model} reads feat_* columns, and “{project.name}” has none. "
+                "Choose the text features for it."
+            )
+        project.model = {k: v for k, v in asdict(model).items() if not k.endswith("_lang")}
+
+
+def set_strategy(db: Database, project: Project, strategy: str) -> None:
+    check_strategy(strategy)
+    with db.write() as tx:
+        lock(tx, project.id).strategy = strategy
 
 
 def find(tx: Transaction, name: str) -> Project | None:

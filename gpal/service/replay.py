@@ -104,4 +104,4 @@ def _trainer_is_ready(db: Database, project: Project, final: bool) -> bool:
             current = training.revision == tx.get_one(Project, project.id).revision
             return current and not training.refitting
         left = segments.count_up_to(tx, project.id, ("free",), 1, evaluation=False)
-        return not left or bool(stored.queue(tx, project.id))
+        return not (left and claims.uses_queue(project)) or bool(stored.queue(tx, project.id))

@@ -12,12 +12,15 @@ from gpal.store.schema import Json
 PREVIEW_ROWS = 5000
 
 
-def table_of(files: Sequence[Upload]) -> formats.Table:
-    """One table, or a source file and an MT file aligned line by line."""
+def table_of(files: Sequence[Upload], *, milliseconds: bool = False) -> formats.Table:
+    """One table, or files aligned line by line: source, MT, and then times and features if any."""
     if len(files) == 1:
         return formats.read_table(*files[0])
-    source, mt = files
-    return formats.aligned_table(*source, *mt)
+    source, mt, *more = files
+    times, features = [*more, None, None][:2]
+    return formats.aligned_table(
+        *source, *mt, times=times, features=features, milliseconds=milliseconds
+    )
 
 
 def preview(table: formats.Table, columns: Mapping[str, str]) -> formats.ParsedFile:
@@ -44,7 +47,7 @@ def start_import(
         "new": new,
     }
     params = {"options": options, "columns": columns and dict(columns)}
-    return jobs.start(db, "import", params, files)
+    return jobs.start(db, "import", params, files, gentle=True)
 
 
 def run_import(job: jobs.Running) -> Json:

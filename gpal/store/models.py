@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from sqlalchemy import or_, select
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Model, Project, Training
+from gpal.store.schema import FeatureSet, Model, Project, Training
 
 
 def history(tx: Transaction, project_id: int) -> Sequence[Model]:
     return tx.scalars(select(Model).where(Model.project_id == project_id).order_by(Model.id)).all()
+
+
+def feature_set_id(tx: Transaction, project_id: int, pool: str) -> int | None:
+    return tx.scalar(
+        select(FeatureSet.id).where(FeatureSet.project_id == project_id, FeatureSet.pool == pool)
+    )
 
 
 def projects_behind(tx: Transaction) -> dict[int, int]:

@@ -4,9 +4,10 @@ import time
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import or_, select
+from sqlalchemy.orm import defer
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Job, Json, Link, Person, Project, Setting
+from gpal.store.schema import Job, JobPart, JobState, Json, Link, Person, Project, Setting
 
 
 def every(tx: Transaction) -> Sequence[Project]:
@@ -45,10 +46,20 @@ def live_links(tx: Transaction, token_hashes: Collection[str] | None = None) -> 
 
 
 def jobs(tx: Transaction, kind: str, project_id: int | None) -> Sequence[Job]:
-    query = select(Job).where(Job.kind == kind)
+    """Newest first, without their results."""
+    query = select(Job).where(Job.kind == kind).options(defer(Job.result))
     if project_id is not None:
         query = query.where(Job.project_id == project_id)
     return tx.scalars(query.order_by(Job.id.desc())).all()
+
+
+def job_state(tx: Transaction, job_id: int) -> JobState | None:
+    return tx.scalar(select(Job.state).where(Job.id == job_id))
+
+
+def job_parts(tx: Transaction, job_id: int) -> Sequence[Json]:
+    query = select(JobPart.value).where(JobPart.job_id == job_id).order_by(JobPart.id)
+    return tx.scalars(query).all()
 
 
 def setting(tx: Transaction, key: str) -> Json:

@@ -83,6 +83,9 @@ class Project(Row):
     simulated: Mapped[bool] = mapped_column(default=False)
     idle_limit: Mapped[float] = mapped_column(default=120.0)
     count_away: Mapped[bool] = mapped_column(default=True)
+    #: The model's recipe and what overrides it, as options of a `ModelChoice`.
+    model: Mapped[Json] = mapped_column(default=dict)
+    strategy: Mapped[str] = mapped_column(default="uncertainty")
     #: Grows with every change that the trainer must react to.
     revision: Mapped[int] = mapped_column(BigInteger, default=0)
     created_at: Mapped[float] = _now()
@@ -102,6 +105,7 @@ class Segment(Row):
     __tablename__ = "segments"
     __table_args__ = (
         Index(None, "project_id", "state", "evaluation", "shuffle"),
+        Index(None, "project_id", "state", "position"),
         UniqueConstraint("project_id", "position"),
         CheckConstraint("state IN ('free', 'held', 'done')", name="state"),
     )
@@ -136,6 +140,9 @@ class Person(Row):
     project_id: Mapped[int] = _part_of("projects", index=False)
     name: Mapped[str]
     claims_made: Mapped[int] = mapped_column(default=0)
+    #: In document order, the positions that they are working through; the end is not included.
+    run_start: Mapped[int] = mapped_column(default=0)
+    run_end: Mapped[int] = mapped_column(default=0)
 
 
 class Link(Row):
@@ -164,7 +171,7 @@ class FeatureSet(Row):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = _part_of("projects")
-    #: Its size and languages at the time.
+    #: Its size, languages and choice of model at the time.
     pool: Mapped[str]
     statistics: Mapped[Json] = mapped_column(deferred=True)
 
@@ -196,6 +203,7 @@ class Pick(Row):
     segment_id: Mapped[int] = _part_of("segments")
     model_id: Mapped[int] = _part_of("models")
     picked_by: Mapped[PickedBy]
+    strategy: Mapped[str]
     #: Of the latent function.
     variance: Mapped[float | None]
     #: It was conditioned on the training labels up to this id, and on these segments.
@@ -319,6 +327,7 @@ class Training(Row):
 
 class Job(Row):
     __tablename__ = "jobs"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int | None] = _part_of("projects")
@@ -332,3 +341,13 @@ class Job(Row):
     result: Mapped[Json | None]
     created_at: Mapped[float] = _now()
     alive_at: Mapped[float] = _now()
+
+
+class JobPart(Row):
+    """A finished piece of a job's result, such as one curve. It outlasts a cancel."""
+
+    __tablename__ = "job_parts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[int] = _part_of("jobs")
+    value: Mapped[Json]

@@ -32,6 +32,13 @@ def size(tx: Transaction, project_id: int) -> int:
     return 0 if last is None else last + 1
 
 
+def have_features(tx: Transaction, project_id: int) -> bool:
+    query = select(Segment.id).where(
+        Segment.project_id == project_id, Segment.features.is_not(None)
+    )
+    return tx.scalar(query.limit(1)) is not None
+
+
 def counts(tx: Transaction, project_id: int) -> dict[tuple[SegmentState, bool], int]:
     """By state, and by whether they are in the evaluation sample."""
     rows = tx.execute(
@@ -78,6 +85,19 @@ def random_free(
     tx: Transaction, project_id: int, person_id: int, *, evaluation: bool
 ) -> Segment | None:
     return tx.scalar(_free(project_id, evaluation).where(not_skipped_by(person_id)).limit(1))
+
+
+def free_between(
+    tx: Transaction, project_id: int, person_id: int, start: int, end: int, limit: int
+) -> Sequence[Segment]:
+    """In reading order, from the position `start` and before `end`."""
+    return tx.scalars(
+        select(Segment)
+        .where(Segment.project_id == project_id, Segment.state == "free")
+        .where(Segment.position >= start, Segment.position < end, not_skipped_by(person_id))
+        .order_by(Segment.position)
+        .limit(limit)
+    ).all()
 
 
 def free_sample(tx: Transaction, project_id: int, limit: int, after: int = -1) -> list[Segment]:

@@ -6,10 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from gpal.errors import InputError
 from gpal.formats import Record
 from gpal.gp.posterior import condition
 from gpal.learning import metrics, recipes
-from gpal.service import claims, review
+from gpal.learning.choice import ModelChoice
+from gpal.learning.strategy_names import STRATEGIES
+from gpal.service import claims, projects, review
 from gpal.service.encoding import Encodings
 from gpal.service.status import project_status
 from gpal.service.trainer import live
@@ -197,3 +200,31 @@ def test_skips_do_not_shorten_the_random_start(db, project):
     work(db, project, trainer, 16)
     picked = Counter(row["picked_by"] for row in exported(db, project, labelled=True))
     assert picked == {"random": 10, "evaluation": 4, "model": 2}
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_live_project_follows_a_change_of_strategy(db, project, strategy):
+    trainer = trainer_for(db, project)
+    work(db, project, trainer, 16)
+    projects.set_strategy(db, project, strategy)
+    work(db, project, trainer, 8, name="Ben")
+    picked = {r["picked_by"] for r in exported(db, project) if r["translator"] == "Ben"}
+    expected = {"random": "random", "document-order": "order"}.get(strategy, "model")
+    assert picked - {"evaluation"} == {expected}
+    with db.read() as tx:
+        queued = {pick.strategy for pick in stored.queue(tx, project.id)}
+    assert queued == ({strategy} if expected == "model" else set())
+    assert project_status(db, project).trained_on >= 18
+
+
+def test_a_live_project_follows_a_change_of_model(db, project):
+    trainer = trainer_for(db, project)
+    work(db, project, trainer, 20)
+    for unfit, words in ((ModelChoice("thesis"), "feat_"), (ModelChoice("svr"), "cannot pick")):
+        with pytest.raises(InputError, match=words):
+            projects.set_model(db, project, unfit)
+    projects.set_model(db, project, ModelChoice("thesis", "se", ard=True, features="text"))
+    work(db, project, trainer, 8)
+    assert recipes.choice_of(history(db, project)[-1].spec).kernel == "se"
+    assert audit_picks(db, project) == 11
+    assert_honest_curves(db, project)

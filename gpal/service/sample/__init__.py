@@ -8,6 +8,7 @@ from gpal.service import importing, jobs, projects, replay
 from gpal.store.database import Database
 from gpal.store.schema import Json, Project
 
+NAME = "Sample (model-written)"
 LANGUAGES = ("es", "en")
 #: Seconds between two replayed sentences: slow enough to watch the curves grow.
 REPLAY_PAUSE = 0.3
@@ -21,7 +22,7 @@ def sample_file() -> formats.ParsedFile:
 def create_sample(db: Database) -> Project:
     """A new project with nothing done yet."""
     with db.read() as tx:
-        name = projects.unused_name(tx, "Sample (model-written)")
+        name = projects.unused_name(tx, NAME)
     return importing.import_file(db, name, replay.without_times(sample_file()), new=True).project
 
 
@@ -30,7 +31,7 @@ def start_sample_replay(db: Database) -> Project:
     with db.read() as tx:
         name = projects.unused_name(tx, "Sample replay (synthetic times)")
     project = replay.create_simulation(db, name, sample_file())
-    jobs.start(db, "replay", {"project": project.slug}, project_id=project.id)
+    jobs.start(db, "replay", {"project": project.slug}, project_id=project.id, gentle=True)
     return project
 
 

@@ -10,8 +10,7 @@ from gpal.service.encoding import Encodings
 from gpal.service.trainer import ledger
 from gpal.service.trainer.ledger import Entry
 from gpal.store import claims, segments
-from gpal.store.database import Database
-from gpal.store.schema import Model, Pick
+from gpal.store.schema import Model, Pick, Project
 
 #: A larger pool takes turns, in its seeded random order.
 MAX_CANDIDATES = 5000
@@ -20,24 +19,26 @@ MAX_CANDIDATES = 5000
 class LiveModel:
     def __init__(
         self,
-        db: Database,
+        project: Project,
         model: Model,
         encodings: Encodings,
         training: Sequence[Entry],
         after: int = -1,
     ) -> None:
         """Its candidates start after the place `after` in the project's random order."""
-        with db.read() as tx:
+        with encodings.db.read() as tx:
             free = segments.free_sample(tx, model.project_id, MAX_CANDIDATES, after)
             held = [claim.segment for claim in claims.in_state(tx, model.project_id, "open")]
         self.has_whole_pool = len(free) < MAX_CANDIDATES
         self.last_place = after if self.has_whole_pool else free[-1].shuffle
         # A held segment may come back.
         self._candidates = np.unique([s.id for s in free + held if not s.evaluation]).astype(int)
-        self.model = model
+        self.model, self.strategy = model, project.strategy
         self.encodings = encodings.keeping(self._candidates.tolist() + ledger.segment_ids(training))
         gp = recipes.from_json(model.spec, encodings.encoder)
-        self.learner = Learner(gp, self.encodings[self._candidates.tolist()])
+        self.learner = Learner(
+            gp, self.encodings[self._candidates.tolist()], project.strategy, project.seed
+        )
         self._taught: Sequence[Entry] = []
         self.learn(training)
 
@@ -63,6 +64,7 @@ class LiveModel:
                 segment_id=segment_id,
                 model_id=self.model.id,
                 picked_by="model",
+                strategy=self.strategy,
                 variance=float(variances[turn]),
                 last_label_id=ledger.last_id(self._taught),
                 pending=[*pending, *chosen[:turn]],

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gpal.errors import UnavailableError
-from gpal.service.claims import random_picks_left
+from gpal.service.claims import random_picks_left, uses_queue
 from gpal.service.encoding import pool_signature
 from gpal.service.trainer import refitting
 from gpal.service.trainer.fitting import Fit
@@ -130,7 +130,8 @@ class ProjectTrainer:
             return live
         training, new_pool = self._labels.training, pool != live.encodings.feature_set.pool
         stale = refitting.is_stale(live.model, training)
-        if not (new_pool or stale or live.is_running_low(self._labels.done)):
+        outdated = live.strategy != project.strategy or live.is_running_low(self._labels.done)
+        if not (new_pool or stale or outdated):
             self._fit_error = None
             return live
         make = partial(refitting.successor, live, project, training, self._fit, new_pool=new_pool)
@@ -140,7 +141,8 @@ class ProjectTrainer:
         return live
 
     def _refill(self, live: LiveModel, demand: _Demand) -> None:
-        kept = [pick for pick in demand.queue if pick.model_id == live.model.id]
+        current = live.model.id, live.strategy
+        kept = [p for p in demand.queue if demand.depth and (p.model_id, p.strategy) == current]
         pending = demand.held + [pick.segment_id for pick in kept]
         random = [segment for segment in demand.random if segment not in pending]
         drawn = sum(pick.picked_by == "random" for pick in kept)
@@ -151,6 +153,7 @@ class ProjectTrainer:
                 segment_id=segment,
                 model_id=live.model.id,
                 picked_by="random",
+                strategy=live.strategy,
                 last_label_id=0,
                 pending=[],
             )
@@ -182,6 +185,8 @@ class ProjectTrainer:
 
 
 def _demand(tx: Transaction, project: Project) -> _Demand:
+    if not uses_queue(project):
+        return _Demand([], list(claims.queue(tx, project.id)), set(), 0, [], 0)
     held = [claim.segment for claim in claims.in_state(tx, project.id, "open")]
     recent = claims.made_since(tx, project.id, time.time() - QUEUE_SECONDS)
     random_left = random_picks_left(tx, project)

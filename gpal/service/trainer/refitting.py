@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from gpal.gp.model import GP
 from gpal.learning import recipes
+from gpal.learning.choice import ModelChoice
 from gpal.service.encoding import Encodings
+from gpal.service.projects import model_of
 from gpal.service.trainer import ledger
 from gpal.service.trainer.fitting import Fit
 from gpal.service.trainer.ledger import Entry
@@ -19,10 +21,12 @@ def resume(db: Database, project: Project, training: Sequence[Entry]) -> LiveMod
     with db.read() as tx:
         history = models.history(tx, project.id)
     if history:
-        return LiveModel(db, history[-1], Encodings.load(db, history[-1].feature_set_id), training)
-    encodings = Encodings.create(db, project)
-    gp = recipes.build(recipes.DEFAULT, encodings.encoder)
-    return LiveModel(db, _store(encodings, gp, []), encodings, training)
+        return LiveModel(
+            project, history[-1], Encodings.load(db, history[-1].feature_set_id), training
+        )
+    choice, encodings = model_of(project), Encodings.create(db, project)
+    gp = recipes.build(choice, encodings.encoder)
+    return LiveModel(project, _store(encodings, choice, gp, []), encodings, training)
 
 
 def is_stale(model: Model, training: Sequence[Entry]) -> bool:
@@ -38,20 +42,21 @@ def successor(
 ) -> LiveModel:
     """A whole replacement for `live`, which goes on picking in its own thread meanwhile."""
     db, model, gp = live.encodings.db, live.model, live.learner.gp
+    choice = model_of(project)
     if new_pool:
         encodings = Encodings.create(db, project)
-        gp = recipes.build(recipes.DEFAULT, encodings.encoder)
+        gp = recipes.build(choice, encodings.encoder)
     else:
         encodings = live.encodings.copy()
     if new_pool or is_stale(model, training):
         for size in _stages(model.fitted_on, len(training)):
             seen = training[:size] if size >= recipes.FIRST_FIT else []
             if seen:
-                gp = fit(gp, encodings[ledger.segment_ids(seen)], ledger.rates(seen))
+                gp = fit(choice, gp, encodings[ledger.segment_ids(seen)], ledger.rates(seen))
             else:
-                gp = recipes.build(recipes.DEFAULT, encodings.encoder)
-            model = _store(encodings, gp, seen)
-    return LiveModel(db, model, encodings, training, after=live.last_place)
+                gp = recipes.build(choice, encodings.encoder)
+            model = _store(encodings, choice, gp, seen)
+    return LiveModel(project, model, encodings, training, after=live.last_place)
 
 
 def _stages(fitted_on: int, labels: int) -> list[int]:
@@ -62,11 +67,11 @@ def _stages(fitted_on: int, labels: int) -> list[int]:
     return sizes
 
 
-def _store(encodings: Encodings, gp: GP, seen: Sequence[Entry]) -> Model:
+def _store(encodings: Encodings, choice: ModelChoice, gp: GP, seen: Sequence[Entry]) -> Model:
     model = Model(
         project_id=encodings.feature_set.project_id,
         feature_set_id=encodings.feature_set.id,
-        spec=recipes.to_json(recipes.DEFAULT, gp),
+        spec=recipes.to_json(choice, gp),
         fitted_on=len(seen),
         last_label_id=ledger.last_id(seen),
         labels_digest=ledger.digest(seen),

@@ -1,0 +1,85 @@
+import csv
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from gpal.service import sample
+
+SAMPLE = files("gpal.service.sample") / "sample.tsv"
+QUICK = "--model thesis --features text --source-lang es --target-lang en --jobs 1"
+
+
+@pytest.fixture
+def pool(gpal):
+    """The same 60 segments as a table and as a shared task's files."""
+    records = sample.sample_file().records[:60]
+    columns = {
+        "source": [r.source for r in records],
+        "mt": [r.mt for r in records],
+        "milliseconds": [round(1000 * r.seconds) for r in records],
+        "feat_1": [len(r.mt) for r in records],
+        "part": [n % 3 for n in range(60)],
+    }
+    for name, values in columns.items():
+        Path(name).write_text("".join(f"{value}\n" for value in values), encoding="utf-8")
+    with Path("pool.csv").open("w", encoding="utf-8", newline="") as table:
+        csv.writer(table).writerows([columns, *zip(*columns.values(), strict=True)])
+    return records
+
+
+def test_a_table_and_a_shared_tasks_files_evaluate_alike(gpal, pool):
+    options = "--model thesis --folds 3 --jobs 1 --json"
+    table = gpal(f"evaluate pool.csv {options}")
+    aligned = "source --mt mt --times milliseconds --milliseconds --feature-file feat_1"
+    assert list(table) == ["nlpd", "mae", "r", "coverage80"]
+    assert gpal(f"evaluate {aligned} {options}") == pytest.approx(table)
+    assert "3 folds" in gpal("evaluate pool.csv --model constant --folds part --jobs 1")
+
+
+def test_simulate_writes_running_totals_from_shared_first_labels(gpal, pool):
+    plan = "--strategy random uncertainty --initial 12 --budget 54 --repeats 2 --seed 3"
+    result = gpal(f"simulate pool.csv {QUICK} {plan} --out curves.csv --json")
+    assert [(r["strategy"], r["labels"]) for r in result["results"]] == [
+        ("uncertainty", 54),
+        ("random", 54),
+    ]
+    rows = list(csv.DictReader(Path("curves.csv").read_text("utf-8-sig").splitlines()))
+    assert list(rows[0]) == ["strategy", "repeat", "labels", "seconds", "nlpd", "mae", "r"]
+    assert [int(row["labels"]) for row in rows] == [*range(12, 55)] * 4
+    firsts = {(row["repeat"], row["seconds"], row["nlpd"]) for row in rows if row["labels"] == "12"}
+    assert len(firsts) == 2
+    assert float(rows[42]["seconds"]) < sum(record.seconds for record in pool)
+
+
+def test_synthetic_times_stay_marked(gpal):
+    plan = "--strategy random --initial 10 --budget 12 --repeats 1 --out curves.csv"
+    assert "240 synthetic times" in gpal(f"simulate {QUICK} {plan}", SAMPLE)
+    assert Path("curves.csv").read_text("utf-8").splitlines()[1].endswith(",synthetic")
+
+
+def test_configure(gpal, pool):
+    gpal("import pool.csv --project P")
+    changed = gpal("configure --project P --strategy per-second --warp log --json")
+    assert changed == {"strategy": "per-second", "model": "default (log warp)"}
+    assert "no strategy" in gpal("configure --project P --model thesis --strategy best", fails=True)
+    assert gpal("configure --project P --json") == changed
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("evaluate pool.csv --kernel cubic", "matern52"),
+        ("evaluate pool.csv --folds split", "no column “split”"),
+        ("evaluate pool.csv --folds 1", "number of folds"),
+        ("evaluate source --mt mt", "no editing times"),
+        ("evaluate source --mt mt --times milliseconds", "Are they milliseconds?"),
+        ("evaluate source --times milliseconds", "--times needs --mt"),
+        ("simulate pool.csv --strategy best", "no strategy"),
+        ("simulate pool.csv --initial 30 --budget 20", "budget"),
+        ("simulate pool.csv --out missing/curves.csv", "Cannot write"),
+        ("simulate pool.csv --model svr --initial 10 --jobs 1", "only be evaluated"),
+    ],
+)
+def test_bad_input_gives_one_message(gpal, pool, command, words):
+    assert words in gpal(command, fails=True)

@@ -12,7 +12,11 @@ Holding an input adds a row to A, S and C: its only kernel evaluation and only p
 Labelling it carries the factorisation one step further. Releasing it drops its row.
 """
 
+from copy import deepcopy
+from dataclasses import dataclass
+
 import numpy as np
+from scipy.linalg import blas
 
 from gpal.gp.arrays import Buffer, Floats, Ints, column_squares
 from gpal.gp.inputs import Inputs
@@ -20,21 +24,43 @@ from gpal.gp.kernels import Pairs
 from gpal.gp.linalg import cholesky, solve_lower
 from gpal.gp.model import GP
 from gpal.gp.posterior import Posterior
+from gpal.gp.predictive import Predictive
+
+
+@dataclass(eq=False)
+class _Covariance:
+    """The parts that are kept of the pool's latent covariance: its diagonal and a few rows."""
+
+    reference: Ints
+    diagonal: Floats  # (pool,)
+    rows: Floats  # (reference, pool)
+
+    def add(self, factor: Floats, sign: int) -> None:
+        """Add or subtract factorᵀ factor."""
+        self.diagonal += sign * column_squares(factor)
+        if self.rows.size and factor.size:  # in place: a temporary would treble the memory traffic
+            chosen = factor[:, self.reference]
+            self.rows = blas.dgemm(sign, factor.T, chosen, 1.0, self.rows.T, overwrite_c=True).T
 
 
 class IncrementalPosterior:
     """Positions refer to `pending`, whose order changes when an input leaves it."""
 
-    def __init__(self, gp: GP, pool: Inputs) -> None:
-        self.gp, self.pool = gp, pool
+    def __init__(self, gp: GP, pool: Inputs, reference: Ints) -> None:
+        """`reference` holds the pool rows, if any, whose `covariance` is wanted."""
+        self.gp, self.pool, self.reference = gp, pool, reference
+        self.noise = gp.noise_variance(pool)
         self.labelled = self.pending = pool.take([])
         self._L, self._A = Buffer(), Buffer()
         self._V, self._C = Buffer(len(pool)), Buffer(len(pool))
         self._S: Floats = np.zeros((0, 0))
         self._whitened: Floats = np.zeros(0)
-        self._variance = gp.kernel.diagonal(pool)  # given the labels alone
-        # What the pending inputs explain of it, diag(Cᵀ S⁻¹ C). None when it must be recomputed.
-        self._explained: Floats | None = None
+        self._shift = np.zeros(len(pool))  # of the latent mean: Vᵀ whitened
+        self._given_labels = _Covariance(
+            reference, np.array(gp.kernel.diagonal(pool)), gp.kernel(pool.take(reference), pool)
+        )
+        # The same less what the pending explain, Cᵀ S⁻¹ C. None when it must be recomputed.
+        self._given_all: _Covariance | None = None
 
     @property
     def posterior(self) -> Posterior:
@@ -43,9 +69,16 @@ class IncrementalPosterior:
 
     def variance(self) -> Floats:
         """The latent variance of each pool row, given the labelled and the pending inputs."""
-        if self._explained is None:
-            self._explained = column_squares(solve_lower(cholesky(self._S.copy()), self._C.view))
-        return np.maximum(self._variance - self._explained, 0.0)
+        return np.maximum(self._current().diagonal, 0.0)
+
+    def covariance(self) -> Floats:
+        """Likewise, of shape (reference, pool). It is valid until the next change."""
+        return self._current().rows
+
+    def predictive(self) -> Predictive:
+        """The pool's distributions, were the pending inputs' labels to turn out as predicted."""
+        mean = self.gp.mean.value + self._shift
+        return Predictive(mean, self.variance(), self.noise, self.gp.warp)
 
     def hold(self, inputs: Inputs) -> None:
         """Append `inputs` to the pending: condition on them, noise included, with no label."""
@@ -60,12 +93,12 @@ class IncrementalPosterior:
         self._C.append_rows(c)
         self._S = np.block([[self._S, between.T], [between, within]])
         self.pending = Inputs.concatenate([self.pending, inputs])
-        self._account_for(np.arange(len(self.pending) - len(inputs), len(self.pending)), sign=1)
+        self._account_for(np.arange(len(self.pending) - len(inputs), len(self.pending)), sign=-1)
 
     def release(self, positions: Ints) -> None:
         """Forget some pending inputs."""
         if len(positions):
-            self._account_for(positions, sign=-1)
+            self._account_for(positions, sign=1)
             self._drop(positions)
 
     def observe(self, positions: Ints, residuals: Floats) -> None:
@@ -80,10 +113,8 @@ class IncrementalPosterior:
         self._V.append_rows(v)
         self._whitened = np.concatenate([self._whitened, whitened])
         self.labelled = Inputs.concatenate([self.labelled, self.pending.take(positions)])
-        explained = column_squares(v)
-        self._variance = self._variance - explained
-        if self._explained is not None:
-            self._explained -= explained
+        self._shift += whitened @ v
+        self._given_labels.add(v, sign=-1)
 
         self._drop(positions)
         self._A.append_columns(column)
@@ -95,8 +126,9 @@ class IncrementalPosterior:
         a, v = self._A.view[:, size:], self._V.view[size:]
         self._S += a @ a.T
         self._C.view[:] += a @ v
-        self._variance = self._variance + column_squares(v)
-        self._explained = None
+        self._shift -= self._whitened[size:] @ v
+        self._given_labels.add(v, sign=1)
+        self._given_all = None
 
         self._L.resize(size, size)
         self._V.resize(size, len(self.pool))
@@ -104,17 +136,25 @@ class IncrementalPosterior:
         self._whitened = self._whitened[:size]
         self.labelled = self.labelled.take(slice(size))
 
+    def _current(self) -> _Covariance:
+        if len(self.pending) == 0:
+            return self._given_labels
+        if self._given_all is None:
+            self._given_all = deepcopy(self._given_labels)
+            self._given_all.add(solve_lower(cholesky(self._S.copy()), self._C.view), sign=-1)
+        return self._given_all
+
     def _account_for(self, positions: Ints, sign: int) -> None:
         """Add or subtract what some pending inputs explain beyond what the others do."""
-        if self._explained is None or 2 * len(positions) >= len(self.pending):
-            self._explained = None  # starting afresh costs no more, and may never be needed
+        if self._given_all is None or 2 * len(positions) >= len(self.pending):
+            self._given_all = None  # starting afresh costs no more, and may never be needed
             return
         # With them ordered last, that is the last rows of chol(S)⁻¹ C, squared.
         order = np.concatenate([self._others(positions), positions])
         last = np.eye(len(order), len(positions), k=len(positions) - len(order))
         weights = np.empty_like(last)
         weights[order] = solve_lower(cholesky(self._S[order][:, order]), last, transposed=True)
-        self._explained += sign * column_squares(weights.T @ self._C.view)
+        self._given_all.add(weights.T @ self._C.view, sign)
 
     def _others(self, positions: Ints) -> Ints:
         """The remaining positions, with the last ones moved into the gaps so that few rows move."""

@@ -13,6 +13,8 @@ from gpal.gp.incremental import IncrementalPosterior
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.gp.predictive import Predictive
+from gpal.learning.strategies import SCORING
+from gpal.learning.strategy_names import UNCERTAINTY, check_strategy
 
 # Scores this close, relatively, are tied: rounding must not decide between equal sentences.
 _TIE = 1e-10
@@ -30,9 +32,14 @@ class Learner:
     a GP's variance depends on which sentences are labelled and not on their labels.
     """
 
-    def __init__(self, gp: GP, pool: Inputs) -> None:
-        self.gp, self.pool = gp, pool
-        self._state = IncrementalPosterior(gp, pool)
+    def __init__(self, gp: GP, pool: Inputs, strategy: str = UNCERTAINTY, seed: int = 0) -> None:
+        """`seed` draws the order that breaks ties, and any reference sample."""
+        check_strategy(strategy)
+        self.gp, self.pool, self.strategy = gp, pool, strategy
+        rng = np.random.default_rng(seed)
+        self._rank = rng.permutation(len(pool))
+        reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
+        self._state = IncrementalPosterior(gp, pool, np.sort(reference))
 
     @property
     def labelled(self) -> Inputs:
@@ -68,25 +75,29 @@ class Learner:
         self._state.hold(inputs.take(positions < 0))
 
     def pick(self, n: int, available: ArrayLike) -> Picks:
-        """Up to `n` rows of the pool, among those marked `available`, by uncertainty sampling.
+        """Up to `n` rows of the pool, among those marked `available`, with the best scores.
 
-        Each becomes pending, and so conditions the next. Ties go to the first row. A copy of a
-        pending sentence comes after all others, however uncertain noise leaves it.
+        Each becomes pending, and so conditions the next. Except in document order, a copy of a
+        pending sentence comes after all others, however well noise leaves it scoring.
         """
         free = np.array(available, dtype=bool)
         if free.shape != (len(self.pool),):
             raise InputError(f"A pool of {len(self.pool)} needs a mask of that length.")
-        fresh = free & ~np.isin(self.pool.keys, self.pending.keys)
+        fresh = free & SCORING[self.strategy].defers_copies
+        fresh &= ~np.isin(self.pool.keys, self.pending.keys)
         count = max(0, min(n, int(free.sum())))
         picks = Picks(np.empty(count, dtype=np.intp), np.empty(count))
         for turn in range(count):
-            variance = self.variance()
-            row = _best(variance, fresh if fresh.any() else free)
-            picks.rows[turn], picks.variances[turn] = row, variance[row]
+            row = self._best(fresh if fresh.any() else free)
+            picks.rows[turn], picks.variances[turn] = row, self.variance()[row]
             self._state.hold(self.pool.take([row]))
             free[row] = False
             fresh &= self.pool.keys != self.pool.keys[row]
         return picks
+
+    def scores(self) -> Floats:
+        """The strategy's score for each pool row, given the labelled and the pending sentences."""
+        return SCORING[self.strategy].score(self._state)
 
     def variance(self) -> Floats:
         """The latent variance of each pool row, given the labelled and the pending sentences."""
@@ -108,8 +119,9 @@ class Learner:
         found = [copies[key].pop() if copies[key] else -1 for key in inputs.keys.tolist()]
         return np.array(found, dtype=np.intp)
 
-
-def _best(scores: Floats, allowed: ArrayLike) -> int:
-    scores = np.where(allowed, scores, -np.inf)
-    top = scores.max()
-    return int(np.argmax(scores >= top - _TIE * abs(top)))
+    def _best(self, allowed: ArrayLike) -> int:
+        rows = np.flatnonzero(allowed)
+        scores = self.scores()[rows]
+        top = scores.max()
+        tied = rows[scores >= top * (1 - _TIE * np.sign(top))]
+        return int(tied[self._rank[tied].argmin()])

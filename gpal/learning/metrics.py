@@ -30,7 +30,13 @@ def score(predictive: Predictive, rates: ArrayLike) -> Metrics[float | None]:
     """The metrics of one distribution for each rate. None where undefined."""
     rates = np.asarray(rates, dtype=float)
     metrics = _weighted([predictive], rates, np.ones((1, len(rates))))
-    return Metrics(*(_plain(metric[:, 0])[0] for metric in metrics))
+    return Metrics(*(plain(metric[:, 0])[0] for metric in metrics))
+
+
+def score_points(predictive: Predictive, rates: Floats) -> Metrics[list[float | None]]:
+    """The same at each point of a curve, for a predictive of shape (points, rates)."""
+    metrics = _weighted([predictive], rates, np.ones((1, len(rates))))
+    return Metrics(*(plain(metric[:, 0]) for metric in metrics))
 
 
 def bands(
@@ -105,8 +111,9 @@ def _band(metric: Floats, level: float) -> Band:
     outside = np.rint((1 - level) / 2 * (defined[points] - 1)).astype(int)
     low[points] = resampled[points, outside]
     high[points] = resampled[points, defined[points] - 1 - outside]
-    return Band(_plain(metric[:, 0]), _plain(low), _plain(high))
+    return Band(plain(metric[:, 0]), plain(low), plain(high))
 
 
-def _plain(values: Floats) -> list[float | None]:
+def plain(values: Floats) -> list[float | None]:
+    """Numbers fit for JSON: None where undefined."""
     return [float(value) if np.isfinite(value) else None for value in values]

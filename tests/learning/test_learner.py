@@ -100,12 +100,12 @@ def test_a_batch_spreads_over_clusters():
 
 def test_a_copy_of_a_pending_sentence_comes_last_even_when_most_uncertain():
     gp, pool = example_gp(Linear("x", prior(1))), points([[9, 0], [9, 0], [0, 0.1], [0, 0.2]])
-    assert Learner(gp, pool).pick(9, [True] * 4).rows.tolist() == [0, 3, 2, 1]
+    assert Learner(gp, pool).pick(9, [True] * 4).rows.tolist()[1:3] == [3, 2]
 
     learner = Learner(gp, pool)
     learner.set_pending(points([[9, 0]]))
     assert learner.variance().argmax() == 0
-    assert learner.pick(9, [True] * 4).rows.tolist() == [3, 2, 0, 1]
+    assert learner.pick(9, [True] * 4).rows.tolist()[:2] == [3, 2]
 
 
 def test_nothing_available_gives_no_picks():

@@ -1,0 +1,85 @@
+"""What a simulation is asked to do, and what it gives back."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from gpal.errors import InputError
+from gpal.learning.choice import ModelChoice
+from gpal.learning.strategy_names import check_strategy
+
+MAX_REPEATS = 1000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every model with every strategy, `repeats` times. One that is named twice runs once."""
+
+    models: tuple[ModelChoice, ...]
+    strategies: tuple[str, ...]
+    initial: int = 50  # labels drawn at random before the strategy starts
+    budget: int = 500  # labels in all, the initial ones included
+    repeats: int = 10
+    seed: int = 0
+    batch: int = 1  # sentences picked before any of them is labelled
+
+    def __post_init__(self) -> None:
+        if not self.models or not self.strategies:
+            raise InputError("A simulation needs at least one model and one strategy.")
+        for strategy in self.strategies:
+            check_strategy(strategy)
+        object.__setattr__(self, "models", tuple(dict.fromkeys(self.models)))
+        object.__setattr__(self, "strategies", tuple(dict.fromkeys(self.strategies)))
+        if len(set(map(str, self.models))) < len(self.models):
+            raise InputError("Two of the models differ only in their languages. Choose one.")
+        for name, value, least in (
+            ("number of first labels", self.initial, 0),
+            ("budget", self.budget, 1),
+            ("number of repeats", self.repeats, 1),
+            ("seed", self.seed, 0),
+            ("batch size", self.batch, 1),
+        ):
+            if not isinstance(value, int) or value < least:
+                raise InputError(f"The {name} must be a whole number from {least}, not {value!r}.")
+        if self.repeats > MAX_REPEATS:
+            raise InputError(f"The limit is {MAX_REPEATS:,} repeats, not {self.repeats:,}.")
+        if self.budget < self.initial:
+            raise InputError(
+                f"The budget includes the first {self.initial:,} labels, "
+                f"so it cannot be {self.budget:,}."
+            )
+
+    @property
+    def curves(self) -> int:
+        """How many a whole run gives."""
+        return len(self.models) * len(self.strategies) * self.repeats
+
+    def to_json(self) -> dict[str, Any]:
+        models = [asdict(model) for model in self.models]
+        return vars(self) | {"models": models, "strategies": list(self.strategies)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**data | {"models": tuple(ModelChoice(**model) for model in data["models"])})
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One model and strategy on one split. Each list has an entry a step; None is undefined."""
+
+    model: str  # `str` of its `ModelChoice`
+    strategy: str
+    repeat: int  # from 0
+    labels: list[int]  # running totals, the first labels and flagged ones included
+    seconds: list[float]  # likewise
+    nlpd: list[float | None]
+    mae: list[float | None]
+    r: list[float | None]
+    baseline_nlpd: list[float | None]  # of one log-normal fitted to the same labels; it has no r
+    baseline_mae: list[float | None]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**data)

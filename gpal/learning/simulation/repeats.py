@@ -1,0 +1,27 @@
+"""The curves of one model and strategy, side by side."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from gpal.gp.arrays import Floats, Ints
+from gpal.learning.simulation.plan import Curve
+
+
+class Repeats:
+    """Keeps the steps that all have: a budget cut to the training part differs between splits."""
+
+    def __init__(self, curves: Sequence[Curve]) -> None:
+        self._curves = curves
+        self.labels: Ints = reduce(np.intersect1d, (np.array(curve.labels) for curve in curves))
+        self._steps = [np.searchsorted(curve.labels, self.labels) for curve in curves]
+        self.hours = self["seconds"] / 3600
+
+    def __getitem__(self, field: str) -> Floats:
+        """Of shape (repeats, steps); NaN where undefined."""
+        rows = (np.array(getattr(curve, field), dtype=float) for curve in self._curves)
+        return np.array([row[steps] for row, steps in zip(rows, self._steps, strict=True)])
+
+    def __len__(self) -> int:
+        return len(self._curves)

@@ -1,0 +1,51 @@
+"""A repeat's test rows and first labels, which owe nothing to the model or the strategy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpal.errors import InputError
+from gpal.gp.arrays import Ints
+from gpal.learning.pool import LabelledPool
+from gpal.learning.sampling import capped_sample
+from gpal.learning.simulation.plan import Plan
+
+TEST_SHARE = 0.1
+MAX_BUDGET = 5000
+# A larger pool is sampled afresh in each repeat, so that memory does not grow with it.
+MAX_TRAIN, MAX_TEST = 10_000, 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Ints  # rows of the pool, in its order
+    test: Ints  # likewise; none is flagged, as on the live curves
+    first: Ints  # positions in `train`
+    budget: int
+    seed: int  # for the repeat's fits and tie-breaks
+
+
+def split(pool: LabelledPool, plan: Plan, repeat: int) -> Split:
+    """Whole groups are held out, in a random order, until they have a tenth of the usable rows."""
+    rng = np.random.default_rng([plan.seed, repeat])
+    groups, usable = pool.groups, ~pool.flagged
+    order = rng.permutation(np.unique(groups[usable]))
+    if len(order) < 2:
+        raise InputError("A simulation needs usable times for at least two different sources.")
+    totals = np.cumsum(np.bincount(groups[usable])[order])
+    count = min(int(np.searchsorted(totals, TEST_SHARE * totals[-1])) + 1, len(order) - 1)
+    held_out = np.isin(groups, order[:count])
+    seed = int(rng.integers(2**31))
+    train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out & usable)
+    train = train[capped_sample(len(train), MAX_TRAIN, seed)]
+    test = test[capped_sample(len(test), MAX_TEST, seed)]
+
+    budget = min(plan.budget, len(train))
+    if budget > MAX_BUDGET:
+        raise InputError(f"The limit is a budget of {MAX_BUDGET:,} labels, not {plan.budget:,}.")
+    if plan.initial > len(train):
+        raise InputError(
+            f"Only {len(train):,} of the {len(pool):,} labels are left once a tenth is set aside "
+            f"for testing, too few to start from {plan.initial:,}. Start from fewer."
+        )
+    return Split(train, test, rng.permutation(len(train))[: plan.initial], budget, seed)

@@ -1,0 +1,49 @@
+"""A plan cut into pieces that give the same curves wherever they run."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from threadpoolctl import threadpool_limits
+
+from gpal.learning.choice import ModelChoice
+from gpal.learning.pool import LabelledPool
+from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.trial import Trial
+
+
+@dataclass(frozen=True)
+class Task:
+    """BLAS is held to one thread throughout, since its rounding depends on how many it has."""
+
+    plan: Plan
+    model: ModelChoice
+    repeat: int
+    strategies: tuple[str, ...]
+
+    def run_here(self, pool: LabelledPool) -> Iterator[Curve]:
+        """The caller has its own threads back whenever it has a curve."""
+        with threadpool_limits(1):
+            trial = Trial(pool, self.plan, self.model, self.repeat)
+        for strategy in self.strategies:
+            with threadpool_limits(1):
+                curve = trial.run(strategy)
+            yield curve
+
+    def run_in_worker(
+        self, pool: LabelledPool, is_cancelled: Callable[[], bool] = lambda: False
+    ) -> list[Curve]:
+        threadpool_limits(1)  # for good: the limit is shared with tasks in other threads
+        trial = Trial(pool, self.plan, self.model, self.repeat)
+        return [trial.run(strategy, is_cancelled) for strategy in self.strategies]
+
+
+def divide(plan: Plan, workers: int) -> list[Task]:
+    """Repeat by repeat. Strategies share a trial, unless that would leave workers idle."""
+    shared = len(plan.models) * plan.repeats >= workers
+    groups = [plan.strategies] if shared else [(strategy,) for strategy in plan.strategies]
+    return [
+        Task(plan, model, repeat, strategies)
+        for repeat in range(plan.repeats)
+        for model in plan.models
+        for strategies in groups
+    ]

@@ -1,0 +1,123 @@
+"""What a strategy saves against random picks, in labels and in hours, judged by NLPD.
+
+Whether it differs is decided by a paired t test on the area between the two curves. How much it
+saves is read off the mean curves, and is only claimed if resampling the repeats keeps its sign.
+"""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.special import stdtrit
+
+from gpal.gp.arrays import Floats, Ints
+from gpal.learning.simulation.repeats import Repeats
+
+MIN_REPEATS = 3
+FALSE_ALARMS = 0.05  # on each axis, shared between all the comparisons of a run (Bonferroni)
+_RESAMPLES = 200
+_ROUNDING = 1e-9  # of NLPD
+
+Outcome = Literal["saves", "costs", "ahead", "behind", "noise", "too-few"]
+
+
+class _Finding(NamedTuple):
+    outcome: Outcome
+    saved: float | None = None  # negative for a cost
+    low: float | None = None  # the 90% interval of `saved`
+    high: float | None = None
+    random: float | None = None  # what random picks need for the same NLPD
+
+
+class _Curves(NamedTuple):
+    cost: Floats  # (repeats, steps), in labels or hours
+    nlpd: Floats
+
+
+def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> dict[str, Any]:
+    """`{"text", "labels", "hours"}`: the verdict in words, and its figures on each axis.
+
+    An axis has `outcome`, and for "saves" and "costs" also `saved` (negative for a cost), its 90%
+    interval `low` and `high`, and what `random` needs. "ahead" and "behind" mean that the curves
+    differ but the amount is within noise; the others are "noise" and "too-few".
+    """
+    if len(own) < MIN_REPEATS:
+        labels = hours = _Finding("too-few")
+        text = f"Too few repeats to compare {strategy} with random: {MIN_REPEATS} are needed."
+    else:
+        risk = FALSE_ALARMS / comparisons
+        pair = own, random
+        counts = np.broadcast_to(own.labels, own.hours.shape).astype(float)
+        labels = _compare(_Curves(counts, own["nlpd"]), _Curves(counts, random["nlpd"]), risk)
+        ours, theirs = (_Curves(each.hours, each["nlpd"]) for each in pair)
+        hours = _compare(ours, theirs, risk)
+        text = _words(strategy, len(own), labels, hours)
+    return {"text": text, "labels": labels._asdict(), "hours": hours._asdict()}
+
+
+def _compare(own: _Curves, random: _Curves, risk: float) -> _Finding:
+    repeats = len(own.cost)
+    leads = np.array([_lead(own, random, repeat) for repeat in range(repeats)])
+    margin = stdtrit(repeats - 1, 1 - risk / 2) * leads.std(ddof=1) / np.sqrt(repeats)
+    if not abs(leads.mean()) > margin + _ROUNDING:  # nor if a score is undefined
+        return _Finding("noise")
+
+    def needs(rows: Ints) -> Floats:
+        return _needed(*(_Curves(each.cost[rows], each.nlpd[rows]) for each in (own, random)))
+
+    ours, theirs = needs(np.arange(repeats))
+    resamples = np.random.default_rng(0).integers(repeats, size=(_RESAMPLES, repeats))
+    savings = np.diff([needs(rows) for rows in resamples])
+    low, high = np.quantile(savings, [0.05, 0.95])
+    saved, sign = theirs - ours, np.sign(leads.mean())
+    if min(sign * low, sign * high, sign * saved) <= 0:
+        return _Finding("ahead" if sign > 0 else "behind")
+    figures = saved, min(low, saved), max(high, saved), theirs
+    return _Finding("saves" if sign > 0 else "costs", *map(float, figures))
+
+
+def _lead(own: _Curves, random: _Curves, repeat: int) -> float:
+    """How far below random's the curve lies on average, over the costs that both reach."""
+    costs = own.cost[repeat], random.cost[repeat]
+    grid = np.linspace(costs[0][0], min(cost[-1] for cost in costs), len(costs[0]))
+    ours, theirs = (np.interp(grid, each.cost[repeat], each.nlpd[repeat]) for each in (own, random))
+    return float((theirs - ours).mean())
+
+
+def _needed(*curves: _Curves) -> Floats:
+    """The mean cost at which each reaches the best NLPD that all reach.
+
+    The mean curves are first made monotone, so that a lucky dip does not count as arriving.
+    """
+    falling = [isotonic_regression(c.nlpd.mean(axis=0), increasing=False).x for c in curves]
+    target = max(nlpd[-1] for nlpd in falling)
+    steps = (np.argmax(nlpd <= target) for nlpd in falling)
+    return np.array([c.cost[:, step].mean() for c, step in zip(curves, steps, strict=True)])
+
+
+def _words(strategy: str, repeats: int, labels: _Finding, hours: _Finding) -> str:
+    if labels.outcome == hours.outcome == "noise":
+        return (
+            f"Over {repeats} repeats, the difference between {strategy} and random is within "
+            "noise, both in labels and in hours."
+        )
+    in_minutes = hours.random is not None and hours.random < 1
+    time = _clause(hours, "minutes", 60, 0) if in_minutes else _clause(hours, "hours", 1, 1)
+    return (
+        f"Over {repeats} repeats, to predict as well as random, {strategy} "
+        f"{_clause(labels, 'labels', 1, 0)}. It {time}."
+    )
+
+
+def _clause(finding: _Finding, unit: str, scale: float, digits: int) -> str:
+    if finding.outcome == "noise":
+        return f"needs the same {unit}, within noise"
+    if finding.outcome in ("ahead", "behind"):
+        tendency = "fewer" if finding.outcome == "ahead" else "more"
+        return f"tends to need {tendency} {unit}, but how many is within noise"
+    saved, low, high, random = np.abs(np.array(finding[1:])) * scale
+    low, high = sorted((low, high))
+    amount, interval = f"{saved:,.{digits}f}", f"(90%: {low:,.{digits}f}–{high:,.{digits}f})"
+    if finding.outcome == "saves":
+        return f"saves about {amount} of {random:,.{digits}f} {unit} {interval}"
+    return f"costs about {amount} {unit} {interval} on top of random's {random:,.{digits}f}"

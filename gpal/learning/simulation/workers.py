@@ -1,0 +1,78 @@
+"""Runs a plan in this process, on all cores, or on a cluster."""
+
+import os
+import threading
+import warnings
+from collections.abc import Generator
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+
+import joblib
+
+from gpal.errors import InputError
+from gpal.learning.pool import LabelledPool
+from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.splitting import split
+from gpal.learning.simulation.tasks import divide
+
+
+def simulate(
+    pool: LabelledPool, plan: Plan, *, jobs: int = -1, scheduler: str | None = None
+) -> Generator[Curve, None, None]:
+    """The plan's curves, as they are finished. Closing the generator stops the workers.
+
+    `jobs` counts processes as joblib does: −1 is one a core, and 1 is this process alone.
+    `scheduler` is the address of a Dask scheduler to use instead. Neither changes any curve.
+    """
+    if jobs == 0:
+        raise InputError("The number of jobs cannot be 0. Use -1 for all cores.")
+    split(pool, plan, repeat=0)  # so that a pool that is too small is refused at once
+    if scheduler is not None:
+        return _on_cluster(pool, plan, scheduler)
+    workers = min(joblib.effective_n_jobs(jobs), plan.curves)
+    if workers == 1:
+        return (curve for task in divide(plan, workers) for curve in task.run_here(pool))
+    return _on_cores(pool, plan, workers)
+
+
+def _on_cluster(pool: LabelledPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
+    try:
+        from gpal.learning.simulation import cluster
+    except ModuleNotFoundError as error:
+        raise InputError(
+            'Running on a scheduler needs Dask. Install it with: pip install "gpal[cluster]"'
+        ) from error
+    return cluster.run(pool, plan, address)
+
+
+def _on_cores(pool: LabelledPool, plan: Plan, workers: int) -> Generator[Curve, None, None]:
+    watched, lifeline = Pipe(duplex=False)
+    parallel = joblib.Parallel(
+        workers,
+        backend="loky",
+        return_as="generator_unordered",
+        batch_size=1,
+        max_nbytes=None,  # no shared files, which a killed parent would leave behind
+        initializer=_end_with,
+        initargs=(watched,),
+    )
+    with watched, lifeline:
+        finished = parallel(joblib.delayed(t.run_in_worker)(pool) for t in divide(plan, workers))
+        try:
+            for curves in finished:
+                yield from curves
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that tasks were cancelled
+                finished.close()
+
+
+def _end_with(pipe: Connection) -> None:
+    """Exits when the parent's end of `pipe` closes: when the run ends, or the parent does."""
+
+    def wait() -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv_bytes()
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,53 @@
+"""How each strategy scores the pool, given the labelled and the pending sentences. Highest wins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpal.gp.arrays import Floats, column_squares
+from gpal.gp.incremental import IncrementalPosterior
+from gpal.learning.encoding import TOKENS
+from gpal.learning.strategy_names import RANDOM, UNCERTAINTY
+
+REFERENCE_SIZE = 500
+# Seconds per token. A model whose warp allows negative rates must not find a sentence free.
+_LEAST_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class Strategy:
+    score: Callable[[IncrementalPosterior], Floats]
+    reference_size: int = 0  # pool rows whose covariances with all the others it reads
+    defers_copies: bool = True  # of pending sentences
+
+
+def _variance_reduction(state: IncrementalPosterior) -> Floats:
+    """The mean fall in the reference rows' latent variance that a label would bring (Cohn, 1996).
+
+    A row's own fall is left out, or rows would win merely for being in the reference sample.
+    """
+    variance, reference = state.variance(), state.reference
+    squares = column_squares(state.covariance())
+    squares[reference] -= variance[reference] ** 2
+    others = np.full(len(squares), len(reference))
+    others[reference] -= 1
+    return np.maximum(squares, 0.0) / np.maximum(others, 1) / (variance + state.noise)
+
+
+def _per_second(state: IncrementalPosterior) -> Floats:
+    seconds: Floats = state.pool[TOKENS] * np.maximum(state.predictive().mean(), _LEAST_RATE)
+    return _variance_reduction(state) / seconds
+
+
+SCORING = {
+    UNCERTAINTY: Strategy(IncrementalPosterior.variance),
+    "variance-reduction": Strategy(_variance_reduction, REFERENCE_SIZE),
+    "per-second": Strategy(_per_second, REFERENCE_SIZE),
+    "observed-variance": Strategy(lambda state: state.predictive().variance()),
+    # Every row ties, so the learner's seeded tie-break decides.
+    RANDOM: Strategy(lambda state: np.zeros(len(state.pool))),
+    "document-order": Strategy(
+        lambda state: -np.arange(len(state.pool), dtype=float), defers_copies=False
+    ),
+}

@@ -1,14 +1,16 @@
 """Hyperparameters that maximise the marginal likelihood times their priors."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import OptimizeResult, minimize
 
-from gpal.gp.arrays import Floats
+from gpal.gp.arrays import Floats, Ints
+from gpal.gp.descent import Descent, descend
 from gpal.gp.gram import Gram
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Stationary
@@ -18,7 +20,9 @@ from gpal.gp.parameters import Parameter, parameters, rewrite
 
 logger = logging.getLogger(__name__)
 
-_MEMORY = 40  # steps; remembering one costs nothing beside a factorisation
+_HESSIAN_LABELS = 300
+_RESTART_LABELS = 400
+_LEAST_GAIN = 5e-5  # nats a label
 
 
 def log_likelihood(gp: GP, gram: Gram, labels: Floats) -> tuple[float, dict[Parameter, Floats]]:
@@ -56,7 +60,14 @@ class Objective:
         spans = pairwise(accumulate((p.value.size for p in free), initial=0))
         self._places = {p: slice(*span) for p, span in zip(free, spans, strict=True)}
         self.start = np.array([raw for p in free for raw in p.raw.flat])
-        self.bounds = [p.transform.bounds for p in free for _ in p.value.flat]
+        self.bounds = np.array([p.transform.bounds for p in free for _ in p.value.flat]).T
+        self.size = len(inputs)
+
+    def on(self, rows: Ints) -> "Objective":
+        """The same, given only some of the labels."""
+        if len(rows) == self.size:
+            return self
+        return Objective(self._gp, self._gram.inputs.take(rows), self._labels[rows])
 
     def model(self, raw: Floats) -> GP:
         return self._move(raw)[0]
@@ -89,28 +100,52 @@ def optimise(
     seed: int = 0,
     *,
     max_steps: int = 200,
-    tolerance: float = 1e-9,
 ) -> GP:
-    """The best of L-BFGS from the hyperparameters that `gp` has and from `restarts` random others.
+    """L-BFGS from the hyperparameters that `gp` has. The result is never worse than the start.
 
-    A restart moves each raw value by a standard normal draw. A run ends when a step gains less
-    than about `tolerance` nats a label. The result is never worse than the start.
+    With `restarts`, that start and so many random others are first optimised on a sample of the
+    labels, and the fit goes on from whichever explains all the labels best.
     """
+    gp.residuals(inputs, labels)  # so that a bad label is named by its place among them all
     objective = Objective(gp, inputs, labels)
     if len(inputs) == 0 or len(objective.start) == 0:
         return gp
-    options = {"maxiter": max_steps, "maxcor": _MEMORY, "ftol": tolerance}
-    best = _descend(objective, objective.start, len(inputs), options)
-    for move in np.random.default_rng(seed).standard_normal((restarts, len(objective.start))):
-        try:
-            result = _descend(objective, objective.start + move, len(inputs), options)
-        except np.linalg.LinAlgError:
-            logger.info("A restart began where the covariance cannot be factorised.")
-        else:
-            best = result if result.fun < best.fun else best
-    if not best.success:
-        logger.warning("The fit to %d labels did not converge: %s", len(inputs), best.message)
-    return objective.model(best.x)
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(len(inputs))
+    likeness = objective.on(order[:_HESSIAN_LABELS])
+
+    def run(target: Objective, start: Floats) -> Descent:
+        scale = target.size / likeness.size
+
+        def scaled(raw: Floats) -> tuple[float, Floats]:
+            value, slope = likeness(raw)
+            return scale * value, scale * slope
+
+        return descend(
+            target,
+            scaled,
+            start,
+            target.bounds,
+            costly=scale > 2,
+            max_steps=max_steps,
+            least_gain=_LEAST_GAIN * target.size,
+        )
+
+    start = objective.start
+    if restarts:
+        sample = objective.on(order[:_RESTART_LABELS])
+        moves = np.vstack([np.zeros_like(start), rng.standard_normal((restarts, len(start)))])
+        reached = [(objective(start)[0], start)]
+        for move in moves:
+            with suppress(np.linalg.LinAlgError):  # a random start may not be factorisable
+                point = run(sample, start + move).point
+                reached.append((objective(point)[0], point))
+        _, start = min(reached, key=itemgetter(0))
+
+    point, converged = run(objective, start)
+    if not converged:
+        logger.warning("The fit to %d labels did not converge in %d steps.", len(inputs), max_steps)
+    return objective.model(point)
 
 
 def untie(gp: GP, inputs: Inputs) -> GP:
@@ -121,30 +156,3 @@ def untie(gp: GP, inputs: Inputs) -> GP:
         return replace(kernel, lengthscale=replace(kernel.lengthscale, value=each))
 
     return rewrite(gp, Stationary, widen)
-
-
-def _descend(
-    objective: Objective, start: Floats, size: int, options: dict[str, float]
-) -> OptimizeResult:
-    worst = -np.inf
-
-    def per_label(raw: Floats) -> tuple[float, Floats]:
-        # L-BFGS-B's first step is as long as the gradient, which otherwise grows with the data.
-        nonlocal worst
-        try:
-            value, slope = objective(raw)
-        except np.linalg.LinAlgError:
-            if worst == -np.inf:
-                raise
-            return worst + 1.0, np.zeros_like(raw)  # an infinity would end the line search
-        worst = max(worst, value / size)
-        return value / size, slope / size
-
-    return minimize(
-        per_label,
-        start,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=objective.bounds,
-        options={**options, "gtol": 0.01 / size},
-    )

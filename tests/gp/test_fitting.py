@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, minimize
 
 from gpal.gp.fitting import Objective, log_likelihood, optimise, untie
 from gpal.gp.gram import Gram
-from gpal.gp.kernels import Bias, Matern52, Pairs, Sum
+from gpal.gp.inputs import Inputs
+from gpal.gp.kernels import Bias, Matern52, Pairs, SquaredExponential, Sum
 from gpal.gp.noise import ConstantNoise
 from gpal.gp.parameters import Parameter, parameters
 from gpal.gp.posterior import condition
@@ -87,13 +88,23 @@ def test_priors_on_arrays_pull_each_entry_to_its_own_centre():
     assert warp.c.prior.log_density(np.array([-1, -1.7])) == pytest.approx(-0.5)
 
 
-def test_restarts_are_seeded_and_leave_a_plateau():
-    inputs = random_inputs(60)
-    rates = random_rates(inputs)
-    stuck = example_gp(Matern52("x", Parameter.positive(0.3), Parameter.positive(0.015)))
-    alone, first, second = (optimise(stuck, inputs, rates, n, seed=3) for n in (0, 6, 6))
-    assert alone.kernel.lengthscale.value < 0.1 < 1 < first.kernel.lengthscale.value
+def test_restarts_are_seeded_and_leave_a_local_optimum():
+    # A long lengthscale explains the trend, and takes the ripple for noise.
+    x = np.linspace(0, 10, 60)[:, None]
+    inputs, rates = Inputs.of(x=x, tokens=np.ones(60)), np.exp(x / 5 + np.sin(5 * x) / 3).ravel()
+    stuck = example_gp(SquaredExponential("x", Parameter.positive(1), Parameter.positive(2)))
+    alone, first, second = (optimise(stuck, inputs, rates, n, seed=3) for n in (0, 12, 12))
+    assert first.kernel.lengthscale.value < 1 < alone.kernel.lengthscale.value
     assert first.kernel.lengthscale.value == second.kernel.lengthscale.value
+
+
+def test_a_preconditioned_fit_with_restarts_on_a_sample_matches_plain_bfgs():
+    inputs = random_inputs(620)  # enough for both kinds of sample
+    rates = random_rates(inputs)
+    gp = replace(example_gp(Matern52("x", prior(1), prior(2))), warp=WARPS["tanh1"])
+    fitted = Objective(optimise(gp, inputs, rates, restarts=1), inputs, rates)
+    further = minimize(fitted, fitted.start, jac=True, options={"maxiter": 30})
+    assert fitted(fitted.start)[0] < further.fun + 0.3
 
 
 def test_untying_changes_nothing_until_a_fit_finds_the_relevant_feature():

@@ -1,3 +1,29 @@
 """Post-editing times for translation teams, learned actively by a Warped Gaussian Process."""
 
-__all__: list[str] = []
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gpal.learning.active import ActiveLearner
+    from gpal.learning.regressor import GPRegressor
+    from gpal.learning.risk import AsymmetricLinear, Linex
+
+__all__ = ["ActiveLearner", "AsymmetricLinear", "GPRegressor", "Linex"]
+
+# Loaded on first use: every command and worker imports this package, and few need scikit-learn.
+_MODULES = {
+    "ActiveLearner": "active",
+    "AsymmetricLinear": "risk",
+    "GPRegressor": "regressor",
+    "Linex": "risk",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'gpal' has no attribute {name!r}")
+    return getattr(import_module(f"gpal.learning.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

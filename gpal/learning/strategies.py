@@ -11,8 +11,8 @@ from gpal.learning.encoding import TOKENS
 from gpal.learning.strategy_names import RANDOM, UNCERTAINTY
 
 REFERENCE_SIZE = 500
-# Seconds per token. A model whose warp allows negative rates must not find a sentence free.
-_LEAST_RATE = 0.05
+# Of the typical rate. A model whose warp allows negative rates must not find a sentence free.
+_LEAST_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ def _variance_reduction(state: IncrementalPosterior) -> Floats:
 
 
 def _per_second(state: IncrementalPosterior) -> Floats:
-    seconds: Floats = state.pool[TOKENS] * np.maximum(state.predictive().mean(), _LEAST_RATE)
+    rates = state.predictive().mean()
+    least = _LEAST_SHARE * (np.median(np.abs(rates)) or 1.0)
+    seconds: Floats = state.pool[TOKENS] * np.maximum(rates, least)
     return _variance_reduction(state) / seconds
 
 

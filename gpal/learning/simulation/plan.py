@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from gpal.errors import InputError
-from gpal.learning.choice import ModelChoice
+from gpal.learning.choice import GP_MODELS, ModelChoice
 from gpal.learning.strategy_names import check_strategy
 
 MAX_REPEATS = 1000
@@ -25,6 +25,12 @@ class Plan:
     def __post_init__(self) -> None:
         if not self.models or not self.strategies:
             raise InputError("A simulation needs at least one model and one strategy.")
+        for model in self.models:
+            if model.name not in GP_MODELS:
+                raise InputError(
+                    f"The model {model.name} cannot pick sentences, so it cannot be simulated. "
+                    f"Choose from: {', '.join(GP_MODELS)}."
+                )
         for strategy in self.strategies:
             check_strategy(strategy)
         object.__setattr__(self, "models", tuple(dict.fromkeys(self.models)))

@@ -41,7 +41,7 @@ def _on_cluster(pool: LabelledPool, plan: Plan, address: str) -> Generator[Curve
         from gpal.learning.simulation import cluster
     except ModuleNotFoundError as error:
         raise InputError(
-            'Running on a scheduler needs Dask. Install it with: pip install "gpal[cluster]"'
+            'Running on a scheduler needs Dask. Install it with: pip install "dask[distributed]"'
         ) from error
     return cluster.run(pool, plan, address)
 

@@ -1,0 +1,122 @@
+"""Figure 5.8 of the thesis over repeats, and whether `default` needs half the thesis's labels."""
+
+import argparse
+import shutil
+
+import numpy as np
+from plotly.subplots import make_subplots
+
+from benchmarks.common import labelled_pool, languages, mean_and_error, print_table
+from gpal.learning.choice import ModelChoice
+from gpal.learning.simulation import Plan, simulate, summarise
+
+FIGURE_WARPS = {"en-es": "log", "fr-en": "tanh1", "en-de": "tanh1"}
+COLOURS = {"uncertainty": "31,119,180", "observed-variance": "230,120,20", "random": "90,90,90"}
+METRICS = {"nlpd": "NLPD", "mae": "MAE", "r": "r"}
+
+
+def run(options, name, model, strategies, budget, repeats):
+    """Each strategy's curves, in the order of their repeats."""
+    plan = Plan((model,), strategies, 50, budget, options.repeats or repeats, options.seed)
+    curves = sorted(simulate(labelled_pool(name), plan, jobs=options.jobs), key=lambda c: c.repeat)
+    return {strategy: [c for c in curves if c.strategy == strategy] for strategy in strategies}
+
+
+def at(curves, field, labels):
+    return np.array([getattr(curve, field)[curve.labels.index(labels)] for curve in curves], float)
+
+
+def series_of(runs):
+    return summarise(curve for curves in runs.values() for curve in curves)["series"]
+
+
+def figure(options):
+    rows, series = [], {}
+    for name in options.pools:
+        model = ModelChoice("thesis", warp=FIGURE_WARPS[name])
+        runs = run(options, name, model, tuple(COLOURS), budget=500, repeats=10)
+        series[name] = series_of(runs)
+        for strategy, curves in runs.items():
+            nlpds = [f"{at(curves, 'nlpd', labels).mean():.3f}" for labels in (50, 100, 200, 500)]
+            gains = [at(curves, m, 500) - at(runs["random"], m, 500) for m in METRICS]
+            against = ["–" if strategy == "random" else mean_and_error(gain) for gain in gains]
+            r, hours = at(curves, "r", 500).mean(), at(curves, "seconds", 500).mean() / 3600
+            rows.append([name, strategy, *nlpds, f"{r:.3f}", f"{hours:.1f}", *against])
+    at_sizes = ["NLPD at 50", "100", "200", "500", "r at 500", "Hours"]
+    print_table(["Pool", "Strategy", *at_sizes, *(f"Δ {m}" for m in METRICS.values())], rows)
+    print_verdicts(series)
+    if options.png:
+        draw(series, options.png)
+
+
+def half(options):
+    rows, costs, series = [], [], {}
+    for name in options.pools:
+        model, strategies = ModelChoice(**languages(name)), ("per-second", "random")
+        runs = run(options, name, model, ("variance-reduction", *strategies), 200, repeats=20)
+        thesis = run(options, name, ModelChoice("thesis"), ("uncertainty",), 200, repeats=20)
+        for metric in ("nlpd", "mae"):
+            ours = at(runs["variance-reduction"], metric, 100)
+            theirs = at(thesis["uncertainty"], metric, 200)
+            means = f"{ours.mean():.3f}", f"{theirs.mean():.3f}"
+            met = "yes" if ours.mean() <= theirs.mean() else "no"
+            rows.append([name, METRICS[metric], *means, mean_and_error(ours - theirs), met])
+        quick, random = (at(runs[strategy], "seconds", 200) / 3600 for strategy in strategies)
+        gaps = (
+            at(runs["per-second"], m, 200) - at(runs["random"], m, 200) for m in ("nlpd", "mae")
+        )
+        hours = f"{quick.mean():.2f}", f"{random.mean():.2f}", mean_and_error(random - quick, 2)
+        costs.append([name, *hours, *map(mean_and_error, gaps)])
+        series[name] = series_of(runs)
+    print_table(["Pool", "Score", "default at 100", "thesis at 200", "Difference", "Met"], rows)
+    print_table(["Pool", "Hours, per-second", "Hours, random", "Saved", "Δ NLPD", "Δ MAE"], costs)
+    print_verdicts(series)
+
+
+def print_verdicts(series):
+    for name, lines in series.items():
+        for line in lines:
+            if line["verdict"]:
+                print(f"- {name}: {line['verdict']['text']}")
+
+
+def draw(series, path):
+    from playwright.sync_api import sync_playwright
+
+    shown = ("nlpd", "r")
+    chart = make_subplots(len(shown), len(series), column_titles=list(series), shared_xaxes=True)
+    for column, lines in enumerate(series.values(), start=1):
+        for row, metric in enumerate(shown, start=1):
+            for line in lines:
+                x, band, colour = line["labels"], line[metric], COLOURS[line["strategy"]]
+                place = {"mode": "lines", "row": row, "col": column}
+                edge = {"x": x + x[::-1], "y": band["low"] + band["high"][::-1], "line_width": 0}
+                shade = {"fill": "toself", "fillcolor": f"rgba({colour},0.15)", "showlegend": False}
+                chart.add_scatter(**edge, **shade, **place)
+                look = {"line_color": f"rgb({colour})", "showlegend": row == column == 1}
+                chart.add_scatter(x=x, y=band["mean"], name=line["strategy"], **look, **place)
+            chart.update_yaxes(title=METRICS[metric], row=row, col=1)
+        constant = lines[-1]["labels"], lines[-1]["baseline"]["nlpd"]
+        look = {"line": {"color": "black", "dash": "dot"}, "showlegend": column == 1}
+        chart.add_scatter(x=constant[0], y=constant[1], name="constant", **look, row=1, col=column)
+    chart.update_xaxes(title="Labels", row=len(shown))
+    chart.update_layout(template="plotly_white", width=1100, height=560, margin={"t": 40, "b": 50})
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.set_content(chart.to_html(config={"staticPlot": True}))
+        page.locator(".svg-container").screenshot(path=path)
+
+
+if __name__ == "__main__":
+    parts = {"figure": figure, "half": half}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--pools", nargs="+", choices=FIGURE_WARPS, default=list(FIGURE_WARPS))
+    parser.add_argument("--repeats", type=int, help="instead of 10 for the figure and 20 for half")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=-1)
+    parser.add_argument("--png", help="where to draw the figure; needs Chromium")
+    arguments = parser.parse_args()
+    for part in [arguments.only] if arguments.only else parts:
+        parts[part](arguments)

@@ -91,8 +91,9 @@ def test_priors_on_arrays_pull_each_entry_to_its_own_centre():
 def test_restarts_are_seeded_and_leave_a_local_optimum():
     # A long lengthscale explains the trend, and takes the ripple for noise.
     x = np.linspace(0, 10, 60)[:, None]
-    inputs, rates = Inputs.of(x=x, tokens=np.ones(60)), np.exp(x / 5 + np.sin(5 * x) / 3).ravel()
-    stuck = example_gp(SquaredExponential("x", Parameter.positive(1), Parameter.positive(2)))
+    inputs, rates = Inputs.of(x=x), np.exp(x / 5 + np.sin(4 * x) / 2).ravel()
+    kernel = SquaredExponential("x", Parameter.positive(1), Parameter.positive(3))
+    stuck = replace(example_gp(kernel), noise=ConstantNoise(Parameter.positive(0.1)))
     alone, first, second = (optimise(stuck, inputs, rates, n, seed=3) for n in (0, 12, 12))
     assert first.kernel.lengthscale.value < 1 < alone.kernel.lengthscale.value
     assert first.kernel.lengthscale.value == second.kernel.lengthscale.value

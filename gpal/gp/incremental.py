@@ -88,12 +88,13 @@ class IncrementalPosterior:
         c = self.gp.kernel(inputs, self.pool) - a @ self._V.view
         between = self.gp.kernel(inputs, self.pending) - a @ self._A.view.T
         within = self.gp.label_covariance(Pairs(inputs, inputs)) - a @ a.T
+        self._append(inputs, a, c, between, within)
 
-        self._A.append_rows(a)
-        self._C.append_rows(c)
-        self._S = np.block([[self._S, between.T], [between, within]])
-        self.pending = Inputs.concatenate([self.pending, inputs])
-        self._account_for(np.arange(len(self.pending) - len(inputs), len(self.pending)), sign=-1)
+    def hold_row(self, row: int) -> None:
+        """The same for a row of the pool, whose columns of V and C spare all the work but c."""
+        inputs, a = self.pool.take([row]), self._V.view[:, [row]].T
+        c = self.gp.kernel(inputs, self.pool) - a @ self._V.view
+        self._append(inputs, a, c, self._C.view[:, [row]].T, c[:, [row]] + self.noise[row])
 
     def release(self, positions: Ints) -> None:
         """Forget some pending inputs."""
@@ -136,6 +137,16 @@ class IncrementalPosterior:
         self._whitened = self._whitened[:size]
         self.labelled = self.labelled.take(slice(size))
 
+    def _append(
+        self, inputs: Inputs, a: Floats, c: Floats, between: Floats, within: Floats
+    ) -> None:
+        before = len(self.pending)
+        self._A.append_rows(a)
+        self._C.append_rows(c)
+        self._S = np.block([[self._S, between.T], [between, within]])
+        self.pending = Inputs.concatenate([self.pending, inputs]) if before else inputs
+        self._account_for(np.arange(before, len(self.pending)), sign=-1)
+
     def _current(self) -> _Covariance:
         if len(self.pending) == 0:
             return self._given_labels
@@ -159,10 +170,10 @@ class IncrementalPosterior:
     def _others(self, positions: Ints) -> Ints:
         """The remaining positions, with the last ones moved into the gaps so that few rows move."""
         size = len(self.pending) - len(positions)
+        stays = np.ones(len(self.pending), dtype=bool)
+        stays[positions] = False
         others = np.arange(size)
-        others[positions[positions < size]] = np.setdiff1d(
-            np.arange(size, len(self.pending)), positions
-        )
+        others[~stays[:size]] = size + np.flatnonzero(stays[size:])
         return others
 
     def _drop(self, positions: Ints) -> None:

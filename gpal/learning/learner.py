@@ -57,8 +57,9 @@ class Learner:
             return
         positions = self._find_pending(inputs)
         new = positions < 0
-        positions[new] = len(self.pending) + np.arange(new.sum())
-        self._state.hold(inputs.take(new))
+        if new.any():
+            positions[new] = len(self.pending) + np.arange(new.sum())
+            self._state.hold(inputs.take(new))
         self._state.observe(positions, residuals)
 
     def truncate(self, size: int) -> None:
@@ -84,13 +85,14 @@ class Learner:
         if free.shape != (len(self.pool),):
             raise InputError(f"A pool of {len(self.pool)} needs a mask of that length.")
         fresh = free & SCORING[self.strategy].defers_copies
-        fresh &= ~np.isin(self.pool.keys, self.pending.keys)
+        if len(self.pending):
+            fresh &= ~np.isin(self.pool.keys, self.pending.keys)
         count = max(0, min(n, int(free.sum())))
         picks = Picks(np.empty(count, dtype=np.intp), np.empty(count))
         for turn in range(count):
             row = self._best(fresh if fresh.any() else free)
             picks.rows[turn], picks.variances[turn] = row, self.variance()[row]
-            self._state.hold(self.pool.take([row]))
+            self._state.hold_row(row)
             free[row] = False
             fresh &= self.pool.keys != self.pool.keys[row]
         return picks

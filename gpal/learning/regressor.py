@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
-from gpal.gp.posterior import condition
+from gpal.gp.posterior import Posterior, condition
 from gpal.gp.predictive import Predictive
 from gpal.learning import recipes
 from gpal.learning.encoding import FEATURES, TOKENS
@@ -59,8 +59,10 @@ class GPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         inputs = _inputs(scaler, features)
         seed = seed_from(self.random_state)
         gp = recipes.fit_dense(gp, inputs, labels, ard=self.ard, restarts=self.restarts, seed=seed)
-        self._scaler, self._posterior = scaler, condition(gp, inputs, labels)
-        self.X_train_, self.y_train_ = features, labels
+        self._posterior: Posterior = condition(gp, inputs, labels)
+        self._scaler: StandardScaler = scaler
+        self.X_train_: Floats = features
+        self.y_train_: Floats = labels
         return self
 
     def predict(self, X: ArrayLike) -> Floats:

@@ -65,7 +65,8 @@ class Plan:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"models": tuple(ModelChoice(**model) for model in data["models"])})
+        rest = dict(data)
+        return cls(tuple(ModelChoice(**model) for model in rest.pop("models")), **rest)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from gpal.store.schema import PickedBy, Project, Training
 
 METRICS = ("nlpd", "mae", "r")
 #: Below this many evaluation labels, the scores are mostly noise.
-ENOUGH_EVALUATION = 30
+ENOUGH_EVALUATION = 20
 #: A trainer that has been silent for this many seconds is down.
 TRAINER_SILENCE = 8.0
 #: An exact GP's memory grows with the square of its labels, so it learns from the first so many.

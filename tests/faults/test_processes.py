@@ -5,14 +5,7 @@ import psutil
 from gpal.paths import APP_DIR
 from gpal.service.status import project_status
 from tests.projects import make_project, post_edit
-from tests.server import Server, wait_for
-
-
-def is_gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from tests.server import Server, is_gone, wait_for
 
 
 def test_a_killed_trainer_comes_back_and_none_outlives_the_server(own_server, db):

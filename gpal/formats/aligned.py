@@ -36,13 +36,13 @@ def aligned_table(
     rows = [list(cells) for cells in zip_longest(*files, fillvalue="")]
     while not "".join(rows[-1]).strip():
         rows.pop()
-    headers = ["source", "mt"]
+    origins = {"source": source_name, "mt": mt_name}
     if times:
-        headers.append("milliseconds" if milliseconds else "seconds")
+        origins["milliseconds" if milliseconds else "seconds"] = times[0]
     if features:
-        headers += _split_features(features[0], rows)
+        origins |= dict.fromkeys(_split_features(features[0], rows), features[0])
     places = [f"line {number}" for number in range(1, len(rows) + 1)]
-    return Table(source_name, headers, rows, places, notes, warnings)
+    return Table(source_name, list(origins), rows, places, notes, warnings, origins=origins)
 
 
 def _lines(name: str, data: bytes, notes: list[str], warnings: list[str]) -> list[str]:

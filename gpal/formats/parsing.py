@@ -118,7 +118,8 @@ class _Rows:
             try:
                 values[cell] = read(column, cell)
             except ValueError as error:
-                where = f"{self._table.name}, {self.places[cells.index(cell)]}"
+                file = self._table.origins.get(header or "", self._table.name)
+                where = f"{file}, {self.places[cells.index(cell)]}"
                 raise InputError(f"{where}: {excerpt(cell)} under “{header}” {error}.") from None
         return [values[cell] for cell in cells]
 

@@ -20,6 +20,8 @@ class Table:
     warnings: list[str] = field(default_factory=list)
     #: Separated by semicolons, which spreadsheets do where the decimal mark is a comma.
     decimal_comma: bool = False
+    #: By header, the name of the file that a column came from, if that is another.
+    origins: dict[str, str] = field(default_factory=dict)
 
 
 def cell_text(cell: Cell) -> str:

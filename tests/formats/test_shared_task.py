@@ -20,7 +20,7 @@ def test_times_and_features_join_the_text():
     [
         ({"times": ("time", b"1\n")}, "src has 2 lines but time has 1"),
         ({"features": ("feats", b"1 2\n3\n")}, "feats, line 2: 1 features"),
-        ({"times": ("time", b"1\nslow\n")}, "line 2: “slow” under “seconds”"),
+        ({"times": ("time", b"1\nslow\n")}, "time, line 2: “slow” under “seconds”"),
     ],
 )
 def test_a_file_that_does_not_fit_is_named(extra, words):

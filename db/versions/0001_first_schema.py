@@ -21,6 +21,9 @@ def upgrade() -> None:
         sa.Column("count_away", sa.Boolean(), nullable=False),
         sa.Column("model", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("strategy", sa.Text(), nullable=False),
+        sa.Column("overlap_share", sa.Double(), nullable=False),
+        sa.Column("overlap_people", sa.Integer(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
@@ -54,6 +57,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("original", sa.LargeBinary(), nullable=True),
+        sa.Column("bilingual", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_files_project_id"), ondelete="CASCADE"
@@ -125,6 +130,8 @@ def upgrade() -> None:
         sa.Column("refitting", sa.Boolean(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("curves", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("remaining", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("team", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_training_project_id"), ondelete="CASCADE"
         ),
@@ -176,11 +183,13 @@ def upgrade() -> None:
         sa.Column("mt", sa.Text(), nullable=False),
         sa.Column("tokens", sa.Integer(), nullable=False),
         sa.Column("features", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("tags", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("source_tree", sa.Text(), nullable=True),
         sa.Column("mt_tree", sa.Text(), nullable=True),
         sa.Column("evaluation", sa.Boolean(), nullable=False),
         sa.Column("shuffle", sa.BigInteger(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("repeats_left", sa.Integer(), nullable=False),
         sa.CheckConstraint("state IN ('free', 'held', 'done')", name=op.f("ck_segments_state")),
         sa.ForeignKeyConstraint(
             ["file_id"], ["files.id"], name=op.f("fk_segments_file_id"), ondelete="CASCADE"
@@ -192,6 +201,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("project_id", "position", name=op.f("uq_segments_project_id_position")),
     )
     op.create_index(op.f("ix_segments_file_id"), "segments", ["file_id"])
+    op.create_index(
+        op.f("ix_segments_project_id_repeats_left"), "segments", ["project_id", "repeats_left"]
+    )
     op.create_index(
         op.f("ix_segments_project_id_state_evaluation_shuffle"),
         "segments",
@@ -268,6 +280,7 @@ def upgrade() -> None:
         sa.Column("picked_by", sa.Text(), nullable=False),
         sa.Column("pick_id", sa.Integer(), nullable=True),
         sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("repeat", sa.Boolean(), nullable=False),
         sa.Column("skip_reason", sa.Text(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("expires_at", sa.Double(), nullable=False),

@@ -37,6 +37,8 @@ class Assignment:
     document: str | None
     before: list[str]
     after: list[str]
+    #: What each placeholder for an inline code stands for.
+    tags: dict[str, str]
 
 
 def claim_next(
@@ -52,6 +54,8 @@ def hand_out(
 ) -> Assignment | NothingFree:
     with db.write() as tx:
         project = projects.lock(tx, project.id)
+        if project.archived:
+            raise ConflictError(f"“{project.name}” is archived: it hands out no more sentences.")
         person = projects.member(tx, project, name)
         expire(tx, project)
         if request_id is not None and (again := stored.by_request(tx, person.id, request_id)):
@@ -73,11 +77,13 @@ def hand_out(
             person_id=person.id,
             request_id=request_id,
             picked_by=picked_by,
+            repeat=segment.state == "done",
             pick_id=pick.id if pick else None,
             expires_at=time.time() + LEASE_SECONDS,
         )
         tx.add(claim)
-        segment.state = "held"
+        if not claim.repeat:
+            segment.state = "held"
         person.claims_made += 1
         if pick:
             pick.queued = False
@@ -135,6 +141,15 @@ def locked(tx: Transaction, claim_id: str) -> tuple[Claim, Project]:
     return claim, project
 
 
+def count_label(project: Project, segment: Segment) -> None:
+    """One more person has finished the segment."""
+    if segment.state == "done":
+        segment.repeats_left = max(0, segment.repeats_left - 1)
+    elif draw(project.seed, "overlap", segment.position) < project.overlap_share * 2**63:
+        segment.repeats_left = project.overlap_people - 1
+    segment.state = "done"
+
+
 def uses_queue(project: Project) -> bool:
     """The two baseline strategies need no model, and so work on when the trainer is down."""
     return project.strategy not in ("random", "document-order")
@@ -159,6 +174,7 @@ def assignment(tx: Transaction, claim: Claim) -> Assignment:
         source=segment.source,
         mt=segment.mt,
         document=segment.document,
+        tags=segment.tags or {},
         before=[other.source for other in near if other.position < segment.position],
         after=[other.source for other in near if other.position > segment.position],
     )
@@ -173,9 +189,10 @@ def _get(tx: Transaction, claim_id: str) -> Claim:
 
 def _extend(claim: Claim) -> bool:
     """Whether the segment was still theirs, or free to be so again."""
-    if (claim.state, claim.segment.state) not in (("open", "held"), ("expired", "free")):
+    if (claim.state, claim.segment.state) == ("expired", "free"):
+        claim.state, claim.segment.state = "open", "held"
+    if claim.state != "open" or not (claim.repeat or claim.segment.state == "held"):
         return False
-    claim.state, claim.segment.state = "open", "held"
     claim.expires_at = time.time() + LEASE_SECONDS
     return True
 
@@ -189,9 +206,14 @@ def _end(claim: Claim, state: ClaimState) -> None:
 def _choose(
     tx: Transaction, project: Project, person: Person
 ) -> tuple[Segment, PickedBy, Pick | None] | None:
-    if project.strategy == "document-order":
-        in_order = next_in_run(tx, project, person)
-        return in_order and (in_order, "order", None)
+    in_order = project.strategy == "document-order"
+    if in_order and (segment := next_in_run(tx, project, person)):
+        return segment, "order", None
+    # The overlap is a random share. In document order it waits, so that no run is broken.
+    if segment := segments.next_repeat(tx, project.id, person.id):
+        return segment, "evaluation" if segment.evaluation else "random", None
+    if in_order:
+        return None
     # The evaluation sentence has a random place in each block of a person's claims, so that
     # everybody gives their share and nobody can tell which one it is.
     block, place = divmod(person.claims_made, EVALUATION_EVERY)

@@ -70,13 +70,15 @@ def submit(db: Database, claim_id: str, visit: Visit, origin: Timing = "measured
             return
         versions = labels.of_segment(tx, project.id, claim.segment_id)
         label = next((label for label in versions if label.person_id == claim.person_id), None)
-        label = label or Label(
-            project_id=project.id,
-            segment=claim.segment,
-            person_id=claim.person_id,
-            picked_by=claim.picked_by,
-            timing=origin,
-        )
+        if label is None:
+            claims.count_label(project, claim.segment)
+            label = Label(
+                project_id=project.id,
+                segment=claim.segment,
+                person_id=claim.person_id,
+                picked_by=claim.picked_by,
+                timing=origin,
+            )
         idle = sum(gap.idle for gap in visit.gaps)
         away = sum(gap.away for gap in visit.gaps)
         label.edits.append(
@@ -94,7 +96,7 @@ def submit(db: Database, claim_id: str, visit: Visit, origin: Timing = "measured
         label.post_edit, label.updated_at = visit.post_edit, time.time()
         timing.recount(label, project)
         tx.add(label)
-        claim.state, claim.segment.state = "done", "done"
+        claim.state = "done"
 
 
 def desk(db: Database, project: Project, name: str) -> Desk:

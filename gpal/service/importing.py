@@ -56,6 +56,8 @@ def import_file(
         project = projects.lock(tx, (known or projects.add(tx, project_name)).id)
         if project.simulated:
             raise InputError(f"“{project.name}” is a simulation. Import into another project.")
+        if project.archived:
+            raise InputError(f"“{project.name}” is archived. Restore it before importing.")
         return store_file(tx, project, file, tokens, source_lang, target_lang)
 
 

@@ -15,6 +15,7 @@ from gpal.store.database import Database, Transaction
 from gpal.store.schema import Person, Project
 
 MAX_NAME = 100
+MAX_OVERLAP_PEOPLE = 10
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 
 
@@ -64,6 +65,19 @@ def set_strategy(db: Database, project: Project, strategy: str) -> None:
     check_strategy(strategy)
     with db.write() as tx:
         lock(tx, project.id).strategy = strategy
+
+
+def set_overlap(db: Database, project: Project, share: float, people: int = 2) -> None:
+    """Applies to segments finished from now on. A share of 0 also drops the waiting repeats."""
+    if not 0 <= share <= 1:
+        raise InputError(f"The overlap must be a share from 0 to 1, not {share:g}.")
+    if not 2 <= people <= MAX_OVERLAP_PEOPLE:
+        raise InputError(f"An overlap takes 2 to {MAX_OVERLAP_PEOPLE} people, not {people}.")
+    with db.write() as tx:
+        project = lock(tx, project.id)
+        project.overlap_share, project.overlap_people = share, people
+        if not share:
+            segments.cancel_repeats(tx, project.id)
 
 
 def find(tx: Transaction, name: str) -> Project | None:

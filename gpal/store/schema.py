@@ -86,6 +86,10 @@ class Project(Row):
     #: The model's recipe and what overrides it, as options of a `ModelChoice`.
     model: Mapped[Json] = mapped_column(default=dict)
     strategy: Mapped[str] = mapped_column(default="uncertainty")
+    #: This share of the segments goes to this many people, one after another.
+    overlap_share: Mapped[float] = mapped_column(default=0.0)
+    overlap_people: Mapped[int] = mapped_column(default=2)
+    archived: Mapped[bool] = mapped_column(default=False)
     #: Grows with every change that the trainer must react to.
     revision: Mapped[int] = mapped_column(BigInteger, default=0)
     created_at: Mapped[float] = _now()
@@ -98,6 +102,9 @@ class File(Row):
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = _part_of("projects", index=False)
     name: Mapped[str]
+    #: A bilingual file as it came, so that the post-edits can go back into it.
+    original: Mapped[bytes | None] = mapped_column(deferred=True)
+    bilingual: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[float] = _now()
 
 
@@ -106,6 +113,7 @@ class Segment(Row):
     __table_args__ = (
         Index(None, "project_id", "state", "evaluation", "shuffle"),
         Index(None, "project_id", "state", "position"),
+        Index(None, "project_id", "repeats_left"),
         UniqueConstraint("project_id", "position"),
         CheckConstraint("state IN ('free', 'held', 'done')", name="state"),
     )
@@ -123,6 +131,8 @@ class Segment(Row):
     #: Divides a time to give the rate.
     tokens: Mapped[int]
     features: Mapped[Json | None]
+    #: What each placeholder stands for.
+    tags: Mapped[Json | None]
     source_tree: Mapped[str | None] = mapped_column(deferred=True)
     mt_tree: Mapped[str | None] = mapped_column(deferred=True)
     #: Reserved for scoring: its labels never train a scored model.
@@ -130,6 +140,8 @@ class Segment(Row):
     #: Its place in the project's seeded random order.
     shuffle: Mapped[int] = mapped_column(BigInteger)
     state: Mapped[SegmentState] = mapped_column(default="free")
+    #: How many more people should do this finished segment, for the project's overlap.
+    repeats_left: Mapped[int] = mapped_column(default=0)
 
 
 class Person(Row):
@@ -243,6 +255,8 @@ class Claim(Row):
         ForeignKey("picks.id", ondelete="SET NULL"), index=True
     )
     state: Mapped[ClaimState] = mapped_column(default="open")
+    #: For the overlap: somebody else has finished the segment.
+    repeat: Mapped[bool] = mapped_column(default=False)
     skip_reason: Mapped[str | None]
     created_at: Mapped[float] = _now()
     expires_at: Mapped[float]
@@ -323,6 +337,9 @@ class Training(Row):
     refitting: Mapped[bool] = mapped_column(default=False)
     error: Mapped[str | None]
     curves: Mapped[Json | None]
+    #: The time that the unfinished segments will take, and what the model knows of each person.
+    remaining: Mapped[Json | None]
+    team: Mapped[Json | None]
 
 
 class Job(Row):

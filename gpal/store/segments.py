@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Select, func, insert, select, update
 from sqlalchemy.orm import undefer
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Claim, File, Row, Segment, SegmentState
+from gpal.store.schema import Claim, File, Label, Row, Segment, SegmentState
 
 #: Ids in one IN (...), well under every database's limit on parameters.
 _BATCH = 5000
@@ -85,6 +85,23 @@ def random_free(
     tx: Transaction, project_id: int, person_id: int, *, evaluation: bool
 ) -> Segment | None:
     return tx.scalar(_free(project_id, evaluation).where(not_skipped_by(person_id)).limit(1))
+
+
+def next_repeat(tx: Transaction, project_id: int, person_id: int) -> Segment | None:
+    """One of the overlap that nobody holds, and that this person has neither done nor skipped."""
+    held = select(Claim.id).where(Claim.segment_id == Segment.id, Claim.state == "open")
+    done = select(Label.id).where(Label.segment_id == Segment.id, Label.person_id == person_id)
+    return tx.scalar(
+        select(Segment)
+        .where(Segment.project_id == project_id, Segment.repeats_left > 0)
+        .where(~held.exists(), ~done.exists(), not_skipped_by(person_id))
+        .limit(1)
+    )
+
+
+def cancel_repeats(tx: Transaction, project_id: int) -> None:
+    waiting = (Segment.project_id == project_id, Segment.repeats_left > 0)
+    tx.execute(update(Segment).where(*waiting).values(repeats_left=0))
 
 
 def free_between(

@@ -2,6 +2,8 @@
 
 import regex
 
+from gpal.tags import strip_tags
+
 # Stored with each model: rates counted under different rules are not comparable.
 TOKENISER_VERSION = 1
 
@@ -15,8 +17,11 @@ _TOKEN = regex.compile(rf"{_LETTER}[{_LETTER}{_WITHIN_WORD}]*|(?!{_INVISIBLE})\X
 
 
 def tokenize(text: str) -> list[str]:
-    """Split into runs of letters and digits, single marks, and characters of unspaced scripts."""
-    tokens: list[str] = _TOKEN.findall(text)
+    """Split into runs of letters and digits, single marks, and characters of unspaced scripts.
+
+    Inline codes are not tokens.
+    """
+    tokens: list[str] = _TOKEN.findall(strip_tags(text))
     return tokens
 
 

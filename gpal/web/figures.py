@@ -4,7 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import cycle
 from typing import Any, Literal
+
+from gpal.learning.strategy_names import RANDOM
 
 Figure = dict[str, Any]
 Values = Sequence[float | None]
@@ -13,6 +16,8 @@ Axis = Literal["labels", "hours"]
 # Each can be read on the light theme and on the dark one.
 BLUE = "#3b78d8"
 GREY = "#8a8f98"
+ORANGE = "#e07b1a"
+_PALETTE = (BLUE, ORANGE, "#1a9e6e", "#d6497f", "#9467d8", "#17a2b8", "#a8762e", "#8fa31e")
 _GRID = "rgba(128,128,128,0.2)"
 _CLEAR = "rgba(0,0,0,0)"
 #: Up to this many points, each has a marker: a line alone would hide a single one.
@@ -34,7 +39,13 @@ class Curve:
 
 
 def line_chart(
-    curves: Sequence[Curve], *, x_title: str, view: str, empty: str = "", height: int = 270
+    curves: Sequence[Curve],
+    *,
+    x_title: str,
+    view: str,
+    y_title: str = "",
+    empty: str = "",
+    height: int = 270,
 ) -> Figure:
     """The reader's zoom lasts as long as `view` stays the same. `empty` stands in for no curves."""
     axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "visible": bool(curves)}
@@ -46,13 +57,14 @@ def line_chart(
         "margin": {"l": 36, "r": 8, "t": 28, "b": 40},
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
-        "xaxis": axis | {"title": {"text": _plain(x_title), "standoff": 6}, "showgrid": False},
-        "yaxis": axis | {"ticklabelstandoff": 4},
+        "xaxis": axis | {"title": {"text": as_text(x_title), "standoff": 6}, "showgrid": False},
+        "yaxis": axis
+        | {"title": {"text": as_text(y_title), "standoff": 8}, "ticklabelstandoff": 4},
         "showlegend": True,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "hovermode": "x unified",
         "hoverlabel": {"bgcolor": "#262730", "font": {"color": "#fafafa"}},
-        "annotations": [] if curves else [middle | {"text": _plain(empty)}],
+        "annotations": [] if curves else [middle | {"text": as_text(empty)}],
     }
     return {"data": [*map(_band, curves), *map(_line, curves)], "layout": layout}
 
@@ -72,10 +84,39 @@ def learning_curve(curves: Mapping[str, Any] | None, metric: str, axis: Axis, vi
     )
 
 
+def comparison(
+    named: Mapping[str, Mapping[str, Any] | None],
+    metric: str,
+    axis: Axis,
+    view: str,
+    *,
+    y_title: str,
+    synthetic: bool,
+) -> Figure:
+    """One metric of a simulation's series. One that is still None keeps its colour free."""
+    drawn = []
+    for (name, series), colour in zip(named.items(), cycle(_PALETTE)):
+        if series and any(map(_is_number, (scores := series[metric])["mean"])):
+            band = scores["low"], scores["high"]
+            drawn.append(Curve(name, series[axis], scores["mean"], band, colour))
+    # Each strategy's labels give another constant; random's is the one that is not biased.
+    known = sorted(filter(None, named.values()), key=lambda series: series["strategy"] != RANDOM)
+    if known and (constant := known[0]["baseline"].get(metric)):
+        drawn.append(Curve("Constant", known[0][axis], constant, colour=GREY, dashed=True))
+    return line_chart(
+        drawn,
+        x_title=AXIS_TITLES[axis] + " (synthetic times)" * synthetic,
+        y_title=y_title,
+        view=f"{view} {metric} {axis}",
+        empty="No scores yet",
+        height=400,
+    )
+
+
 def _line(curve: Curve) -> dict[str, Any]:
     y = [value if _is_number(value) else None for value in curve.y]
     return {
-        "name": _plain(curve.name),
+        "name": as_text(curve.name),
         "legendgroup": curve.name,
         "x": list(curve.x),
         "y": y,
@@ -107,6 +148,6 @@ def _is_number(value: float | None) -> bool:
     return value is not None and math.isfinite(value)
 
 
-def _plain(text: str) -> str:
+def as_text(text: str) -> str:
     """Plotly reads tags, links among them, in any text."""
     return escape(text, quote=False)

@@ -24,6 +24,8 @@ _SCREENS = (
     _Screen("people", "people", "People", "group"),
     _Screen("edit", "edit", "Post-edit", "edit_note"),
     _Screen("review", "review", "Review", "flag"),
+    _Screen("model", "model", "Model", "query_stats"),
+    _Screen("simulate", "simulate", "Simulate", "science"),
     _Screen("export", "export", "Export", "download"),
     _Screen("settings", "settings", "Settings", "tune"),
 )

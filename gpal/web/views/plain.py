@@ -22,10 +22,10 @@ class Tile(NamedTuple):
     note: str
 
 
-def header(title: str, subtitle: str = "", marks: Iterable[str] = ()) -> None:
+def header(title: str, subtitle: str = "", marks: Iterable[str] = (), level: int = 1) -> None:
     badges = "".join(f'<span class="gpal-mark">{escape(mark)}</span>' for mark in marks)
     st.html(
-        f'<header class="gpal-header"><h1 dir="auto">{escape(title)}</h1>{badges}'
+        f'<header class="gpal-header"><h{level} dir="auto">{escape(title)}</h{level}>{badges}'
         f'<p class="gpal-text">{escape(subtitle)}</p></header>'
     )
 

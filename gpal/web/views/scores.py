@@ -25,16 +25,7 @@ _VERDICTS = {
 def show_scores(project: Project, status: Status) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         frame.section("How well it predicts", _verdict(status))
-        chosen = st.segmented_control(
-            "Plot against",
-            AXIS_TITLES,
-            default="labels",
-            required=True,
-            format_func=AXIS_TITLES.__getitem__,
-            key="axis",
-            label_visibility="collapsed",
-        )
-    axis: Axis = chosen or "labels"
+        axis = ask_axis()
     for metric, column in zip(METRICS, st.columns(len(METRICS), border=True), strict=True):
         name, meaning = MEANINGS[metric]
         with column, st.container(gap="xsmall"):
@@ -42,6 +33,19 @@ def show_scores(project: Project, status: Status) -> None:
             figure = learning_curve(status.curves, metric, axis, project.slug)
             show_chart(figure, key=metric, label=f"{name} against {AXIS_TITLES[axis].lower()}")
             plain.text(meaning, "muted")
+
+
+def ask_axis() -> Axis:
+    chosen = st.segmented_control(
+        "Plot against",
+        AXIS_TITLES,
+        default="labels",
+        required=True,
+        format_func=AXIS_TITLES.__getitem__,
+        key="axis",
+        label_visibility="collapsed",
+    )
+    return chosen or "labels"
 
 
 def _tile(name: str, status: Status, metric: str) -> plain.Tile:

@@ -1,10 +1,12 @@
-"""A project's languages and its time rule."""
+"""A project's languages, how its sentences are picked, and its time rule."""
 
 import streamlit as st
 
+from gpal.learning.choice import GP_MODELS, ModelChoice
 from gpal.service import Project, projects, review
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
+from gpal.web.views.choices import ask_model, ask_strategy
 
 
 def show_settings(project: Project) -> None:
@@ -16,6 +18,8 @@ def show_settings(project: Project) -> None:
             with plain.errors_shown():
                 projects.set_languages(database(), project, source, target)
                 frame.done("The languages are saved.")
+    with st.container(border=True):
+        _ask_picking(project)
     with st.form(f"time-rule-{project.id}"):
         _ask_time_rule(project)
 
@@ -32,6 +36,31 @@ def ask_languages(project: Project | None) -> tuple[str, str]:
         for column, side, language in zip(st.columns(2), ("Source", "Target"), known, strict=True)
     )
     return source, target
+
+
+def apply_picking(project: Project, model: ModelChoice, strategy: str) -> str:
+    """Returns what to tell the manager."""
+    projects.set_model(database(), project, model)  # first, since only it can be refused
+    projects.set_strategy(database(), project, strategy)
+    return f"“{project.name}” now picks by {strategy}, with the model {model}."
+
+
+def _ask_picking(project: Project) -> None:
+    frame.section(
+        "How sentences are picked",
+        "Translators can carry on: the present model picks until a new one is fitted.",
+    )
+    left, right = st.columns(2)
+    with left:
+        strategy = ask_strategy(project.strategy, project.slug)
+    with right:
+        model = ask_model(GP_MODELS, projects.model_of(project), f"of {project.slug}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        saving = st.button("Save strategy and model", disabled=model is None)
+        frame.link("simulate", "Compare them in a simulation", project.slug)
+    if saving and model:
+        with plain.errors_shown():
+            frame.done(apply_picking(project, model, strategy))
 
 
 def _ask_time_rule(project: Project) -> None:

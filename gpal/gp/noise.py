@@ -50,3 +50,25 @@ class LengthNoise(Noise):
     def gradient(self, inputs: Inputs, weights: Floats) -> Gradient:
         yield self.base, float(weights.sum())
         yield self.short, float((weights / inputs[self.column]).sum())
+
+
+@dataclass(frozen=True)
+class ScaledNoise(Noise):
+    """noise × exp(unit · x·slopes): some kinds of input are harder to predict than others."""
+
+    noise: Noise
+    column: str
+    slopes: Parameter  # one for each feature
+    unit: float  # a typical slope, so that the optimiser sees numbers of about one
+
+    def variance(self, inputs: Inputs) -> Floats:
+        return self.noise.variance(inputs) * self._factors(inputs)
+
+    def gradient(self, inputs: Inputs, weights: Floats) -> Gradient:
+        scaled = weights * self._factors(inputs)
+        yield from self.noise.gradient(inputs, scaled)
+        yield self.slopes, self.unit * (scaled * self.noise.variance(inputs)) @ inputs[self.column]
+
+    def _factors(self, inputs: Inputs) -> Floats:
+        factors: Floats = np.exp(self.unit * (inputs[self.column] @ self.slopes.value))
+        return factors

@@ -12,8 +12,9 @@ from gpal.gp.inputs import Inputs
 from gpal.learning.choice import Features
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import Sentences
-from gpal.text.features import FEATURE_NAMES, Text, Vocabulary, dense_features
+from gpal.text.features import FEATURE_TITLES, Text, Vocabulary, dense_features
 from gpal.text.ngrams import Tfidf, character_counts, word_counts
+from gpal.text.phrases import Phrases
 from gpal.text.scaling import CLIP, Scaling
 from gpal.text.tokens import TOKENISER_VERSION
 
@@ -32,6 +33,7 @@ class Encoder:
 
     words: list[Vocabulary]  # of the source and of the MT; empty if the text is not used
     given: list[str]
+    per_token: bool  # each given feature is there twice, the second time divided by the length
     scaling: Scaling
     ngrams: dict[str, Tfidf]
 
@@ -44,9 +46,12 @@ class Encoder:
         *,
         features: Features = "all",
         ngrams: bool = True,
-        clip: float | None = CLIP,
+        plain: bool = False,
     ) -> Self:
-        """Take statistics from a seeded sample of the pool. Unknown languages are guessed."""
+        """Take statistics from a seeded sample of the pool. Unknown languages are guessed.
+
+        With `plain`, features are standardised and nothing more: not clipped, not taken per token.
+        """
         if len(sentences) == 0:
             raise InputError("There are no sentences to take statistics from.")
         sample = sentences.take(capped_sample(len(sentences), MAX_SAMPLE, seed=0))
@@ -58,19 +63,25 @@ class Encoder:
             )
         sides = {} if features == "given" else _split(sample)
         words = list(map(Vocabulary.fit, sides.values(), (source_lang, target_lang)))
-        scaling = Scaling.fit(_dense(sample, sides, words, given), clip)
+        dense = _dense(sample, sides, words, given, per_token=not plain)
+        scaling = Scaling.fit(dense, None if plain else CLIP)
         counts = _ngram_counts(sides) if ngrams else {}
-        return cls(words, given, scaling, {name: Tfidf.fit(c) for name, c in counts.items()})
+        tfidfs = {name: Tfidf.fit(column) for name, column in counts.items()}
+        return cls(words, given, not plain, scaling, tfidfs)
 
     @property
     def feature_names(self) -> list[str]:
-        return [*(FEATURE_NAMES if self.words else ()), *self.given]
+        """In plain words, one for each column of the dense features."""
+        built_in = FEATURE_TITLES.values() if self.words else ()
+        shares = (f"{name} per token" for name in self.given if self.per_token)
+        return [*built_in, *self.given, *shares]
 
     def encode(self, sentences: Sentences) -> Inputs:
         sides = _split(sentences) if self.words else {}
         counts = _ngram_counts(sides) if self.ngrams else {}
         columns = {name: tfidf.apply(counts[name]) for name, tfidf in self.ngrams.items()}
-        columns[FEATURES] = self.scaling.apply(_dense(sentences, sides, self.words, self.given))
+        dense = _dense(sentences, sides, self.words, self.given, self.per_token)
+        columns[FEATURES] = self.scaling.apply(dense)
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
         return Inputs.of(**columns)
 
@@ -85,8 +96,9 @@ class Encoder:
                 f"this is version {TOKENISER_VERSION}. It must be fitted again."
             )
         return cls(
-            [Vocabulary(**side) for side in data["words"]],
+            [Vocabulary(side["language"], Phrases(**side["phrases"])) for side in data["words"]],
             data["given"],
+            data["per_token"],
             Scaling(**data["scaling"]),
             {name: Tfidf(**statistics) for name, statistics in data["ngrams"].items()},
         )
@@ -105,10 +117,14 @@ def _dense(
     sides: dict[str, list[Text]],
     words: Sequence[Vocabulary],
     given: Sequence[str],
+    per_token: bool,
 ) -> Floats:
     built_in = [dense_features(sides["source"], sides["mt"], *words)] if words else []
     missing = np.full(len(sentences), np.nan)
-    return np.column_stack([*built_in, *(sentences.given.get(name, missing) for name in given)])
+    columns = [sentences.given.get(name, missing) for name in given]
+    # Many features are totals over a sentence, a log probability say, while the target is a rate.
+    shares = [column / np.maximum(sentences.tokens, 1) for column in columns if per_token]
+    return np.column_stack([*built_in, *columns, *shares])
 
 
 def _ngram_counts(sides: dict[str, list[Text]]) -> dict[str, Any]:

@@ -4,21 +4,67 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpal.tags import strip_tags
 from gpal.text.lexicon import choose_language, zipf
+from gpal.text.phrases import Phrases
 from gpal.text.tokens import tokenize
 
 _RARE_ZIPF = 4.0  # under ten in a million
-_SIDE = (
-    *("log_tokens", "log_characters", "word_length", "punctuation", "digits", "capitals"),
-    *("repetition", "pool_frequency", "zipf_mean", "zipf_min", "rare_words", "unknown_words"),
-)
-_PAIR = ("token_ratio", "character_ratio", "trigrams", "untranslated", "punctuation_mismatch")
-FEATURE_NAMES = (*(f"{side}_{name}" for side in ("source", "mt") for name in _SIDE), *_PAIR)
+_CONTENT_ZIPF = 5.5  # commoner words are mostly articles, prepositions and the like
+_QUOTES = frozenset('"«»“”„「」')
+_BRACKETS = frozenset("()[]（）")
+_COMMAS = frozenset(",，、،")
+_STOPS = frozenset(".!?…。！？؟।")
+_SHORT_WORD = 3  # letters: two languages share such words by chance
+
+# In the order in which `_side` and `_pair` give them.
+_SIDE = {
+    "log_tokens": "Length of the {} in words",
+    "log_characters": "Length of the {} in characters",
+    "word_length": "Word length in the {}",
+    "punctuation": "Punctuation in the {}",
+    "digits": "Numbers in the {}",
+    "capitals": "Capitalised words in the {}",
+    "repetition": "Repeated words in the {}",
+    "commas": "Commas in the {}",
+    "quotes": "Quotation marks in the {}",
+    "unpaired": "An unclosed quotation mark or bracket in the {}",
+    "final_stop": "Whether the {} ends like a sentence",
+    "zipf_mean": "How common the words of the {} are",
+    "zipf_min": "The rarest word of the {}",
+    "rare_words": "Rare words in the {}",
+    "unknown_words": "Unknown words in the {}",
+    "unknown_lower": "Unknown words in the {}, names aside",
+    "content_runs": "Runs of content words in the {}",
+    "pool_frequency": "How often the job uses the words of the {}",
+    "seen_tokens": "Words of the {} found elsewhere in the job",
+    "seen_pairs": "Word pairs of the {} found elsewhere in the job",
+    "seen_triples": "Three-word phrases of the {} found elsewhere in the job",
+    "cohesion": "How well neighbouring words of the {} go together",
+}
+_PAIR = {
+    "token_ratio": "Length of the MT against the source, in words",
+    "character_ratio": "Length of the MT against the source, in characters",
+    "length_mismatch": "Difference in length, either way",
+    "trigrams": "Spelling shared by source and MT",
+    "untranslated": "Words left untranslated",
+    "untranslated_lower": "Words left untranslated, names aside",
+    "foreign_words": "Source-language words in the MT",
+    "punctuation_mismatch": "Punctuation that differs between source and MT",
+    "brevity": "Being very short",
+}
+#: What each feature is called on a page.
+FEATURE_TITLES = {
+    f"{side.lower()}_{name}": title.format(side)
+    for side in ("source", "MT")
+    for name, title in _SIDE.items()
+} | _PAIR
 
 
 @dataclass(frozen=True)
@@ -28,78 +74,95 @@ class Text:
     lower: str
     tokens: list[str]  # in lower case
     words: list[str]  # the tokens that start with a letter
+    uncapitalised: list[str]  # the words that are unlikely to be names
     marks: list[str]  # the tokens that are punctuation or symbols
-    capitals: int  # the number of tokens that start with one
 
     @classmethod
     def of(cls, text: str) -> Self:
         cased = tokenize(text)
         tokens = [token.lower() for token in cased]
         return cls(
-            lower=text.lower(),
+            lower=strip_tags(text).lower(),
             tokens=tokens,
             words=[token for token in tokens if token[0].isalpha()],
+            uncapitalised=[t.lower() for t in cased if t[0].isalpha() and not t[0].isupper()],
             marks=[token for token in tokens if not token[0].isalnum()],
-            capitals=sum(token[0].isupper() for token in cased),
         )
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What is known of one side's words: their language, and their counts in the pool."""
+    """What is known of one side's words: their language, and their use in the pool."""
 
     language: str | None
-    counts: dict[str, int]
+    phrases: Phrases
 
     @classmethod
     def fit(cls, texts: Sequence[Text], language: str | None) -> Self:
         counts = Counter(word for text in texts for word in text.words)
-        # Seen once counts as unseen, so a sentence does not look commoner for being in the sample.
-        repeated = {word: count for word, count in counts.items() if count > 1}
-        return cls(choose_language(language, counts), repeated)
+        return cls(choose_language(language, counts), Phrases.fit(text.tokens for text in texts))
 
 
 def dense_features(
     sources: Sequence[Text], mts: Sequence[Text], source_words: Vocabulary, mt_words: Vocabulary
 ) -> NDArray[np.float64]:
-    """A row per segment and a column for each of `FEATURE_NAMES`."""
+    """A row per segment and a column for each of `FEATURE_TITLES`."""
+    languages = source_words.language, mt_words.language
     rows = [
-        (*_side(source, source_words), *_side(mt, mt_words), *_pair(source, mt))
+        (*_side(source, source_words), *_side(mt, mt_words), *_pair(source, mt, *languages))
         for source, mt in zip(sources, mts, strict=True)
     ]
-    return np.array(rows, dtype=float).reshape(len(rows), len(FEATURE_NAMES))
+    return np.array(rows, dtype=float).reshape(len(rows), len(FEATURE_TITLES))
 
 
 def _side(text: Text, vocabulary: Vocabulary) -> tuple[float, ...]:
     tokens, words = max(len(text.tokens), 1), max(len(text.words), 1)
     zipfs = [zipf(word, vocabulary.language) for word in text.words]
+    commas, quotes, brackets = (
+        sum(mark in kind for mark in text.marks) for kind in (_COMMAS, _QUOTES, _BRACKETS)
+    )
     return (
         math.log1p(len(text.tokens)),
         math.log1p(len(text.lower)),
         sum(map(len, text.words)) / words,
         len(text.marks) / tokens,
         (len(text.tokens) - len(text.words) - len(text.marks)) / tokens,
-        text.capitals / tokens,
+        (len(text.words) - len(text.uncapitalised)) / tokens,
         (len(text.words) - len(set(text.words))) / words,
-        sum(math.log(vocabulary.counts.get(word, 1)) for word in text.words) / words,
+        commas / tokens,
+        quotes / tokens,
+        quotes % 2 or brackets % 2,
+        not _STOPS.isdisjoint(text.tokens[-1:]),
         sum(zipfs) / words,
         min(zipfs, default=0.0),
         sum(value < _RARE_ZIPF for value in zipfs) / words,
         zipfs.count(0.0) / words,
+        sum(zipf(word, vocabulary.language) == 0 for word in text.uncapitalised) / tokens,
+        sum(max(pair) < _CONTENT_ZIPF for pair in pairwise(zipfs)) / words,
+        *vocabulary.phrases.familiarity(text.tokens),
     )
 
 
-def _pair(source: Text, mt: Text) -> tuple[float, ...]:
+def _pair(
+    source: Text, mt: Text, source_lang: str | None, target_lang: str | None
+) -> tuple[float, ...]:
+    tokens = max(len(mt.tokens), 1)
     source_trigrams, mt_trigrams = _trigrams(source.lower), _trigrams(mt.lower)
     source_words = set(source.words)
     surplus = Counter(source.marks)
     surplus.subtract(mt.marks)
+    character_ratio = math.log((1 + len(mt.lower)) / (1 + len(source.lower)))
     return (
         math.log((1 + len(mt.tokens)) / (1 + len(source.tokens))),
-        math.log((1 + len(mt.lower)) / (1 + len(source.lower))),
+        character_ratio,
+        abs(character_ratio),
         len(source_trigrams & mt_trigrams) / max(len(source_trigrams | mt_trigrams), 1),
         sum(word in source_words for word in mt.words) / max(len(mt.words), 1),
-        sum(map(abs, surplus.values())) / max(len(mt.tokens), 1),
+        sum(len(w) > _SHORT_WORD and w in source_words for w in mt.uncapitalised) / tokens,
+        # Ten times commoner in the source language than in the target language.
+        sum(zipf(word, source_lang) > zipf(word, target_lang) + 1 for word in mt.words) / tokens,
+        sum(map(abs, surplus.values())) / tokens,
+        1 / tokens,
     )
 
 

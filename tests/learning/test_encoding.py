@@ -35,8 +35,8 @@ def test_given_features_are_standardised_clipped_and_filled_with_the_mean():
     encoder = Encoder.fit(sentences(feat_a=[1, 3, np.nan, 1, 3], feat_empty=[np.nan] * 5))
     assert encoder.given == ["feat_a"]
     job = sentences(feat_a=[3, 100, np.nan, np.inf, 0], feat_new=[1.0] * 5)
-    assert_allclose(encoder.encode(job)["features"][:, -1], [1, 4, 0, 0, -2])
-    assert_allclose(encoder.encode(sentences())["features"][:, -1], 0)
+    assert_allclose(encoder.encode(job)["features"][:, -2], [1, 4, 0, 0, -2])
+    assert_allclose(encoder.encode(sentences())["features"][:, -2], 0)
 
 
 @pytest.mark.parametrize(

@@ -46,8 +46,10 @@ def test_fitted_hyperparameters_survive_json(encoder):
     stored = json.loads(json.dumps(recipes.to_json(ModelChoice(), gp)))
     restored = recipes.from_json(stored, encoder)
     assert (restored.kernel(inputs, inputs) == gp.kernel(inputs, inputs)).all()
-    assert restored.noise.base.value == gp.noise.base.value != start.noise.base.value
-    assert restored.noise.base.prior == start.noise.base.prior
+    assert (
+        restored.noise.noise.base.value == gp.noise.noise.base.value != start.noise.noise.base.value
+    )
+    assert restored.noise.noise.base.prior == start.noise.noise.base.prior
 
 
 def test_unknown_recipes_and_hyperparameters_are_refused(encoder):

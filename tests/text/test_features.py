@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 import wordfreq
 
-from gpal.text.features import FEATURE_NAMES, Text, Vocabulary, dense_features
+from gpal.text.features import FEATURE_TITLES, Text, Vocabulary, dense_features
 from gpal.text.lexicon import choose_language, zipf
 
 
@@ -18,7 +18,10 @@ def test_features_of_a_worked_example():
         "mt_digits": 1 / 7,
         "mt_capitals": 2 / 7,
         "mt_repetition": 1 / 5,
-        "mt_pool_frequency": 2 * math.log(2) / 5,
+        "mt_pool_frequency": 0,
+        "mt_final_stop": 1,
+        "mt_unknown_lower": 0,
+        "brevity": 1 / 7,
         "mt_zipf_min": 0,
         "mt_unknown_words": 1 / 5,
         "source_unknown_words": 1 / 4,
@@ -26,7 +29,7 @@ def test_features_of_a_worked_example():
         "untranslated": 1 / 5,
         "punctuation_mismatch": 2 / 7,
     }
-    features = dict(zip(FEATURE_NAMES, row, strict=True))
+    features = dict(zip(FEATURE_TITLES, row, strict=True))
     assert {name: features[name] for name in expected} == pytest.approx(expected)
 
 

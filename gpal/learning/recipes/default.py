@@ -1,38 +1,52 @@
 """The recipe that needs no tuning, and the constant that it must beat. See docs/method.md."""
 
 import math
+from functools import partial
+
+import numpy as np
 
 from gpal.gp.kernels import Bias, Linear, Sum
 from gpal.gp.model import GP
-from gpal.gp.noise import ConstantNoise, LengthNoise
+from gpal.gp.noise import ConstantNoise, LengthNoise, ScaledNoise
 from gpal.gp.parameters import Parameter
-from gpal.learning.choice import ModelChoice
+from gpal.learning.choice import ModelChoice, parse_warp
 from gpal.learning.encoding import FEATURES, TOKENS, Encoder
 from gpal.learning.recipes.parts import named_kernel, named_warp
 
 TYPICAL_RATE = 2.0  # seconds per token, before any label is seen
 
-_prior = Parameter.log_normal
+# Half a unit wide in the log. With a whole unit, a few dozen labels of short sentences can put all
+# the noise down to their length, and the model is then overconfident about every long one.
+_prior = partial(Parameter.log_normal, width=0.5)
 
 
 def default_gp(choice: ModelChoice, encoder: Encoder) -> GP:
     # Variances are of the log rate. The priors say that the text explains the smaller part of it.
-    width = len(encoder.feature_names)
+    width, warp = len(encoder.feature_names), choice.warp or "log-tanh2"
     terms = (
-        Bias(_prior(1.0)),
-        named_kernel(
-            choice.kernel or "matern52+linear", FEATURES, width, variance=0.08, priors=True
-        ),
-        *(Linear(column, _prior(0.02)) for column in sorted(encoder.ngrams)),
+        _level(),
+        named_kernel(choice.kernel or "matern52+linear", FEATURES, width, 0.16, _prior),
+        *(Linear(column, _prior(0.03)) for column in sorted(encoder.ngrams)),
     )
-    noise = LengthNoise(TOKENS, base=_prior(0.2), short=_prior(2.0))
-    return GP(Sum(terms), noise, named_warp(choice.warp or "log", priors=True), _typical())
+    noise = ScaledNoise(
+        LengthNoise(TOKENS, base=_prior(0.45), short=_prior(2.0)),
+        FEATURES,
+        slopes=Parameter.normal(np.zeros(width)),
+        unit=0.2 / math.sqrt(width),
+    )
+    return GP(Sum(terms), noise, named_warp(warp, priors=True), _typical(warp))
 
 
 def constant_gp(choice: ModelChoice, encoder: Encoder) -> GP:
-    warp = named_warp(choice.warp or "log", priors=True)
-    return GP(Bias(_prior(1.0)), ConstantNoise(_prior(0.5)), warp, _typical())
+    warp, noise = choice.warp or "log", ConstantNoise(Parameter.log_normal(0.5))
+    return GP(_level(), noise, named_warp(warp, priors=True), _typical(warp))
 
 
-def _typical() -> Parameter:
-    return Parameter.real(math.log(TYPICAL_RATE), fixed=True)
+def _level() -> Bias:
+    """How far this project's rates are from the typical one."""
+    return Bias(Parameter.log_normal(1.0))
+
+
+def _typical(warp: str) -> Parameter:
+    log, _ = parse_warp(warp)
+    return Parameter.real(math.log(TYPICAL_RATE) if log else TYPICAL_RATE, fixed=True)

@@ -18,7 +18,6 @@ from gpal.learning.recipes.default import constant_gp, default_gp
 from gpal.learning.recipes.parts import dense_gp, fit_dense
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import Sentences
-from gpal.text.scaling import CLIP
 
 FIRST_FIT = 10  # labels
 REFIT_GROWTH = 1.25
@@ -29,7 +28,7 @@ class _Recipe:
     build: Callable[[ModelChoice, Encoder], GP] | None  # None: not a GP
     features: Features = "all"
     ngrams: bool = False
-    clip: float | None = CLIP
+    plain: bool = False
     restarts: int = 0
     max_labels: int = 1500  # that hyperparameters are fitted on
 
@@ -42,7 +41,7 @@ def _thesis_gp(choice: ModelChoice, encoder: Encoder) -> GP:
 
 _RECIPES = {
     DEFAULT: _Recipe(default_gp, ngrams=True),
-    "thesis": _Recipe(_thesis_gp, features="given", clip=None, restarts=2, max_labels=3000),
+    "thesis": _Recipe(_thesis_gp, features="given", plain=True, restarts=2, max_labels=3000),
     "constant": _Recipe(constant_gp),
     **dict.fromkeys(BASELINES, _Recipe(None)),
 }
@@ -57,7 +56,7 @@ def fit_encoder(choice: ModelChoice, sentences: Sentences) -> Encoder:
         choice.target_lang,
         features=choice.features or recipe.features,
         ngrams=recipe.ngrams,
-        clip=recipe.clip,
+        plain=recipe.plain,
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,9 @@ from gpal.gp.parameters import Parameter, parameters
 from gpal.gp.warps import Chain, Identity, Log, Tanh, Warp
 from gpal.learning.choice import parse_kernel, parse_warp
 
+#: Makes a positive parameter that starts at a value, with or without a prior around it.
+Positive: TypeAlias = Callable[[float], Parameter]
+
 _STATIONARY: dict[str, Callable[[str, Parameter, Parameter], kernels.Kernel]] = {
     "se": kernels.SquaredExponential,
     "matern32": kernels.Matern32,
@@ -24,9 +28,10 @@ _STATIONARY: dict[str, Callable[[str, Parameter, Parameter], kernels.Kernel]] = 
 
 def dense_gp(column: str, width: int, kernel: str, warp: str, *, priors: bool) -> GP:
     """For `width` standardised features, and warped labels whose spread is roughly one."""
+    positive: Positive = Parameter.log_normal if priors else Parameter.positive
     return GP(
-        named_kernel(kernel, column, width, variance=0.3, priors=priors),
-        ConstantNoise(_positive(0.3, priors)),
+        named_kernel(kernel, column, width, 0.3, positive),
+        ConstantNoise(positive(0.3)),
         named_warp(warp, priors=priors),
         mean=Parameter.real(0.0),
     )
@@ -45,14 +50,14 @@ def fit_dense(
 
 
 def named_kernel(
-    kernel: str, column: str, width: int, *, variance: float, priors: bool
+    kernel: str, column: str, width: int, variance: float, positive: Positive
 ) -> kernels.Kernel:
     """Its terms start with equal shares of `variance`, at a typical standardised input."""
     parsed = parse_kernel(kernel)
     terms = []
     for names in parsed:
         share = (variance / len(parsed)) ** (1 / len(names))
-        factors = tuple(_leaf(name, column, width, share, priors) for name in names)
+        factors = tuple(_leaf(name, column, width, share, positive) for name in names)
         terms.append(kernels.Product(factors) if len(factors) > 1 else factors[0])
     return kernels.Sum(tuple(terms)) if len(terms) > 1 else terms[0]
 
@@ -67,9 +72,9 @@ def named_warp(warp: str, *, priors: bool) -> Warp:
         # Low steps keep a small sample near the plain warp. The narrow prior on steepness keeps a
         # step from closing on tied labels, where the likelihood has no upper bound.
         tanh = Tanh(
-            a=Parameter.log_normal(np.full(terms, 0.1)),
+            a=Parameter.log_normal(np.full(terms, 0.12)),
             b=Parameter.log_normal(np.full(terms, 1.5), width=0.4),
-            c=Parameter.normal(places),
+            c=Parameter.normal(1.3 * places - 0.35),  # two steps: at 2.7 and 0.7 s a token
         )
     else:
         ones = np.ones(terms)
@@ -77,23 +82,21 @@ def named_warp(warp: str, *, priors: bool) -> Warp:
     return Chain((Log(), tanh)) if log else tanh
 
 
-def _leaf(name: str, column: str, width: int, variance: float, priors: bool) -> kernels.Kernel:
+def _leaf(
+    name: str, column: str, width: int, variance: float, positive: Positive
+) -> kernels.Kernel:
     if name in _STATIONARY:
-        lengthscale = _positive(math.sqrt(width), priors)
-        return _STATIONARY[name](column, _positive(variance, priors), lengthscale)
+        lengthscale = positive(math.sqrt(width))
+        return _STATIONARY[name](column, positive(variance), lengthscale)
     if name == "linear":
-        return kernels.Linear(column, _positive(variance / width, priors))
+        return kernels.Linear(column, positive(variance / width))
     half = math.sqrt(variance) / 2
-    slopes = _positive(half / width, priors)
+    slopes = positive(half / width)
     if name == "polynomial":
-        return kernels.Polynomial(column, slopes, _positive(half, priors))
+        return kernels.Polynomial(column, slopes, positive(half))
     # Normalising leaves only the ratio of slopes to offset, and the height must be put back.
     shape = kernels.Polynomial(column, slopes, Parameter.positive(half, fixed=True))
-    return kernels.Product((kernels.Bias(_positive(variance, priors)), kernels.Normalised(shape)))
-
-
-def _positive(value: float, prior: bool) -> Parameter:
-    return Parameter.log_normal(value) if prior else Parameter.positive(value)
+    return kernels.Product((kernels.Bias(positive(variance)), kernels.Normalised(shape)))
 
 
 def _is_untied(gp: GP) -> bool:

@@ -1,0 +1,49 @@
+"""Ten-fold accuracy on the thesis's own folds, beside its best figures and the baselines."""
+
+import argparse
+
+from benchmarks.common import labelled_pool, languages, print_table
+from gpal.learning.choice import ModelChoice
+from gpal.learning.evaluation import cross_validate
+
+# NLPD, MAE and r: the best of the 15 models in Table 5.2 of Beck's thesis, figure by figure.
+THESIS = {
+    "en-es": (1.271, 0.790, 0.385),
+    "fr-en": (0.751, 0.482, 0.323),
+    "en-de": (1.566, 1.058, 0.369),
+}
+MODELS = (("default", "all"), ("default", "text"), ("ridge", "all"), ("svr", "all"))
+
+
+def cells(summary):
+    return [
+        "–" if mean is None else f"{mean:.3f} ± {error:.3f}"
+        for mean, error in zip(*summary, strict=True)
+    ]
+
+
+def rows(name, models, jobs):
+    pool = labelled_pool(name)
+    for model, features in MODELS:
+        if model in models:
+            choice = ModelChoice(model, features=features, **languages(name))
+            evaluation = cross_validate(choice, pool, jobs=jobs)
+            yield name, str(choice), *cells(evaluation.model)
+    yield name, "constant", *cells(evaluation.baseline)
+    yield name, "thesis, best of 15", *(f"{figure:.3f}" for figure in THESIS[name]), "–"
+
+
+def main():
+    names = list(dict(MODELS))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pools", nargs="+", choices=THESIS, default=list(THESIS))
+    parser.add_argument("--models", nargs="+", choices=names, default=names)
+    parser.add_argument("--jobs", type=int, default=1, help="folds to fit at once")
+    options = parser.parse_args()
+    for name in options.pools:
+        headers = "Pool", "Model", "NLPD", "MAE", "r", "80% coverage"
+        print_table(headers, rows(name, options.models, options.jobs))
+
+
+if __name__ == "__main__":
+    main()

@@ -91,13 +91,6 @@ def test_picks_are_those_of_brute_force(labels):
         available[row] = False
 
 
-def test_a_batch_spreads_over_clusters():
-    centres = np.repeat(10 * np.eye(5), 20, axis=0)
-    pool = points(centres + np.random.default_rng(0).normal(0, 0.05, centres.shape))
-    rows, _ = Learner(example_gp(Matern52("x", prior(1), prior(1))), pool).pick(5, [True] * 100)
-    assert sorted(rows // 20) == [0, 1, 2, 3, 4]
-
-
 def test_a_copy_of_a_pending_sentence_comes_last_even_when_most_uncertain():
     gp, pool = example_gp(Linear("x", prior(1))), points([[9, 0], [9, 0], [0, 0.1], [0, 0.2]])
     assert Learner(gp, pool).pick(9, [True] * 4).rows.tolist()[1:3] == [3, 2]

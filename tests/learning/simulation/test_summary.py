@@ -1,0 +1,115 @@
+"""Summaries of synthetic curves, whose true savings are known."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from gpal.learning.simulation import Curve, summarise
+
+LABELS = np.arange(50, 501, 10)
+
+
+def curves(strategy, repeats=10, *, pace=1.0, seconds=60.0, noise=0.002, seed=0):
+    """A strategy with `pace` 2 learns as much from one label as random does from two."""
+    easiness = np.random.default_rng(0).normal(0, 0.1, repeats)  # of each repeat's test set
+    rng = np.random.default_rng([seed, len(strategy)])
+    found = []
+    for repeat in range(repeats):
+        drift = np.cumsum([0, *rng.normal(0, noise, len(LABELS) - 1)]) / 3
+        nlpd = (1 + easiness[repeat] + 4 / np.sqrt(50 + pace * (LABELS - 50)) + drift).tolist()
+        spent = np.cumsum([3000, *(10 * seconds * rng.uniform(0.9, 1.1, len(LABELS) - 1))])
+        axes, r = (LABELS.tolist(), spent.tolist()), [None, *nlpd[1:]]
+        found.append(Curve("default", strategy, repeat, *axes, nlpd, nlpd, r, nlpd, nlpd))
+    return found
+
+
+def verdict(repeats=10, **options):
+    ours = curves("uncertainty", repeats, **options)
+    random = curves(
+        "random", repeats, **{k: options[k] for k in options.keys() & {"noise", "seed"}}
+    )
+    return summarise(ours + random)["series"][0]["verdict"]
+
+
+def test_a_known_saving_is_found():
+    found = verdict(pace=2.0)
+    assert found["labels"]["outcome"] == found["hours"]["outcome"] == "saves"
+    assert found["labels"]["saved"] == pytest.approx(225, abs=25)
+    assert found["hours"]["saved"] == pytest.approx(225 / 60, abs=0.4)
+    assert found["labels"]["low"] <= found["labels"]["saved"] <= found["labels"]["high"]
+    assert f"saves about {found['labels']['saved']:.0f} of" in found["text"]
+
+
+def test_a_cost_is_called_a_cost():
+    found = verdict(pace=0.5)
+    assert found["labels"]["outcome"] == "costs" and "costs about 2" in found["text"]
+    assert found["labels"]["saved"] == pytest.approx(-225, abs=25)
+
+
+def test_cheaper_labels_save_hours_only():
+    found = verdict(seconds=30.0)
+    assert (found["labels"]["outcome"], found["hours"]["outcome"]) == ("noise", "saves")
+    assert found["hours"]["saved"] == pytest.approx(450 * 30 / 3600, rel=0.15)
+
+
+def test_a_lead_that_is_gone_by_the_end_is_no_saving():
+    random = curves("random")
+    lead = 0.05 * (LABELS > 50) * (LABELS < 200)
+    ours = [replace(c, strategy="uncertainty", nlpd=list(c.nlpd - lead)) for c in random]
+    found = summarise(ours + random)["series"][0]["verdict"]
+    assert found["labels"]["outcome"] == "ahead" and found["labels"]["saved"] is None
+    assert "within noise" in found["text"]
+
+
+@pytest.mark.parametrize("repeats", [3, 10])
+def test_equal_strategies_are_seldom_told_apart(repeats):
+    verdicts = [verdict(repeats, noise=0.02, seed=seed) for seed in range(200)]
+    for axis in ("labels", "hours"):
+        alarms = sum(found[axis]["outcome"] != "noise" for found in verdicts)
+        assert stats.binomtest(alarms, 200, 0.05, alternative="greater").pvalue > 0.01
+
+
+def test_identical_curves_are_within_noise():
+    random = curves("random")
+    ours = [replace(curve, strategy="uncertainty") for curve in random]
+    assert "is within noise" in summarise(ours + random)["series"][0]["verdict"]["text"]
+
+
+def test_two_repeats_are_too_few():
+    found = verdict(repeats=2, pace=5.0)
+    assert found["labels"]["outcome"] == "too-few" and "Too few repeats" in found["text"]
+
+
+def test_a_lone_band_is_a_t_interval_and_paired_bands_are_that_of_the_difference():
+    ours, random = curves("uncertainty"), curves("random")
+    last, other = (np.array([curve.nlpd[-1] for curve in each]) for each in (ours, random))
+    band = summarise(ours)["series"][0]["nlpd"]
+    interval = stats.ttest_1samp(last, 0).confidence_interval(0.9)
+    assert (band["low"][-1], band["high"][-1]) == pytest.approx(interval)
+
+    band = summarise(ours + random)["series"][0]["nlpd"]
+    low, high = stats.ttest_rel(last, other).confidence_interval(0.9)
+    assert band["mean"][-1] == pytest.approx(last.mean())
+    assert band["high"][-1] - band["low"][-1] == pytest.approx((high - low) / np.sqrt(2))
+
+
+def test_any_part_of_a_run_gives_plain_json_in_any_order():
+    run = curves("uncertainty", 4) + curves("random", 4) + curves("per-second", 4)
+    run = [run[index] for index in np.random.default_rng(0).permutation(12)]
+    for count in range(13):
+        summary = summarise(run[:count])
+        assert json.loads(json.dumps(summary, allow_nan=False)) == summarise(run[:count][::-1])
+        assert {s["strategy"] for s in summary["series"]} == {c.strategy for c in run[:count]}
+    assert [(s["repeats"], s["r"]["mean"][0]) for s in summary["series"]] == [(4, None)] * 3
+
+
+def test_only_the_repeats_and_steps_that_all_have_are_averaged():
+    random = curves("random", 3)
+    short = {k: v[:-1] for k, v in random[0].to_json().items() if isinstance(v, list)}
+    random[0] = replace(random[0], **short)
+    ours = [replace(curve, strategy="uncertainty") for curve in random[:2]]
+    for series in summarise(ours + random)["series"]:
+        assert (series["repeats"], series["labels"]) == (2, LABELS[:-1].tolist())

@@ -1,0 +1,127 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from gpal.errors import InputError
+from gpal.gp.posterior import condition
+from gpal.learning import recipes
+from gpal.learning.choice import ModelChoice
+from gpal.learning.curves import baseline_prefixes
+from gpal.learning.learner import Learner
+from gpal.learning.simulation import Curve, Plan, simulate
+from gpal.learning.simulation.splitting import split
+from gpal.learning.strategy_names import STRATEGIES
+from tests.learning.simulation.pools import MODEL, small_plan, synthetic_pool
+
+
+def run(pool, **changes):
+    return list(simulate(pool, small_plan(**{"repeats": 1} | changes), jobs=1))
+
+
+@pytest.mark.parametrize("strategy", ["per-second", "document-order"])
+def test_a_curve_equals_starting_afresh_at_every_step(strategy):
+    pool = replace(synthetic_pool(), flagged=np.arange(80) % 5 == 0)
+    (curve,) = run(pool, strategies=(strategy,), initial=8, budget=26)
+    parts = split(pool, small_plan(initial=8), repeat=0)
+    train, test = pool.take(parts.train), pool.take(parts.test)
+    encoder = recipes.fit_encoder(MODEL, train.sentences)
+    inputs, held_out = encoder.encode(train.sentences), encoder.encode(test.sentences)
+    gp, fitted_on, done = recipes.build(MODEL, encoder), 0, parts.first.tolist()
+
+    assert curve.labels == list(range(8, 27))
+    for step in range(19):
+        rows = [row for row in done if not train.flagged[row]]
+        labels = inputs.take(rows), train.rates[rows]
+        if recipes.refit_due(fitted_on, len(rows)):
+            gp, fitted_on = recipes.fit(MODEL, gp, *labels, seed=parts.seed), len(rows)
+        predictive = condition(gp, *labels).predict(held_out)
+        constant = baseline_prefixes(labels[1], len(test), [len(rows)])
+        medians = predictive.median()
+        expected = {
+            "seconds": train.seconds[done].sum(),
+            "nlpd": -predictive.logpdf(test.rates).mean(),
+            "mae": np.abs(medians - test.rates).mean(),
+            "r": np.corrcoef(medians, test.rates)[0, 1],
+            "baseline_nlpd": -constant.logpdf(test.rates).mean(),
+            "baseline_mae": np.abs(constant.median() - test.rates).mean(),
+        }
+        assert {name: getattr(curve, name)[step] for name in expected} == pytest.approx(expected)
+        learner = Learner(gp, inputs, strategy, parts.seed)
+        learner.teach(*labels)
+        done += learner.pick(1, ~np.isin(np.arange(len(train)), done)).rows.tolist()
+    assert fitted_on > 12 and train.flagged[done[8:]].any()
+
+
+def test_splits_keep_groups_together_and_differ_by_seed_and_repeat():
+    pool = replace(synthetic_pool(200), flagged=np.arange(200) % 20 == 0)
+    splits = [split(pool, small_plan(seed=seed), repeat) for seed in (0, 1) for repeat in (0, 1)]
+    for parts in splits:
+        assert not set(pool.groups[parts.train]) & set(pool.groups[parts.test])
+        assert len(parts.test) in (19, 20) and not pool.flagged[parts.test].any()
+    assert len({tuple(parts.test) for parts in splits}) == 4
+
+
+def test_every_model_and_strategy_starts_from_the_same_labels():
+    models = MODEL, ModelChoice("thesis", warp="tanh1")
+    curves = run(synthetic_pool(), models=models, strategies=tuple(STRATEGIES), budget=12)
+    assert len({(curve.model, curve.strategy) for curve in curves}) == 12
+    assert len({(curve.seconds[0], curve.baseline_nlpd[0]) for curve in curves}) == 1
+    assert len({curve.nlpd[0] for curve in curves}) == 2
+    assert all(np.isfinite(curve.nlpd).all() for curve in curves)
+
+
+def test_test_rows_touch_neither_fits_nor_picks():
+    pool = synthetic_pool()
+    test = split(pool, small_plan(), repeat=0).test
+    change = np.where(np.isin(np.arange(80), test), 50.0, 1.0)
+    given = {name: column * change for name, column in pool.sentences.given.items()}
+    other = replace(
+        pool, sentences=replace(pool.sentences, given=given), seconds=pool.seconds * change
+    )
+    (before,), (after,) = (run(p, strategies=("per-second",), budget=30) for p in (pool, other))
+    assert before.seconds == after.seconds and before.nlpd != after.nlpd
+
+
+def test_a_budget_is_cut_to_the_training_part_and_the_last_batch_to_the_budget():
+    pool = synthetic_pool(40)
+    (curve,) = run(pool, strategies=("uncertainty",), initial=0, budget=10**6, batch=10)
+    assert curve.labels == [0, 10, 20, 30, 36]
+    total = pool.seconds[split(pool, small_plan(), repeat=0).train].sum()
+    assert_allclose([curve.seconds[0], curve.seconds[-1]], [0, total])
+
+
+def test_plans_and_curves_survive_json():
+    plan = small_plan(models=(ModelChoice("constant"), MODEL, MODEL), budget=10, repeats=1)
+    assert Plan.from_json(json.loads(json.dumps(plan.to_json()))) == plan
+    curves = list(simulate(synthetic_pool(), plan, jobs=1))
+    assert len(curves) == plan.curves == 4 and curves[0].r == [None]
+    for curve in curves:
+        assert Curve.from_json(json.loads(json.dumps(curve.to_json(), allow_nan=False))) == curve
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"models": ()}, "at least one model"),
+        ({"models": (ModelChoice("svr"),)}, "svr cannot pick"),
+        ({"strategies": ("best",)}, "no strategy called 'best'"),
+        ({"initial": -1}, "first labels"),
+        ({"budget": 9}, "includes the first 10"),
+        ({"repeats": 0}, "repeats"),
+        ({"repeats": 10**6}, "limit is 1,000"),
+        ({"batch": 1.5}, "batch size"),
+        ({"seed": -1}, "seed"),
+        ({"initial": 73, "budget": 500}, "Only 72 of the 80"),
+    ],
+)
+def test_a_bad_plan_is_refused_before_anything_runs(changes, message):
+    with pytest.raises(InputError, match=message):
+        simulate(synthetic_pool(), small_plan(**changes))
+
+
+def test_one_source_cannot_be_split():
+    with pytest.raises(InputError, match="two different sources"):
+        simulate(synthetic_pool(2), small_plan())

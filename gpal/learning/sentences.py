@@ -7,16 +7,30 @@ from typing import Self
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats, Ints, Rows, positions
 
+#: In place of a translator's name: the function that all translators share.
+TEAM = ""
+
 
 @dataclass(frozen=True, eq=False)
 class Sentences:
+    """`translator` says who edits each sentence, to a model that tells people apart.
+
+    `TEAM`, or no list, is a typical member. The variance of such a prediction holds the doubt about
+    the shared function and a typical member's noise, but not the differences between people. A name
+    that the model has not met is a newcomer, who has the team's mean and those differences too:
+    one unknown offset for all their sentences.
+    """
+
     source: Sequence[str]
     mt: Sequence[str]
     tokens: Ints  # the count that divides the time
     given: Mapping[str, Floats] = field(default_factory=dict)  # `feat_*`; NaN where missing
+    translator: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         columns: dict[str, Sized] = {"mt": self.mt, "tokens": self.tokens, **self.given}
+        if self.translator is not None:
+            columns["translator"] = self.translator
         for name, column in columns.items():
             if len(column) != len(self):
                 raise InputError(f"There are {len(self)} sources but {len(column)} rows of {name}.")
@@ -28,6 +42,7 @@ class Sentences:
             [self.mt[row] for row in index],
             self.tokens[index],
             {name: column[index] for name, column in self.given.items()},
+            None if self.translator is None else [self.translator[row] for row in index],
         )
 
     def __len__(self) -> int:

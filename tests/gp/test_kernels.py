@@ -12,6 +12,7 @@ from gpal.gp.gram import Gram
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import (
     Bias,
+    Coregional,
     Kernel,
     Linear,
     Matern32,
@@ -25,10 +26,13 @@ from gpal.gp.kernels import (
     linear,
 )
 from gpal.gp.linalg import inner_products
-from gpal.gp.parameters import parameters
+from gpal.gp.parameters import Parameter, parameters
+from gpal.gp.tasks import Tasks
 from tests.gp.models import finite_difference, prior, random_inputs
 
 TIED = prior(0.4)
+TASKS = Tasks("task", ["joy", "fear", "never met"])
+LOADINGS = Parameter.real([[1.0, 0.2], [-0.7, 0.5], [0.1, -0.9]])
 KERNELS = {
     "bias": Bias(prior(0.7)),
     "dense linear": Linear("x", prior(0.3)),
@@ -42,6 +46,8 @@ KERNELS = {
     "polynomial": Polynomial("x", prior(0.3), prior(0.6), degree=3),
     "product": Product((Linear("grams", TIED), Matern32("x", prior(1), TIED), Bias(prior(2)))),
     "normalised": Normalised(Sum((Polynomial("x", TIED, prior(1)), Linear("grams", prior(2))))),
+    "coregional": Coregional(TASKS, LOADINGS, prior([0.3, 0.1, 0.6])),
+    "coregional of rank 0": Coregional(TASKS, Parameter.real(np.zeros((3, 0))), prior(0.3)),
     "sum with a tie": Sum((Bias(TIED), Matern52("x", TIED, prior(2)), Linear("x", prior(1)))),
 }
 every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)

@@ -2,11 +2,13 @@
 
 from gpal.gp.kernels.base import Kernel, Pairs
 from gpal.gp.kernels.composite import Normalised, Product, Sum
+from gpal.gp.kernels.coregional import Coregional
 from gpal.gp.kernels.linear import Bias, Linear, Polynomial
 from gpal.gp.kernels.stationary import Matern32, Matern52, SquaredExponential, Stationary
 
 __all__ = [
     "Bias",
+    "Coregional",
     "Kernel",
     "Linear",
     "Matern32",

@@ -51,6 +51,12 @@ def export(db: Database, project: Project, extension: str, *, labelled: bool = F
     return Export(data, total, total - len(labels_of))
 
 
+def edit_rate(mt: str, post_edit: str) -> float:
+    """Tokens inserted, deleted or replaced, for each token of the post-edit."""
+    before, after = tokenize(mt), tokenize(post_edit)
+    return Levenshtein.distance(before, after) / max(len(after), 1)
+
+
 def _segment_cells(segment: Segment, file: str) -> dict[str, Any]:
     trees = {"source_tree": segment.source_tree, "mt_tree": segment.mt_tree}
     return {
@@ -94,9 +100,8 @@ def _label_cells(label: Label, delivered: Label | None) -> dict[str, Any]:
             ]
         )
     if label.post_edit is not None:
-        before, after = tokenize(label.segment.mt), tokenize(label.post_edit)
         cells["edit_distance"] = Levenshtein.distance(label.segment.mt, label.post_edit)
-        cells["edit_rate"] = round(Levenshtein.distance(before, after) / max(len(after), 1), 4)
+        cells["edit_rate"] = round(edit_rate(label.segment.mt, label.post_edit), 4)
     return cells
 
 

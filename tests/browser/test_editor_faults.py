@@ -211,7 +211,7 @@ def test_full_browser_storage_and_a_revoked_link_are_explained_and_lose_nothing(
     expect(tab.save_state).to_contain_text("link")
     expect(tab.save_state).to_contain_text("keep the page open")
     job.sql("UPDATE links SET revoked_at = NULL WHERE project_id = :project")
-    tab.spend(3)
+    tab.spend(21)
     assert texts(job.edits(1)) == ["Kept."]
 
 

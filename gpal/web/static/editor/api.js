@@ -3,12 +3,18 @@
 const TIMEOUT_MS = 20_000;
 const REFUSALS = [400, 403, 404, 409, 413, 422];
 
-export const RETRY_MS = 2000;
+const RETRY_MS = 2000;
+const DENIED_RETRY_MS = 20_000;
 
 /** A random id. crypto.randomUUID is missing on plain HTTP, which teams use on a LAN. */
 export function newId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** How long to wait after a reply. A revoked link or a closed project seldom comes back soon. */
+export function retryAfter({ status, refused }) {
+  return refused || status === 401 ? DENIED_RETRY_MS : RETRY_MS;
 }
 
 /**

@@ -29,7 +29,7 @@ export class Chooser {
       element(
         "button",
         { type: "button", className: "option", onclick: () => choose(value) },
-        element("kbd", { ariaHidden: "true" }, String((i + 1) % 10)),
+        element("kbd", { ariaHidden: "true" }, i < 10 ? String((i + 1) % 10) : ""),
         element("span", {}, ...content),
       ),
     );

@@ -1,13 +1,13 @@
 // Keeps one claim in hand ahead of the translator, and renews the leases of all that are held.
 
-import { RETRY_MS, newId } from "./api.js";
+import { newId, retryAfter } from "./api.js";
 
 const POLL_MS = 5000;
 
 export class Claims {
-  /** Why there is no next claim: the server's Gpal-Reason, or an error in words. */
+  /** Why there is no next claim: the server's Gpal-Reason, or the reply that failed. */
   reason = null;
-  error = null;
+  failure = null;
   #asking = false;
   #askAt = 0;
   #renewAt = 0;
@@ -40,7 +40,7 @@ export class Claims {
     this.#askAt = 0;
     if (!work.mine || work.request !== id) return;
 
-    this.error = reply.error ?? null;
+    this.failure = reply.ok ? null : reply;
     if (reply.ok || reply.refused) work.request = null;
     if (reply.body && this.#isNew(reply.body, [...heldBefore, ...this.#held()])) {
       work.next = reply.body;
@@ -48,7 +48,7 @@ export class Claims {
       this.ask();
     } else {
       this.reason = reply.body ? "full" : (reply.reason ?? null);
-      this.#askAt = performance.now() + (reply.status === 204 ? POLL_MS : RETRY_MS);
+      this.#askAt = performance.now() + (reply.status === 204 ? POLL_MS : retryAfter(reply));
     }
     work.save();
     this.onChange();
@@ -65,7 +65,7 @@ export class Claims {
     for (const claim of this.work.claims) {
       const reply = await this.api.act(claim, "renew");
       if (reply.refused) this.onLost(claim);
-      else if (!reply.ok) this.#renewAt = performance.now() + POLL_MS;
+      else if (!reply.ok) this.#renewAt = performance.now() + Math.max(POLL_MS, retryAfter(reply));
     }
   }
 

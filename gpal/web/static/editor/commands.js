@@ -2,6 +2,8 @@
 
 import { element } from "./dom.js";
 import { SKIP_REASONS, objection } from "./messages.js";
+import { withChips } from "./tagbar.js";
+import { missing, nextTag, offered, placement } from "./tags.js";
 import { newVisit } from "./work.js";
 
 // Two submits closer than this, with no typing between, are one press that bounced.
@@ -14,6 +16,7 @@ export function allowed({ work, desk }) {
   const always = ["resend", "discard"];
   if (visit?.paused) return [...always, "resume"];
   const editing = visit && desk.facts ? ["submit", "pause", "restore"] : [];
+  if (visit && offered(visit.claim).length) editing.push("nextTag", "chooseTag", "placeTag");
   const leaving = [visit && "skip", desk.recent.length && "recent"].filter(Boolean);
   return [...always, ...editing, ...(visit?.reopened ? [] : leaving)];
 }
@@ -24,7 +27,7 @@ export const COMMANDS = {
     const { visit } = work;
     editor.readText();
     if (performance.now() - editor.promptedAt < BOUNCE_MS) return;
-    const doubt = objection(visit.text);
+    const doubt = objection(visit);
     if (doubt && !editor.warned) {
       editor.warned = true;
       editor.promptedAt = performance.now();
@@ -70,13 +73,42 @@ export const COMMANDS = {
     const text = restored ? visit.replaced : visit.claim.mt;
     if (text === null) return;
     visit.replaced = restored ? null : visit.text;
-    editor.view.replaceText(text);
+    editor.view.replace({ start: 0, end: editor.view.textarea.value.length, text });
+    editor.readText();
+  },
+
+  nextTag(editor) {
+    const { text, from, to } = editor.view.selection();
+    const tag = nextTag(editor.work.visit.claim, text, from < to);
+    if (tag) COMMANDS.placeTag(editor, tag);
+    else editor.view.notify("No tag is missing. To move one, pick it from the tags.");
+  },
+
+  chooseTag(editor) {
+    const { claim, text } = editor.work.visit;
+    const absent = missing(claim, text);
+    const option = (tag) => {
+      const note = [claim.tags?.[tag], absent.includes(tag) && "(missing)"].filter(Boolean);
+      const line = [...withChips(tag, claim.tags), ` ${note.join(" ")}`];
+      return { content: [element("span", { className: "line" }, ...line)], value: tag };
+    };
+    editor.chooser.show({
+      title: "Insert a tag, or move it here",
+      options: offered(claim).map(option),
+      onChoose: (tag) => COMMANDS.placeTag(editor, tag),
+    });
+  },
+
+  placeTag(editor, tag) {
+    const { text, from, to } = editor.view.selection();
+    editor.view.replace(placement(editor.work.visit.claim, text, from, to, tag));
     editor.readText();
   },
 
   recent(editor) {
     const { work } = editor;
-    const line = (className, text) => element("span", { className, dir: "auto" }, text);
+    const line = (className, text) =>
+      element("span", { className, dir: "auto" }, ...withChips(text));
     editor.chooser.show({
       title: "Reopen a recent sentence",
       options: editor.desk.recent.map((claim) => ({

@@ -1,13 +1,13 @@
 // The project's settings and the translator's progress: the server's word, plus what came since.
 
-import { RETRY_MS } from "./api.js";
+import { retryAfter } from "./api.js";
 
 const RECENT = 10;
 const REFRESH_MS = 20_000;
 
 export class Desk {
   facts = null;
-  error = null;
+  failure = null;
   #due = 0;
   #edits = 0;
 
@@ -52,8 +52,8 @@ export class Desk {
     const edits = this.#edits;
     const reply = await this.api.desk();
     const current = reply.ok && edits === this.#edits;
-    this.#due = performance.now() + (current ? REFRESH_MS : RETRY_MS);
-    this.error = reply.error ?? null;
+    this.#due = performance.now() + (current ? REFRESH_MS : retryAfter(reply));
+    this.failure = reply.ok ? null : reply;
     if (current) {
       this.facts = reply.body;
       this.storage.set("desk", this.facts);

@@ -1,5 +1,7 @@
 // A word diff, by longest common subsequence.
 
+import { PLACEHOLDER } from "./tags.js";
+
 // Past this many pairs of words, the changed middle is one replacement: typing must not lag.
 const MAX_CELLS = 1_000_000;
 
@@ -7,7 +9,8 @@ const MAX_CELLS = 1_000_000;
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"]
   .map((script) => `\\p{Script=${script}}`)
   .join("");
-const TOKEN = new RegExp(`(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}\\u200c])+|\\s+|.\\p{M}*`, "gsu");
+const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}\\u200c])+`;
+const TOKEN = new RegExp(`${PLACEHOLDER.source}|${WORD}|\\s+|.\\p{M}*`, "gsu");
 
 /** Runs of {kind: "same" | "del" | "ins", text} that turn `before` into `after`. */
 export function diff(before, after) {

@@ -115,7 +115,7 @@ export class Editor {
   draw() {
     const { outbox, work, desk } = this;
     const { waiting, refused } = outbox;
-    const error = waiting.length ? outbox.error : desk.error;
+    const error = (waiting.length ? outbox : desk).failure?.error;
     const { volatile } = this.storage;
     this.view.draw({
       facts: desk.facts,
@@ -130,9 +130,9 @@ export class Editor {
     const { work, claims, desk, outbox } = this;
     if (!work.mine) return curtain("elsewhere");
     if (work.visit) return work.visit.paused && curtain(work.visit.paused);
-    const error = claims.error ?? (sending ? outbox.error : desk.error);
+    const failure = claims.failure ?? (sending ? outbox : desk).failure;
     // Until its edit arrives, the server takes this person's last sentence for a reserved one.
-    return curtain((!sending && claims.reason) || "loading", error);
+    return curtain((!sending && claims.reason) || "loading", failure);
   }
 
   #run(command, argument) {
@@ -149,7 +149,7 @@ export class Editor {
   #delivered() {
     if (this.work.mine && !this.outbox.waiting.length) {
       this.claims.askNow();
-      if (!this.work.visit || this.desk.error) this.desk.refreshNow();
+      if (!this.work.visit || this.desk.failure) this.desk.refreshNow();
     }
     this.draw();
   }

@@ -10,6 +10,8 @@ const KEYS = {
   pause: { key: "Escape" },
   recent: { key: "F2" },
   restore: { key: "F4" },
+  nextTag: { key: "F8" },
+  chooseTag: { key: "F9" },
 };
 
 /** Whether an input method is using this key. Safari says so only by the legacy code. */

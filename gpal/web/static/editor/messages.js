@@ -1,5 +1,9 @@
 // What the editor says about its state.
 
+import { tagProblems } from "./tags.js";
+
+const PROBLEMS_NAMED = 6;
+
 export const SKIP_REASONS = [
   "The source is unclear or broken",
   "It needs more context",
@@ -30,9 +34,15 @@ const CURTAINS = {
   loading: ["Getting the next sentence…", ""],
 };
 
-export function curtain(state, error) {
-  const [title, text, button] = error ? ["Waiting for the server", error] : CURTAINS[state];
+/** A `failure`, which is a reply of the Api, goes before the state. */
+export function curtain(state, failure) {
+  const [title, text, button] = failure ? [failureTitle(failure), failure.error] : CURTAINS[state];
   return { title, text, button };
+}
+
+function failureTitle({ status, refused }) {
+  if (status === 409) return "This project is closed";
+  return refused || status === 401 ? "This project is not open to you" : "Waiting for the server";
 }
 
 /** {text, trouble} for the save state. */
@@ -54,7 +64,16 @@ export function progress({ done, seconds }) {
   return `${done.toLocaleString("en")} done${minutes ? ` in ${time}` : ""}`;
 }
 
+export function tagState(problems) {
+  if (!problems.length) return "All tags are in place.";
+  const more = problems.length - PROBLEMS_NAMED;
+  return `${problems.slice(0, PROBLEMS_NAMED).join(", ")}${more > 0 ? `, and ${more} more` : ""}.`;
+}
+
 /** Why a post-edit must be confirmed before it is submitted, if it must. */
-export function objection(text) {
-  return text.trim() ? null : "The post-edit is empty. Submit again if that is what you mean.";
+export function objection({ claim, text }) {
+  const again = "Submit again if that is what you mean.";
+  if (!text.trim()) return `The post-edit is empty. ${again}`;
+  const problems = tagProblems(claim, text);
+  return problems.length ? `Not submitted: ${tagState(problems)} ${again}` : null;
 }

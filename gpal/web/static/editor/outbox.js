@@ -3,13 +3,13 @@
 // A letter is {id, order, action, claim, body, refusal}. Each has a key of its own, so tabs cannot
 // overwrite one another's, and any tab may send it, since the server ignores a repeat.
 
-import { RETRY_MS } from "./api.js";
+import { retryAfter } from "./api.js";
 
 const KEY = "outbox:";
 
 export class Outbox {
-  /** Why the letters are still here, in words for the translator. */
-  error = null;
+  /** Why the letters are still here: the reply that failed. */
+  failure = null;
   #sending = false;
   #due = 0;
 
@@ -64,7 +64,7 @@ export class Outbox {
     this.#sending = true;
     // A claim's letters must arrive in order, but its trouble holds up no other claim.
     const stuck = new Set();
-    let error = null;
+    let failure = null;
     let letter;
     while ((letter = this.waiting.find(({ claim }) => !stuck.has(claim.claim)))) {
       const reply = await this.api.act(letter.claim, letter.action, letter.body);
@@ -73,13 +73,13 @@ export class Outbox {
       } else if (reply.refused) {
         this.#put({ ...letter, refusal: reply.error });
       } else {
-        error = reply.error;
+        failure = reply;
         stuck.add(letter.claim.claim);
       }
     }
-    this.error = error;
+    this.failure = failure;
     this.#sending = false;
-    this.#due = performance.now() + RETRY_MS;
+    this.#due = performance.now() + retryAfter(failure ?? {});
     this.onChange();
   }
 }

@@ -1,9 +1,11 @@
 // The editor's elements. It draws what it is given and decides nothing.
 
+import { Caret, replaceRange } from "./caret.js";
 import { diff } from "./diff.js";
 import { element, setText, writing } from "./dom.js";
 import { describe } from "./keys.js";
 import { progress } from "./messages.js";
+import { TagBar, withChips } from "./tagbar.js";
 
 const MARKUP = `
 <header>
@@ -35,6 +37,12 @@ const MARKUP = `
   </div>
   <textarea id="gpal-post-edit" aria-describedby="gpal-source" rows="2"
     autocomplete="off" translate="no"></textarea>
+  <div class="tagging" data-part="tagging" role="group" aria-label="Tags">
+    <div class="tags" data-part="tags" translate="no"></div>
+    <button type="button" data-command="nextTag"><span>Next tag</span></button>
+    <button type="button" data-command="chooseTag"><span>List tags</span></button>
+  </div>
+  <p class="tag-state" data-part="tagState" data-testid="tag-state" role="status"></p>
   <p class="notice" data-part="notice" role="alert"></p>
 </section>
 <div class="commands">
@@ -54,6 +62,7 @@ const MARKUP = `
 export class View {
   root = element("div", { className: "gpal-editor", innerHTML: MARKUP });
   #refused = "[]";
+  #caret = null;
 
   /** `run(command, argument)` is called for every button. */
   constructor(run) {
@@ -63,13 +72,20 @@ export class View {
       this.parts[node.dataset.part] = node;
     }
     this.textarea = this.root.querySelector("textarea");
-    this.buttons = this.root.querySelectorAll(".commands button");
+    this.buttons = this.root.querySelectorAll(":is(.commands, .tagging) > button");
     for (const button of this.buttons) {
       const { printed, aria } = describe(button.dataset.command);
       button.setAttribute("aria-keyshortcuts", aria);
       button.append(element("kbd", { ariaHidden: "true" }, printed));
-      // The caret, and with it a phone's keyboard, stays in the text.
-      button.onmousedown = (event) => event.preventDefault();
+    }
+    // The caret, and with it a phone's keyboard, stays in the text.
+    for (const row of this.root.querySelectorAll(".commands, .tagging")) {
+      row.onmousedown = (event) => event.preventDefault();
+    }
+    this.tagBar = new TagBar(this.parts, (tag) => run("placeTag", tag));
+    document.addEventListener("selectionchange", () => this.#caret?.settle());
+    for (const type of ["pointerup", "pointercancel"]) {
+      addEventListener(type, () => this.#caret?.release());
     }
     for (const button of this.root.querySelectorAll("[data-command]")) {
       button.onclick = () => run(button.dataset.command);
@@ -82,11 +98,15 @@ export class View {
     const { parts, textarea: used } = this;
     const textarea = (this.textarea = used.cloneNode());
     used.replaceWith(textarea);
+    this.#caret = new Caret(textarea);
     const { source = "", mt = "", before = [], after = [], document: name } = visit?.claim ?? {};
     const passage = { before: before.join(" "), source, after: after.join(" ") };
-    for (const [part, textContent] of Object.entries(passage)) {
-      Object.assign(parts[part], { textContent }, writing(facts?.source_lang, source));
+    for (const [part, text] of Object.entries(passage)) {
+      // A neighbour numbers its own tags, so this sentence's descriptions are not theirs.
+      parts[part].replaceChildren(...withChips(text, part === "source" ? visit?.claim.tags : null));
+      Object.assign(parts[part], writing(facts?.source_lang, source));
     }
+    this.tagBar.load(visit?.claim);
     parts.document.textContent = name ?? "";
     parts.reopened.hidden = !visit?.reopened;
     textarea.value = visit?.text ?? "";
@@ -96,19 +116,24 @@ export class View {
     this.notify("");
   }
 
-  /** Replace the text as typing would, so that the browser's own undo brings it back. */
-  replaceText(text) {
-    this.textarea.focus();
-    this.textarea.select();
-    if (!document.execCommand("insertText", false, text)) this.textarea.value = text;
+  selection() {
+    this.#caret.settle();
+    const { value: text, selectionStart: from, selectionEnd: to } = this.textarea;
+    return { text, from, to };
+  }
+
+  replace(change) {
+    replaceRange(this.textarea, change);
   }
 
   showChanges({ claim, text, replaced }) {
     const { parts, textarea } = this;
     const unchanged = text === claim.mt;
-    const runs = diff(claim.mt, text).map((run) =>
-      run.kind === "same" ? run.text : element(run.kind, {}, run.text),
-    );
+    const runs = diff(claim.mt, text).flatMap((run) => {
+      const nodes = withChips(run.text, claim.tags);
+      return run.kind === "same" ? nodes : element(run.kind, {}, ...nodes);
+    });
+    this.tagBar.draw(claim, text);
     parts.diff.replaceChildren(...(unchanged ? [element("bdi", {}, "None so far.")] : runs));
     setText(parts.restore, unchanged && replaced !== null ? "Undo restore" : "Restore MT");
     if (!CSS.supports("field-sizing", "content")) {

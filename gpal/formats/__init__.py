@@ -1,30 +1,41 @@
 """Files to plain records, and rows to files. Nothing here knows projects or models."""
 
 from gpal.formats.aligned import aligned_table
+from gpal.formats.cat.creating import write_bilingual
+from gpal.formats.cat.writing import write_back
 from gpal.formats.columns import FIELDS, guess_columns
 from gpal.formats.files import (
+    BILINGUAL_EXTENSIONS,
+    NEW_BILINGUAL_EXTENSIONS,
     READABLE_EXTENSIONS,
     TABLE_EXTENSIONS,
+    is_bilingual,
     read_file,
     read_table,
     write_table,
 )
 from gpal.formats.parsing import parse_table
-from gpal.formats.records import ParsedFile, Record
+from gpal.formats.records import ParsedFile, Record, Written
 from gpal.formats.table import Cell, Table
 
 __all__ = [
+    "BILINGUAL_EXTENSIONS",
     "FIELDS",
+    "NEW_BILINGUAL_EXTENSIONS",
     "READABLE_EXTENSIONS",
     "TABLE_EXTENSIONS",
     "Cell",
     "ParsedFile",
     "Record",
     "Table",
+    "Written",
     "aligned_table",
     "guess_columns",
+    "is_bilingual",
     "parse_table",
     "read_file",
     "read_table",
+    "write_back",
+    "write_bilingual",
     "write_table",
 ]

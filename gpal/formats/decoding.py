@@ -59,7 +59,7 @@ def storable(text: str) -> str:
 
 
 def decode(name: str, data: bytes) -> Decoded:
-    encoding = _unicode_encoding(data)
+    encoding = unicode_encoding(data)
     warnings = []
     try:
         text = data.decode(encoding)
@@ -91,7 +91,7 @@ def split_lines(text: str) -> list[str]:
     return [line.rstrip("\r") for line in text.split("\n")]
 
 
-def _unicode_encoding(data: bytes) -> str:
+def unicode_encoding(data: bytes) -> str:
     for marks, encoding in _MARKS:
         if data.startswith(marks):
             return encoding

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 from gpal.errors import InputError
+from gpal.formats.cat.creating import WRITERS
+from gpal.formats.cat.markup import root_name
+from gpal.formats.cat.reading import ROOTS, read_bilingual
 from gpal.formats.decoding import check_size
 from gpal.formats.delimited import read_csv, read_tsv, write_csv, write_tsv
 from gpal.formats.json_lines import read_jsonl, write_jsonl
@@ -25,16 +28,42 @@ _WRITERS = {".csv": write_csv, ".tsv": write_tsv, ".xlsx": write_xlsx, ".jsonl":
 
 #: What `write_table` writes.
 TABLE_EXTENSIONS = tuple(_WRITERS)
+#: The CAT files that `read_file` reads and `write_back` writes into.
+BILINGUAL_EXTENSIONS = (
+    *(".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"),
+    *(".tmx", ".pej", ".per"),
+)
+#: What `write_bilingual` writes.
+NEW_BILINGUAL_EXTENSIONS = tuple(WRITERS)
 #: What `read_file` reads.
-READABLE_EXTENSIONS = tuple(_READERS)
+READABLE_EXTENSIONS = (*_READERS, *BILINGUAL_EXTENSIONS, ".xml")
+
+_PACKAGES = (".mqxlz", ".sdlppx", ".sdlrpx", ".xlz", ".zip")
 
 _ZIP = b"PK\x03\x04"
 # The container of Excel 97–2003 files, and of encrypted XLSX.
 _OLE = b"\xd0\xcf\x11\xe0"
 
 
-def read_file(name: str, data: bytes, columns: Mapping[str, str] | None = None) -> ParsedFile:
-    """The records of a file in any supported format."""
+def is_bilingual(name: str, data: bytes) -> bool:
+    """Whether it is XLIFF, TMX or PET, by its root element or else by its extension."""
+    return root_name(data) in ROOTS or PurePath(name).suffix.lower() in BILINGUAL_EXTENSIONS
+
+
+def read_file(
+    name: str,
+    data: bytes,
+    columns: Mapping[str, str] | None = None,
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+) -> ParsedFile:
+    """The records of a file in any supported format.
+
+    `columns` is for a table. The languages choose a pair in a CAT file that has several.
+    """
+    if data and not data.startswith(_ZIP) and is_bilingual(name, data):
+        return read_bilingual(name, data, source_lang, target_lang)
     return parse_table(read_table(name, data), columns)
 
 
@@ -47,10 +76,16 @@ def read_table(name: str, data: bytes) -> Table:
             f"{name} is an old Excel file (.xls) or has a password. "
             "Open it and save it as .xlsx or CSV, with no password."
         )
-    if extension not in _READERS:
-        raise InputError(f"{name} is not a type that gpal reads: {', '.join(_READERS)}.")
-    if not data:
+    if extension in _PACKAGES or (data.startswith(_ZIP) and extension in BILINGUAL_EXTENSIONS):
+        raise InputError(f"{name} is a zipped package. Unzip it, and import the files inside.")
+    if not data and extension in READABLE_EXTENSIONS:
         raise InputError(f"{name} is empty.")
+    if is_bilingual(name, data):
+        raise InputError(f"{name} is a CAT file, not a table with columns.")
+    if extension == ".xml":
+        raise InputError(f"{name} is not XLIFF, TMX or PET, the kinds of XML that gpal reads.")
+    if extension not in _READERS:
+        raise InputError(f"{name} is not a type that gpal reads: {', '.join(READABLE_EXTENSIONS)}.")
     return (read_xlsx if data.startswith(_ZIP) else _READERS[extension])(name, data)
 
 

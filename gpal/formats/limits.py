@@ -24,4 +24,7 @@ ROWS = Limit(2_000_000, "rows", "Split it into smaller files.")
 COLUMNS = Limit(2_000, "columns", "Remove the columns that are not needed.")
 # Short rows are padded, so a small file could otherwise ask for rows × columns cells.
 CELLS = Limit(100_000_000, "cells", "Split it, or remove the columns that are not needed.")
+ELEMENTS = Limit(5_000_000, "XML elements", "Split it into smaller files.")
+DEPTH = Limit(100, "levels of XML elements", "Export the file again.")
+CODES = Limit(1_000, "inline codes in a segment", "Split the text into sentences.")
 SEGMENT_LENGTH = Limit(20_000, "characters in a segment", "Split the text into sentences.")

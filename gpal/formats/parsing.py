@@ -84,7 +84,8 @@ def parse_table(
         for i, place in enumerate(rows.places)
     ]
     skipped = len(table.rows) - len(records)
-    return ParsedFile(table.name, records, skipped, warnings + _record_warnings(records))
+    warnings += _record_warnings(records)
+    return ParsedFile(table.name, records, skipped, warnings, untranslated=rows.untranslated)
 
 
 class _Rows:
@@ -99,6 +100,9 @@ class _Rows:
             for position, row in enumerate(table.rows)
             if _clean(row[left]) and _clean(row[right]) and row != table.headers
         ]
+        self.untranslated = sum(
+            1 for row in table.rows if not _clean(row[right]) and _clean(row[left])
+        )
         self.places = [table.places[position] for position in self.kept]
 
     def texts(self, header: str | None) -> list[str]:

@@ -27,6 +27,8 @@ class Record:
     excluded: bool = False
     #: Where the row stands in its file, for messages: "line 12".
     place: str = ""
+    #: What each placeholder in the texts stands for, in short: "⟦1⟧" to "<b>".
+    tags: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +41,15 @@ class ParsedFile:
     warnings: list[str] = field(default_factory=list)
     source_lang: str | None = None
     target_lang: str | None = None
+    #: How many of the skipped have a source that someone still has to translate.
+    untranslated: int = 0
+    #: A CAT file's bytes, which `write_back` needs.
+    original: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """A file, and what should be checked before it is delivered."""
+
+    data: bytes
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""The files of CAT tools: XLIFF, TMX and PET."""

@@ -1,0 +1,181 @@
+"""Native inline codes to the numbered placeholders that a translator sees, and back."""
+
+from collections.abc import Callable, Hashable, Iterator
+
+from gpal.formats.cat.codes import Code, Content, Role
+from gpal.tags import PLACEHOLDER
+
+_LONGEST_DESCRIPTION = 80
+# From the surest sign that two codes are the same to the weakest. Some tools number the target's
+# codes afresh, and some translate what is inside a code.
+_LIKENESSES: tuple[Callable[[Code], Hashable], ...] = (
+    lambda code: (code.id, code.native),
+    lambda code: code.native,
+    lambda code: code.id,
+)
+
+
+class Placeholders:
+    """The numbering of one segment's codes: the source's first, then those of each translation."""
+
+    __slots__ = ("_codes", "_count", "_names")
+
+    def __init__(self) -> None:
+        #: The first code to get each placeholder.
+        self._codes: dict[str, Code] = {}
+        self._names: dict[Code, str] = {}
+        self._count = 0
+
+    def show(self, content: Content) -> str:
+        """The text with placeholders, giving numbers to the codes that have none yet."""
+        if content.codes:
+            first = not self._codes
+            new = content.codes if first else self._recognise(content.codes)
+            overlapping = _overlapping(content.codes)
+            # A translation's own codes keep their numbers when the translator moves them.
+            for code in new if first else sorted(new, key=lambda each: (each.id, each.native)):
+                if code not in self._names:
+                    self._number(code, paired=code.wraps or code not in overlapping)
+        return "".join(
+            each if isinstance(each, str) else self._names[each] for each in content.pieces
+        )
+
+    def descriptions(self) -> dict[str, str]:
+        return {name: _describe(code) for name, code in self._codes.items()}
+
+    def mend(self, post_edit: str, target: Content) -> list[str]:
+        """The post-edit's text and placeholders in turn, such that they make a valid target."""
+        pieces = split(post_edit, known=self._codes.__contains__)
+        held = {self._names[code] for code in target.codes}
+        given = set(pieces)
+        lost = [
+            name
+            for name, code in self._codes.items()
+            if name not in given and code.needed and self._is_due(name, held, given)
+        ]
+        first = [name for name in lost if self._is_loose(name, Role.OPENS)]
+        pieces = nest([*first, *pieces, *(name for name in lost if name not in first)])
+        # Overlapping pairs are shown as standalone codes, but must still open before they close.
+        places = {name: place for place, name in enumerate(pieces) if name in self._codes}
+        for name, place in places.items():
+            if self._is_loose(name, Role.OPENS) and (partner := self._codes[name].partner):
+                other = places.get(self._names[partner], place)
+                if other < place:
+                    pieces[other], pieces[place] = pieces[place], pieces[other]
+        return pieces
+
+    def restore(self, pieces: list[str], target: Content, escape: Callable[[str], str]) -> str:
+        """XML, with the target's own form of a code where it has one, since it may be localised."""
+        own = {self._names[code]: code for code in target.codes}
+        codes = self._codes | {
+            name: code for name, code in own.items() if (other_half(name) or name) in own
+        }
+        return "".join(codes[each].xml if each in codes else escape(each) for each in pieces)
+
+    def _is_loose(self, name: str, role: Role) -> bool:
+        return not other_half(name) and self._codes[name].role is role
+
+    def _is_due(self, name: str, held: set[str], given: set[str]) -> bool:
+        code = self._codes[name]
+        if code.partner is None:
+            return name in held
+        if other_half(name):
+            return code.wraps and name in held and other_half(name) not in given
+        return self._names[code.partner] in given
+
+    def _number(self, code: Code, *, paired: bool) -> None:
+        self._count += 1
+        names = {code: f"⟦{self._count}/⟧"}
+        if paired and code.partner:
+            opens, closes = (code, code.partner)[:: 1 if code.role is Role.OPENS else -1]
+            names = {opens: f"⟦{self._count}⟧", closes: f"⟦/{self._count}⟧"}
+        self._names |= names
+        self._codes |= {name: each for each, name in names.items()}
+
+    def _recognise(self, codes: list[Code]) -> list[Code]:
+        """Gives known codes their placeholders, and returns the rest."""
+        free = dict(self._codes)
+        # A closing code follows its partner, as closing codes tend to look alike.
+        for followers in (False, True):
+            for likeness in _LIKENESSES:
+                alike: dict[Hashable, list[str]] = {}
+                for name, known in reversed(free.items()):
+                    if key := likeness(known):
+                        alike.setdefault((known.role, key), []).append(name)
+                for code in codes:
+                    follows = code.role is Role.CLOSES and code.partner is not None
+                    if code in self._names or (follows and (code.wraps or not followers)):
+                        continue
+                    names = alike.get((code.role, likeness(code)))
+                    if names and names[-1] in free and (other_half(names[-1]) or not code.wraps):
+                        self._adopt(code, names.pop(), free)
+                if all(code in self._names for code in codes):
+                    return []
+        return [code for code in codes if code not in self._names]
+
+    def _adopt(self, code: Code, name: str, free: dict[str, Code]) -> None:
+        known = free[name]
+        if code.partner and code.partner not in self._names:
+            if not known.partner or (partner := self._names[known.partner]) not in free:
+                return
+            self._names[code.partner] = partner
+            del free[partner]
+        self._names[code] = name
+        del free[name]
+
+
+def other_half(placeholder: str) -> str | None:
+    """⟦/1⟧ for ⟦1⟧ and the reverse; nothing for a standalone code."""
+    if placeholder.endswith("/⟧"):
+        return None
+    return f"⟦{placeholder[2:]}" if placeholder.startswith("⟦/") else f"⟦/{placeholder[1:]}"
+
+
+def split(text: str, known: Callable[[str], bool]) -> list[str]:
+    """Text and placeholders in turn, without the placeholders that are unknown or repeated."""
+    pieces, seen, position = [], set(), 0
+    for match in PLACEHOLDER.finditer(text):
+        pieces.append(text[position : match.start()])
+        if known(match[0]) and match[0] not in seen:
+            pieces.append(match[0])
+            seen.add(match[0])
+        position = match.end()
+    return [*pieces, text[position:]]
+
+
+def nest(pieces: list[str]) -> list[str]:
+    """Closes each pair no later than the one around it, and drops an end that has no start."""
+    nested: list[str] = []
+    ends: list[str] = []
+    for piece in pieces:
+        if not PLACEHOLDER.fullmatch(piece) or not (other := other_half(piece)):
+            nested.append(piece)
+        elif other.startswith("⟦/"):
+            nested.append(piece)
+            ends.append(other)
+        elif piece in ends:
+            depth = ends.index(piece)
+            nested += reversed(ends[depth:])
+            del ends[depth:]
+    return nested + ends[::-1]
+
+
+def _overlapping(codes: list[Code]) -> set[Code]:
+    return {each for code in _crossings(codes) for each in (code, code.partner) if each}
+
+
+def _crossings(codes: list[Code]) -> Iterator[Code]:
+    inside: list[Code] = []
+    for code in codes:
+        if code.partner and code.role is Role.OPENS:
+            inside.append(code)
+        elif code.partner:
+            depth = inside.index(code.partner)
+            if depth < len(inside) - 1:
+                yield from inside[depth:]
+            del inside[depth]
+
+
+def _describe(code: Code) -> str:
+    text = " ".join(code.native.split()) or code.kind
+    return text if len(text) <= _LONGEST_DESCRIPTION else text[: _LONGEST_DESCRIPTION - 1] + "…"

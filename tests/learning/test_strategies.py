@@ -64,17 +64,18 @@ def test_scores_and_picks_are_those_of_brute_force_after_any_change(strategy, mo
     gp, world = example_gp(), random_inputs(30)
     pool, rates = world.take(slice(16)), random_rates(world)
     learner, free = Learner(gp, pool, strategy), np.ones(16, dtype=bool)
+    tolerance = 0.01 if strategy == "per-second" else 1e-7  # its mean rates are approximate
 
     def check(labelled, pending):
         known = world.take(labelled), rates[labelled], world.take(pending)
         expected = brute_scores(strategy, gp, pool, *known, learner._state.reference)
-        assert_allclose(learner.scores(), expected, rtol=1e-7, atol=1e-12)
+        assert_allclose(learner.scores(), expected, rtol=tolerance, atol=1e-12)
         return expected
 
     def pick(labelled, pending):
         expected = check(labelled, pending)
         (row,) = learner.pick(1, free).rows
-        assert free[row] and expected[row] == pytest.approx(expected[free].max())
+        assert free[row] and expected[row] == pytest.approx(expected[free].max(), tolerance)
         free[row] = False
         return row
 

@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -113,3 +114,12 @@ def test_a_learner_needs_a_fitted_model_and_its_columns(model):
         gpal.ActiveLearner(model, POOL[:, :2])
     with pytest.raises(InputError, match="tokens"):
         gpal.ActiveLearner(model, POOL, tokens=[1, 2])
+
+
+def test_the_manuals_example_runs_and_learns():
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    pool, rates = names["X_pool"], names["y_pool"]
+    before, after = (np.abs(names[each].predict(pool) - rates) for each in ("model", "learner"))
+    assert after.mean() < before.mean()

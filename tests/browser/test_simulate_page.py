@@ -116,6 +116,8 @@ def test_a_shared_tasks_files_are_checked_and_then_run(server, new_context):
     features = [f"{len(source)} {len(source.split())}" for source in sources]
     for position, lines in enumerate((sources, mts, times, features[:-1])):
         pick_file(page, (f"file{position}", "\n".join(lines).encode()), position)
+        expect(button(page, f"Remove file{position}")).to_be_visible()
+        settle(page)
     expect(page.get_by_role("alert")).to_contain_text("file0 has 40 lines but file3 has 39")
     pick_file(page, ("features", "\n".join(features).encode()), 3)
     expect(page.get_by_text("With 2 feature columns of your own")).to_be_visible()

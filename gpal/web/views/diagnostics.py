@@ -97,7 +97,7 @@ def _show_features(report: Mapping[str, Any], view: str) -> None:
         return
     _show_figure(
         title,
-        "How much worse it predicts when one feature is shuffled. Features that say the same "
-        "thing share the credit.",
+        "How much worse it predicts when a feature takes another sentence's value. Features that "
+        "say the same thing share the credit.",
         figures.bars(useful, "Rise in NLPD", view),
     )

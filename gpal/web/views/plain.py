@@ -40,7 +40,7 @@ def notice(body: str, tone: Tone = "info") -> None:
 
 
 def figure(tile: Tile) -> None:
-    st.html(f"<div>{_figure(tile)}</div>")  # Streamlit indents a list that stands alone
+    st.html(_figure(tile))
 
 
 def tiles(shown: Iterable[Tile]) -> None:

@@ -12,7 +12,12 @@ THESIS = {
     "fr-en": (0.751, 0.482, 0.323),
     "en-de": (1.566, 1.058, 0.369),
 }
-MODELS = (("default", "all"), ("default", "text"), ("ridge", "all"), ("svr", "all"))
+MODELS = {
+    "all": ("default", "all"),
+    "text": ("default", "text"),
+    "ridge": ("ridge", "all"),
+    "svr": ("svr", "all"),
+}
 
 
 def cells(summary):
@@ -24,25 +29,23 @@ def cells(summary):
 
 def rows(name, models, jobs):
     pool = labelled_pool(name)
-    for model, features in MODELS:
-        if model in models:
-            choice = ModelChoice(model, features=features, **languages(name))
-            evaluation = cross_validate(choice, pool, jobs=jobs)
-            yield name, str(choice), *cells(evaluation.model)
+    for model, features in map(MODELS.get, models):
+        choice = ModelChoice(model, features=features, **languages(name))
+        evaluation = cross_validate(choice, pool, jobs=jobs)
+        yield name, str(choice), *cells(evaluation.model)
     yield name, "constant", *cells(evaluation.baseline)
     yield name, "thesis, best of 15", *(f"{figure:.3f}" for figure in THESIS[name]), "–"
 
 
 def main():
-    names = list(dict(MODELS))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pools", nargs="+", choices=THESIS, default=list(THESIS))
-    parser.add_argument("--models", nargs="+", choices=names, default=names)
+    parser.add_argument("--rows", nargs="+", choices=MODELS, default=list(MODELS))
     parser.add_argument("--jobs", type=int, default=1, help="folds to fit at once")
     options = parser.parse_args()
     for name in options.pools:
         headers = "Pool", "Model", "NLPD", "MAE", "r", "80% coverage"
-        print_table(headers, rows(name, options.models, options.jobs))
+        print_table(headers, rows(name, options.rows, options.jobs))
 
 
 if __name__ == "__main__":

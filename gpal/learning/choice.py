@@ -15,6 +15,7 @@ WARPS = ("none", "log", "tanh1", "tanh2", "tanh3", "log-tanh1", "log-tanh2", "lo
 Features = Literal["text", "given", "all"]
 FEATURE_SETS: tuple[Features, ...] = get_args(Features)
 
+MAX_RANK = 10
 _MAX_KERNEL_PARTS = 8
 
 
@@ -53,6 +54,8 @@ class ModelChoice:
     features: Features | None = None
     source_lang: str | None = None
     target_lang: str | None = None
+    #: Of the coregionalisation between translators. At 0, their deviations are independent.
+    rank: int | None = None
 
     def __post_init__(self) -> None:
         _check("model", self.name, MODELS)
@@ -66,10 +69,15 @@ class ModelChoice:
             raise InputError(f"The model {self.name} has no kernel, warp or ARD to choose.")
         if self.name == "constant" and (self.kernel or self.ard):
             raise InputError("The model constant has no kernel or ARD to choose.")
+        if self.rank is not None and self.name != DEFAULT:
+            raise InputError(f"The model {self.name} ignores translators, so it has no rank.")
+        if self.rank is not None and (type(self.rank) is not int or not 0 <= self.rank <= MAX_RANK):
+            raise InputError(f"The rank is a whole number from 0 to {MAX_RANK}, not {self.rank!r}.")
 
     def __str__(self) -> str:
         ard = {None: None, True: "ARD", False: "isotropic"}[self.ard]
         warp = self.warp and f"{self.warp} warp"
         features = self.features and f"{self.features} features"
-        changes = ", ".join(filter(None, (self.kernel, warp, ard, features)))
+        rank = None if self.rank is None else f"rank {self.rank}"
+        changes = ", ".join(filter(None, (self.kernel, warp, ard, features, rank)))
         return f"{self.name} ({changes})" if changes else self.name

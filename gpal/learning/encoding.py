@@ -11,7 +11,7 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.learning.choice import Features
 from gpal.learning.sampling import capped_sample
-from gpal.learning.sentences import Sentences
+from gpal.learning.sentences import TEAM, Sentences
 from gpal.text.features import FEATURE_TITLES, Text, Vocabulary, dense_features
 from gpal.text.ngrams import Tfidf, character_counts, word_counts
 from gpal.text.phrases import Phrases
@@ -23,6 +23,7 @@ MAX_SAMPLE = 3000
 # The columns of the inputs, besides those named by `Encoder.ngrams`.
 FEATURES = "features"
 TOKENS = "tokens"
+TRANSLATOR = "translator"
 
 _NGRAMS = {"characters": character_counts, "words": word_counts}
 
@@ -83,6 +84,8 @@ class Encoder:
         dense = _dense(sentences, sides, self.words, self.given, self.per_token)
         columns[FEATURES] = self.scaling.apply(dense)
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
+        names = [TEAM] * len(sentences) if sentences.translator is None else sentences.translator
+        columns[TRANSLATOR] = np.array(names, dtype=str)
         return Inputs.of(**columns)
 
     def to_json(self) -> dict[str, Any]:
@@ -102,6 +105,14 @@ class Encoder:
             Scaling(**data["scaling"]),
             {name: Tfidf(**statistics) for name, statistics in data["ngrams"].items()},
         )
+
+
+def edited_by(inputs: Inputs, names: Sequence[str]) -> Inputs:
+    """The same sentences, each with another translator."""
+    column = np.array(names, dtype=str)
+    if np.array_equal(column, inputs[TRANSLATOR]):
+        return inputs
+    return Inputs.of(**{**inputs.columns, TRANSLATOR: column})
 
 
 def _known_columns(sentences: Sentences) -> list[str]:

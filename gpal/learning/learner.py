@@ -12,6 +12,7 @@ from gpal.gp.arrays import Floats, Ints
 from gpal.gp.incremental import IncrementalPosterior
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
+from gpal.gp.posterior import Posterior
 from gpal.gp.predictive import Predictive
 from gpal.learning.strategies import SCORING
 from gpal.learning.strategy_names import UNCERTAINTY, check_strategy
@@ -49,6 +50,11 @@ class Learner:
     @property
     def pending(self) -> Inputs:
         return self._state.pending
+
+    @property
+    def posterior(self) -> Posterior:
+        """Given the labels alone. It is valid until the next change."""
+        return self._state.posterior
 
     def teach(self, inputs: Inputs, rates: ArrayLike) -> None:
         """Add labels, one Cholesky row each. Each replaces one pending copy of its sentence."""

@@ -6,9 +6,10 @@ from typing import Self
 
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats, Ints, Rows, positions
+from gpal.gp.tasks import NO_TASK
 
 #: In place of a translator's name: the function that all translators share.
-TEAM = ""
+TEAM = NO_TASK
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpal.gp.inputs import Inputs
 from gpal.learning import recipes
-from gpal.learning.encoding import MAX_SAMPLE, Encoder
+from gpal.learning.encoding import MAX_SAMPLE, Encoder, edited_by
 from gpal.learning.sampling import capped_sample
 from gpal.service.pools import sentences_of
 from gpal.service.projects import model_of
@@ -53,6 +53,7 @@ class Encodings:
         return cls(db, feature_set, encoder)
 
     def __getitem__(self, ids: Sequence[int]) -> Inputs:
+        """For the team: nobody in particular."""
         if missing := [id_ for id_ in dict.fromkeys(ids) if id_ not in self._where]:
             with self.db.read() as tx:
                 found = segments.by_id(tx, missing)
@@ -67,6 +68,9 @@ class Encodings:
             return self._chunks[chunk].take(rows[chunk])
         joined = Inputs.concatenate([self._chunks[chunk].take(rows[chunk]) for chunk in rows])
         return joined.take(np.argsort(np.concatenate(list(places.values()))))
+
+    def by(self, ids: Sequence[int], translators: Sequence[str]) -> Inputs:
+        return edited_by(self[ids], translators)
 
     def copy(self) -> Self:
         """For another thread. Safe to call while this one adds segments."""

@@ -11,12 +11,13 @@ from gpal.formats import ParsedFile, Record
 from gpal.learning.choice import ModelChoice
 from gpal.learning.pool import LabelledPool
 from gpal.learning.sampling import capped_sample
-from gpal.learning.sentences import Sentences
+from gpal.learning.sentences import TEAM, Sentences
 from gpal.service import timing
 from gpal.service.importing import count_all
+from gpal.service.projects import clean_name
 from gpal.store import labels
 from gpal.store.database import Database
-from gpal.store.schema import Project, Segment
+from gpal.store.schema import Label, Project, Segment
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,11 @@ def sentences_from(records: Sequence[Record], tokens: Sequence[int]) -> Sentence
     )
 
 
+def translator_of(label: Label) -> str:
+    """A time that names nobody is the team's."""
+    return label.person.name if label.person else TEAM
+
+
 def from_file(file: ParsedFile) -> Source:
     """Every row that has a rate."""
     tokens = count_all(file)
@@ -79,7 +85,9 @@ def from_file(file: ParsedFile) -> Source:
             "Then say so, in a table by heading their column “milliseconds”."
         )
     folds = [r.fold or "" for r in file.records] if any(r.fold for r in file.records) else None
-    pool = LabelledPool(sentences_from(file.records, tokens), seconds, flagged, folds).take(rows)
+    names = [clean_name(r.translator, "translator") if r.translator else TEAM for r in file.records]
+    sentences = replace(sentences_from(file.records, tokens), translator=names)
+    pool = LabelledPool(sentences, seconds, flagged, folds).take(rows)
     warnings = list(file.warnings)
     if without := len(file.records) - len(rows):
         warnings.append(f"{without:,} rows have no time or no tokens, and are left out.")
@@ -105,7 +113,7 @@ def from_project(db: Database, project: Project) -> Source:
     found.sort(key=lambda label: label.segment.position)
     segments = [label.segment for label in found]
     pool = LabelledPool(
-        sentences_of(segments),
+        replace(sentences_of(segments), translator=list(map(translator_of, found))),
         np.array([label.seconds for label in found]),
         np.zeros(len(found), dtype=bool),
     )

@@ -11,7 +11,7 @@ from gpal.store import labels, projects
 from gpal.store.database import Database
 from gpal.store.schema import Json, Label, Project, Training
 
-#: With fewer times a person, or fewer segments done by several, similarities are mostly the prior's.
+#: With fewer times a person, or fewer segments done by several, similarities are mostly prior.
 ENOUGH_LABELS = 50
 ENOUGH_OVERLAP = 20
 

@@ -22,19 +22,23 @@ def audit_picks(db, project, *, queued=False):
             for pick in tx.scalars(select(Pick).where(*wanted))
         ]
     row_of = {segment: row for row, segment in enumerate(pool)}
+    # The pool for the team, and then each label for its translator.
+    names = [""] * len(pool) + [x.person.name if x.person else "" for x in done]
     grams = {}
     for pick, pending, model in picks:
         if model.id not in grams:
             encodings = Encodings.load(db, model.feature_set_id)
-            gp, inputs = recipes.from_json(model.spec, encodings.encoder), encodings[pool]
+            gp = recipes.from_json(model.spec, encodings.encoder)
+            inputs = encodings.by(pool + [x.segment_id for x in done], names)
             grams[model.id] = gp.kernel(inputs, inputs), gp.noise_variance(inputs)
         gram, noise = grams[model.id]
         seen = [label for label in done if label.id <= pick.last_label_id]
-        known = [row_of[x.segment_id] for x in seen if timing.is_usable(x)]
+        known = [row for row, x in enumerate(seen, len(pool)) if timing.is_usable(x)]
         known += [row_of[segment] for segment in pending]
         weights = np.linalg.solve(gram[np.ix_(known, known)] + np.diag(noise[known]), gram[known])
         variance = gram.diagonal() - (gram[known] * weights).sum(axis=0)
         variance[known + [row_of[label.segment_id] for label in seen]] = -np.inf
+        variance = variance[: len(pool)]
         assert variance[row_of[pick.segment_id]] == pytest.approx(variance.max(), abs=1e-8)
         assert pick.variance == pytest.approx(variance.max(), abs=1e-8)
     return len(picks)

@@ -58,7 +58,8 @@ def from_scratch(db, project, size):
 
     def data(found):
         rates = np.array([x.seconds / x.segment.tokens for x in found])
-        return encodings[[x.segment_id for x in found]], rates
+        names = [x.person.name if x.person else "" for x in found]
+        return encodings.by([x.segment_id for x in found], names), rates
 
     posterior = condition(recipes.from_json(model.spec, encodings.encoder), *data(train))
     inputs, rates = data(test)

@@ -100,4 +100,5 @@ def _leaf(
 
 
 def _is_untied(gp: GP) -> bool:
-    return any(parameter.value.ndim for parameter in parameters(gp.kernel).values())
+    found = parameters(gp.kernel).items()
+    return any(path.endswith("lengthscale") and each.value.ndim for path, each in found)

@@ -9,9 +9,11 @@ from gpal.gp.model import GP
 from gpal.learning import recipes
 from gpal.learning.choice import ModelChoice
 from gpal.learning.curves import baseline_prefixes
+from gpal.learning.encoding import edited_by
 from gpal.learning.learner import Learner
 from gpal.learning.metrics import score_points
 from gpal.learning.pool import LabelledPool
+from gpal.learning.sentences import TEAM
 from gpal.learning.simulation.plan import Curve, Plan
 from gpal.learning.simulation.splitting import split
 
@@ -25,6 +27,8 @@ class Trial:
         self._train, test = pool.take(self._split.train), pool.take(self._split.test)
         encoder = recipes.fit_encoder(model, self._train.sentences)
         self._inputs, self._rates = encoder.encode(self._train.sentences), self._train.rates
+        # Picks are scored on the function that all share; labels are taught under their names.
+        self._candidates = edited_by(self._inputs, [TEAM] * len(self._inputs))
         self._test_inputs, self._test_rates = encoder.encode(test.sentences), test.rates
 
         self._gp, self._fitted_on = recipes.build(model, encoder), 0
@@ -63,7 +67,7 @@ class Trial:
                 fitted_on = len(taught)
             else:
                 learner.teach(self._inputs.take(new), self._rates[new])
-                if len(new) < len(rows):
+                if len(learner.pending):
                     learner.set_pending(self._inputs.take([]))
             labels.append(len(done))
             sizes.append(len(taught))
@@ -83,6 +87,6 @@ class Trial:
         return recipes.fit(self._model, gp, inputs, rates, seed=self._split.seed)
 
     def _learner(self, gp: GP, strategy: str, rows: list[int]) -> Learner:
-        learner = Learner(gp, self._inputs, strategy, self._split.seed)
+        learner = Learner(gp, self._candidates, strategy, self._split.seed)
         learner.teach(self._inputs.take(rows), self._rates[rows])
         return learner

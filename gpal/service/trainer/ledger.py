@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gpal.gp.arrays import Floats
+from gpal.gp.inputs import Inputs
 from gpal.service import timing
+from gpal.service.encoding import Encodings
+from gpal.service.pools import translator_of
 from gpal.service.status import MAX_TRAINING_LABELS
 from gpal.store import labels
 from gpal.store.database import Transaction
@@ -19,6 +22,7 @@ class Entry(NamedTuple):
     segment: int
     seconds: float
     rate: float
+    translator: str
 
 
 class Ledger:
@@ -42,7 +46,9 @@ class Ledger:
             side.pop(label.id, None)
             if timing.is_usable(label):
                 rate = label.seconds / label.segment.tokens
-                side[label.id] = Entry(label.id, label.segment_id, label.seconds, rate)
+                side[label.id] = Entry(
+                    label.id, label.segment_id, label.seconds, rate, translator_of(label)
+                )
         if changed:
             self.training = sorted(self._usable[False].values())[:MAX_TRAINING_LABELS]
             self.evaluation = sorted(self._usable[True].values())
@@ -56,6 +62,14 @@ def segment_ids(entries: Sequence[Entry]) -> list[int]:
     return [entry.segment for entry in entries]
 
 
+def translators(entries: Sequence[Entry]) -> list[str]:
+    return [entry.translator for entry in entries]
+
+
+def inputs(entries: Sequence[Entry], encodings: Encodings) -> Inputs:
+    return encodings.by(segment_ids(entries), translators(entries))
+
+
 def last_id(entries: Sequence[Entry]) -> int:
     return entries[-1].id if entries else 0
 
@@ -65,7 +79,8 @@ def up_to(entries: Sequence[Entry], label_id: int) -> list[Entry]:
 
 
 def digest(entries: Sequence[Entry]) -> str:
-    return sha256(np.array(entries, dtype=float).tobytes()).hexdigest()
+    numbers = [entry[:-1] for entry in entries]  # a label never changes hands
+    return sha256(np.array(numbers, dtype=float).tobytes()).hexdigest()
 
 
 def shared_prefix(old: Sequence[Entry], new: Sequence[Entry]) -> int:

@@ -47,14 +47,17 @@ class LiveModel:
         kept = ledger.shared_prefix(self._taught, training)
         self.learner.truncate(kept)
         if new := training[kept:]:
-            self.learner.teach(self.encodings[ledger.segment_ids(new)], ledger.rates(new))
+            self.learner.teach(ledger.inputs(new, self.encodings), ledger.rates(new))
         self._taught = training
 
     def is_running_low(self, done: Collection[int]) -> bool:
         return not self.has_whole_pool and self._available(done).mean() < 0.8
 
     def pick(self, count: int, pending: Sequence[int], done: Collection[int]) -> list[Pick]:
-        """Each is conditioned on the labels, on `pending`, and on the picks before it."""
+        """Each is conditioned on the labels, on `pending`, and on the picks before it.
+
+        One queue serves everyone, so the candidates and the pending are the team's.
+        """
         self.learner.set_pending(self.encodings[pending])
         rows, variances = self.learner.pick(count, self._available([*done, *pending]))
         chosen = self._candidates[rows].tolist()

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from gpal.errors import UnavailableError
+from gpal.learning.team_summary import summarise
 from gpal.service.claims import random_picks_left, uses_queue
 from gpal.service.encoding import pool_signature
-from gpal.service.trainer import refitting
+from gpal.service.trainer import ledger, refitting
 from gpal.service.trainer.fitting import Fit
 from gpal.service.trainer.ledger import Ledger
 from gpal.service.trainer.live import LiveModel
@@ -111,6 +112,7 @@ class ProjectTrainer:
         if self._is_unscored() and (final or time.time() >= self._score_at):
             started = time.time()
             report["curves"] = self._scorer.curves(live, self._labels)
+            report["team"] = summarise(live.learner.posterior, ledger.rates(self._labels.training))
             self._scored = self._to_score()
             self._score_at = time.time() + min(_SCORING_SHARE * (time.time() - started), 1.0) + 0.2
         report["revision"] = -1 if self._is_unscored() else project.revision

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gpal.gp.model import GP
 from gpal.learning import recipes
 from gpal.learning.choice import ModelChoice
+from gpal.learning.translators import team_among
 from gpal.service.encoding import Encodings
 from gpal.service.projects import model_of
 from gpal.service.trainer import ledger
@@ -30,10 +31,16 @@ def resume(db: Database, project: Project, training: Sequence[Entry]) -> LiveMod
 
 
 def is_stale(model: Model, training: Sequence[Entry]) -> bool:
-    """The labels have grown by a quarter, or one that it was fitted on has changed."""
+    """The labels have grown by a quarter, one that it saw has changed, or a team has formed.
+
+    A model of one person would take a second for the first, until it was fitted again.
+    """
     seen = ledger.up_to(training, model.last_label_id)
-    return recipes.refit_due(model.fitted_on, len(training)) or (
-        ledger.digest(seen) != model.labels_digest
+    was_team, is_team = (bool(team_among(ledger.translators(part))) for part in (seen, training))
+    return (
+        recipes.refit_due(model.fitted_on, len(training))
+        or ledger.digest(seen) != model.labels_digest
+        or (model.fitted_on > 0 and is_team and not was_team)
     )
 
 
@@ -52,7 +59,7 @@ def successor(
         for size in _stages(model.fitted_on, len(training)):
             seen = training[:size] if size >= recipes.FIRST_FIT else []
             if seen:
-                gp = fit(choice, gp, encodings[ledger.segment_ids(seen)], ledger.rates(seen))
+                gp = fit(choice, gp, ledger.inputs(seen, encodings), ledger.rates(seen))
             else:
                 gp = recipes.build(choice, encodings.encoder)
             model = _store(encodings, choice, gp, seen)

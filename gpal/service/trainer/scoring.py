@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
+from gpal.gp.posterior import Posterior, condition
 from gpal.gp.predictive import Predictive
 from gpal.learning import curves, metrics, recipes
+from gpal.learning.sentences import TEAM
 from gpal.service.encoding import Encodings
 from gpal.service.trainer import ledger
 from gpal.service.trainer.ledger import Entry, Ledger
 from gpal.service.trainer.live import LiveModel
+from gpal.service.trainer.stages import Case, Stage
 from gpal.store import models, segments
 from gpal.store.database import Database
 from gpal.store.schema import Json, Model
@@ -16,27 +19,29 @@ from gpal.store.schema import Json, Model
 FIRST_POINT = 5
 #: Points thin out as labels grow: each is this many times the last, or one more.
 _SPACING = 1.03
+#: A larger past posterior is factorised again when needed. The kept factors total about 150 MB.
+MAX_KEPT_LABELS = 2600
 
 
 class Scorer:
-    """Keeps each point's predictions for the whole evaluation sample, labelled yet or not."""
+    """Scores each evaluation label under its translator, and keeps the predictions.
+
+    A past model that ignores translators predicts the whole evaluation sample at once, labelled yet
+    or not. One of a team cannot know who will do a segment, so its posterior is kept instead.
+    """
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._sample: list[int] = []
         self._training: Sequence[Entry] = []
-        self._points: dict[tuple[int, int], Predictive] = {}  # by model and number of labels
+        self._stages: dict[int, Stage] = {}  # by model
 
     def curves(self, live: LiveModel, labels: Ledger) -> Json | None:
         training, evaluation = labels.training, labels.evaluation
         if len(training) < FIRST_POINT or not evaluation:
             return None
         sizes = _sizes(len(training))
-        points = self._predict(live, training, sizes)
-        row_of = {segment: row for row, segment in enumerate(self._sample)}
-        rows = [row_of[entry.segment] for entry in evaluation]
-        model = [point.take(rows) for point in points]
-        baseline = curves.baseline_prefixes(ledger.rates(training), len(rows), sizes)
+        model, groups = self._predict(live, labels, sizes), ledger.segment_ids(evaluation)
+        baseline = curves.baseline_prefixes(ledger.rates(training), len(evaluation), sizes)
         rates = ledger.rates(evaluation)
         spent = list(accumulate(entry.seconds for entry in training))
         gain = (model[-1].logpdf(rates) - baseline.logpdf(rates)[-1]).ravel()
@@ -44,50 +49,61 @@ class Scorer:
             "labels": sizes,
             "seconds": [round(spent[size - 1], 3) for size in sizes],
             "evaluated": len(evaluation),
-            "model": _plain(metrics.bands(model, rates, rows)),
-            "baseline": _plain(metrics.bands([baseline], rates, rows)),
-            "verdict": metrics.verdict(gain, rows),
+            "model": _plain(metrics.bands(model, rates, groups)),
+            "baseline": _plain(metrics.bands([baseline], rates, groups)),
+            "verdict": metrics.verdict(gain, groups),
         }
 
-    def _predict(
-        self, live: LiveModel, training: Sequence[Entry], sizes: list[int]
-    ) -> list[Predictive]:
+    def _predict(self, live: LiveModel, labels: Ledger, sizes: list[int]) -> list[Predictive]:
         with self._db.read() as tx:
-            sample = [s.id for s in segments.evaluation_sample(tx, live.model.project_id)]
             history = [
                 m for m in models.history(tx, live.model.project_id) if m.id <= live.model.id
             ]
-        valid = ledger.shared_prefix(self._training, training) if sample == self._sample else 0
-        self._sample, self._training = sample, training
-        known, self._points = self._points, {}
+        training = labels.training
+        valid = ledger.shared_prefix(self._training, training)
+        self._training = training
+        known, self._stages = self._stages, {}
 
         def in_force(size: int) -> Model:
             """The newest model that saw no later label."""
             return next(m for m in reversed(history) if m.last_label_id <= training[size - 1].id)
 
+        points = []
         for model, group in groupby(sizes, in_force):
-            keys = [(model.id, size) for size in group]
-            missing = [key[1] for key in keys if key not in known or key[1] > valid]
-            if missing:
-                found = self._prefixes(live, model, missing)
-                known |= {(model.id, size): found.point(k) for k, size in enumerate(missing)}
-            self._points |= {key: known[key] for key in keys}
-        return list(self._points.values())
+            own, stage = list(group), known.get(model.id)
+            if stage is None or stage.sizes[-1] > valid or not set(own) <= set(stage.sizes):
+                stage = Stage(own, personal=bool(model.spec.get("people")))
+            self._stages[model.id] = stage
+            cases = [
+                (entry.segment, entry.translator if stage.personal else TEAM)
+                for entry in labels.evaluation
+            ]
+            if missing := stage.lacks(cases):
+                self._extend(stage, missing, model, live)
+            points += stage.points(own, cases)
+        return points
 
-    def _prefixes(self, live: LiveModel, model: Model, sizes: list[int]) -> Predictive:
-        encodings = live.encodings
+    def _extend(self, stage: Stage, cases: list[Case], model: Model, live: LiveModel) -> None:
         if model.id == live.model.id:
-            return live.learner.predict_prefixes(encodings[self._sample], sizes)
+            stage.add(cases, live.learner.posterior, live.encodings)
+            return
+        posterior, encodings = stage.kept or self._condition(model, stage.sizes[-1], live)
+        if model.feature_set_id == live.model.feature_set_id:
+            encodings = live.encodings
+        if not stage.personal:
+            with self._db.read() as tx:
+                sample = segments.evaluation_sample(tx, model.project_id)
+                cases = stage.lacks([*cases, *((segment.id, TEAM) for segment in sample)])
+        elif stage.sizes[-1] <= MAX_KEPT_LABELS:
+            stage.kept = posterior, encodings.keeping([])
+        stage.add(cases, posterior, encodings)
+
+    def _condition(self, model: Model, size: int, live: LiveModel) -> tuple[Posterior, Encodings]:
+        encodings, seen = live.encodings, self._training[:size]
         if model.feature_set_id != live.model.feature_set_id:
             encodings = Encodings.load(self._db, model.feature_set_id)
-        seen = self._training[: sizes[-1]]
-        return curves.model_prefixes(
-            recipes.from_json(model.spec, encodings.encoder),
-            encodings[ledger.segment_ids(seen)],
-            ledger.rates(seen),
-            encodings[self._sample],
-            sizes,
-        )
+        gp = recipes.from_json(model.spec, encodings.encoder)
+        return condition(gp, ledger.inputs(seen, encodings), ledger.rates(seen)), encodings
 
 
 def _sizes(labels: int) -> list[int]:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gpal.cli import lab, projects, serving
+from gpal.cli import lab, projects, quotes, serving
 from gpal.errors import GpalError
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ app.command("replay")(projects.replay)
 app.command("configure")(projects.configure)
 app.command("evaluate")(lab.evaluate)
 app.command("simulate", cls=lab.SimulateCommand)(lab.simulate)
+app.command("quote")(quotes.quote)
+app.command("predict")(quotes.predict)
 
 
 def main() -> None:

@@ -6,10 +6,10 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from gpal.errors import InputError
@@ -57,25 +57,36 @@ def read_xlsx(name: str, data: bytes) -> Table:
 
 
 def write_xlsx(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    return write_sheets({"Segments": (headers, rows)})
+
+
+def write_sheets(sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]]) -> bytes:
+    """A workbook with these headers and rows under each title."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     # Every check comes before the workbook, which holds a temporary file until it is saved.
-    values = [
-        [_writable(cell, number) for cell in row] for number, row in enumerate((headers, *rows), 1)
-    ]
-    _SHEET_ROWS.check(len(values), "The export")
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Segments")
-    sheet.freeze_panes = "A2"
+    checked = {
+        title: [[_writable(cell, n) for cell in row] for n, row in enumerate((headers, *rows), 1)]
+        for title, (headers, rows) in sheets.items()
+    }
+    _SHEET_ROWS.check(max(map(len, checked.values())), "The export")
 
-    def text_cell(text: str) -> Any:
+    def text_cell(sheet: Any, text: str) -> Any:
         cell = WriteOnlyCell(sheet, text)
         cell.data_type = "s"  # or "=…" would be a formula and "#N/A" an error
         return cell
 
-    for row in values:
-        sheet.append([text_cell(cell) if isinstance(cell, str) else cell for cell in row])
+    book = Workbook(write_only=True)
+    for title, values in checked.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for number, cells in enumerate(zip_longest(*values[:HEAD]), 1):
+            longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
+            sheet.column_dimensions[get_column_letter(number)].width = min(max(longest, 8), 60) + 2
+        for row in values:
+            sheet.append([text_cell(sheet, c) if isinstance(c, str) else c for c in row])
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,10 @@ from numpy.typing import ArrayLike
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats
 from gpal.gp.predictive import Predictive
+
+
+class _HasQuantiles(Protocol):
+    def quantile(self, probability: ArrayLike) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class AsymmetricLinear:
                 f"The asymmetric linear loss needs a positive, finite weight, not {self.weight:g}."
             )
 
-    def estimate(self, predictive: Predictive) -> Floats:
+    def estimate(self, predictive: _HasQuantiles) -> Floats:
         """The prediction of least expected loss."""
         return predictive.quantile(self.weight / (self.weight + 1))
 

@@ -16,6 +16,7 @@ JOBS = {
     "replay": "gpal.service.sample:run_replay",
     "simulation": "gpal.service.lab:run_simulation",
     "evaluation": "gpal.service.lab:run_evaluation",
+    "quote": "gpal.service.quoting_job:run_quote",
 }
 
 

@@ -1,0 +1,42 @@
+"""Who does a job, and in what shares."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpal.gp.inputs import Inputs
+from gpal.gp.posterior import Posterior
+from gpal.learning.encoding import TOKENS, TRANSLATOR, edited_by
+from gpal.learning.quoting import MAX_TEAM
+from gpal.learning.sentences import TEAM
+from gpal.learning.translators import people_of
+
+#: Each person's share of every document's tokens. The shares add up to one.
+Team: TypeAlias = Mapping[str, float]
+
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+def team_of(names: ArrayLike, tokens: ArrayLike) -> Team:
+    """The people with the most tokens, in proportion to them."""
+    people, index = np.unique(names, return_inverse=True)
+    work = np.bincount(index, weights=np.maximum(tokens, 1))
+    chosen = np.sort(np.argsort(-work, kind="stable")[:MAX_TEAM])
+    shares = work[chosen] / work[chosen].sum()
+    return dict(zip(people[chosen].tolist(), shares.tolist(), strict=True))
+
+
+def team_so_far(posterior: Posterior) -> Team:
+    """Those who gave the labels, if the model tells them apart."""
+    if not people_of(posterior.gp):
+        return {TEAM: 1.0}
+    return team_of(posterior.inputs[TRANSLATOR], posterior.inputs[TOKENS])
+
+
+def deal(inputs: Inputs, team: Team, offset: float = 0.5) -> Inputs:
+    """Each run of the segments is split among the team about as the shares say."""
+    turns = (offset + _GOLDEN * np.arange(len(inputs))) % 1
+    places = np.searchsorted(np.cumsum(list(team.values()))[:-1], turns, side="right")
+    return edited_by(inputs, np.array(list(team))[places].tolist())

@@ -48,3 +48,22 @@ def exported(db, project, **options):
 def expire(db, assignment):
     with db.write() as tx:
         tx.get(Claim, assignment.claim).expires_at = 0.0
+
+
+def tagged_xliff(count):
+    """Each segment has a bold pair and a line break; one more unit is not to be translated."""
+    codes = '<bpt id="1">&lt;b&gt;</bpt>{}<ept id="1">&lt;/b&gt;</ept><x id="2"/>{}'
+    units = [
+        f'   <trans-unit id="u{n}">\n    <source>{codes.format("Press", source)}</source>\n'
+        f'    <target state="needs-review-translation">{codes.format("Drück", mt)}</target>\n'
+        "    <note>Keep it short</note>\n   </trans-unit>\n"
+        for n, (source, mt) in enumerate(sentence_pairs(count))
+    ]
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<!-- from the client -->\n'
+        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n'
+        ' <file original="manual.html" source-language="en" target-language="de" datatype="html">\n'
+        f"  <body>\n{''.join(units)}"
+        '   <trans-unit id="code" translate="no"><source>SKU-1</source></trans-unit>\n'
+        "  </body>\n </file>\n</xliff>\n"
+    ).encode()

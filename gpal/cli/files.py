@@ -1,7 +1,7 @@
 """Reading and writing the files named on the command line."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,10 +38,11 @@ def read(
     columns: Sequence[str] | None = None,
     aligned: Aligned = Aligned(),  # noqa: B008 - immutable
     fold: str | None = None,
+    languages: Mapping[str, str | None] | None = None,
 ) -> formats.ParsedFile:
     """`columns` are FIELD=HEADER pairs, which correct the guessed ones."""
     if not (columns or fold or any(aligned)):
-        return formats.read_file(*load(path))
+        return formats.read_file(*load(path), None, **languages or {})
     mt, times, features, milliseconds = aligned
     if (times and not mt) or ((features or milliseconds) and not times):
         raise InputError("--times needs --mt, and --feature-file and --milliseconds need --times.")

@@ -28,6 +28,7 @@ def evaluate(
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
+    rank: o.Rank = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     folds: Annotated[
@@ -48,7 +49,7 @@ def evaluate(
     from gpal.learning.evaluation import cross_validate
 
     languages = language(source_lang), language(target_lang)
-    choice = ModelChoice(model, kernel, warp, ard or None, features, *languages)
+    choice = ModelChoice(model, kernel, warp, ard or None, features, *languages, rank)
     count = int(folds) if folds and folds.lstrip("-").isdecimal() else None
     aligned = files.Aligned(mt, times, feature_file, milliseconds)
     source = _source(
@@ -86,6 +87,7 @@ def simulate(
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
+    rank: o.Rank = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     strategy: Annotated[
@@ -114,7 +116,7 @@ def simulate(
     from gpal.service import lab
 
     overrides = kernel, warp, ard or None, features, language(source_lang), language(target_lang)
-    models = tuple(ModelChoice(name, *overrides) for name in model or [DEFAULT])
+    models = tuple(ModelChoice(name, *overrides, rank) for name in model or [DEFAULT])
     strategies = tuple(strategy or (UNCERTAINTY, RANDOM))
     plan = Plan(models, strategies, initial, budget, repeats, seed, batch)
     if out:

@@ -33,6 +33,9 @@ Kernel = Annotated[
 ]
 Warp = Annotated[str | None, Option(metavar="W", help=f"One of {', '.join(WARPS)}.")]
 Ard = Annotated[bool, Option("--ard", help="Fit a lengthscale for each feature.")]
+Rank = Annotated[
+    int | None, Option(metavar="R", help="Of the coregionalisation between translators.")
+]
 FeatureSet = Annotated[
     Features | None, Option(help="Built from the text, given as feat_* columns, or both.")
 ]

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from gpal.cli import files
 from gpal.cli import options as o
 from gpal.cli.terminal import figure, progress_bar, report, warn
+from gpal.errors import InputError
 from gpal.learning.choice import DEFAULT, ModelChoice
 from gpal.learning.strategy_names import STRATEGIES, check_strategy
 from gpal.service import Database, Project, Role, exporting, importing, people
@@ -17,7 +18,7 @@ from gpal.service.status import ENOUGH_EVALUATION, METRICS, catch_up, project_st
 
 
 def import_(
-    file: o.File,
+    paths: Annotated[list[Path], Argument(metavar="FILE…", help="Tables or CAT files.")],
     project: o.ProjectName,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
@@ -29,13 +30,17 @@ def import_(
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Add a file to a project, and create the project if needed."""
+    """Add files to a project, all or none, and create the project if needed."""
+    if mt and len(paths) > 1:
+        raise InputError("--mt goes with one source file.")
+    aligned, database = files.Aligned(mt, times, feature_file, milliseconds), Database(db)
+    languages = importing.languages_for(database, project, source_lang, target_lang)
     with progress_bar() as progress:
-        parsed = files.read(file, columns, files.Aligned(mt, times, feature_file, milliseconds))
+        parsed = [files.read(path, columns, aligned, languages=languages) for path in paths]
         result = importing.import_file(
-            Database(db),
+            database,
             project,
-            parsed,
+            *parsed,
             source_lang=source_lang,
             target_lang=target_lang,
             progress=progress,
@@ -78,6 +83,7 @@ def configure(
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
+    rank: o.Rank = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -86,9 +92,11 @@ def configure(
     found = get_project(database, project)
     if strategy:
         check_strategy(strategy)
-    if any((model, kernel, warp, ard, features)):
+    if any((model, kernel, warp, ard, features)) or rank is not None:
         set_model(
-            database, found, ModelChoice(model or DEFAULT, kernel, warp, ard or None, features)
+            database,
+            found,
+            ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, rank=rank),
         )
     if strategy:
         set_strategy(database, found, strategy)
@@ -111,14 +119,18 @@ def export(
     project: o.ProjectName,
     out: Annotated[Path, Option(metavar="FILE", help="Its extension gives the format.")],
     labelled: Annotated[bool, Option("--labelled", help="Leave out unfinished segments.")] = False,
+    file: Annotated[
+        str | None, Option(metavar="NAME", help="Which of several CAT files to write into.")
+    ] = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Write a project's post-edits and times to a file."""
     database = Database(db)
     found = get_project(database, project)
-    result = exporting.export(database, found, out.suffix.lower(), labelled=labelled)
+    result = exporting.export(database, found, out.suffix, labelled=labelled, file=file)
     files.save(out, result.data)
+    warn(result.warnings)
     report(
         as_json,
         {"segments": result.segments, "unfinished": result.unfinished},

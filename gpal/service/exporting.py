@@ -2,14 +2,14 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from gpal.formats import write_table
+from gpal.formats import TABLE_EXTENSIONS, write_table
 from gpal.service import review, timing
+from gpal.service.delivery import Export, deliver
 from gpal.store import labels, segments
 from gpal.store.database import Database
 from gpal.store.schema import Label, Project, Segment
@@ -23,15 +23,17 @@ _COLUMNS = (
 )
 
 
-@dataclass(frozen=True)
-class Export:
-    data: bytes
-    segments: int
-    unfinished: int
-
-
-def export(db: Database, project: Project, extension: str, *, labelled: bool = False) -> Export:
-    """`labelled` leaves the unfinished segments out."""
+def export(
+    db: Database,
+    project: Project,
+    extension: str,
+    *,
+    labelled: bool = False,
+    file: str | None = None,
+) -> Export:
+    """`labelled` leaves the unfinished segments out of a table; `file` names a CAT original."""
+    if file is not None or extension.lower() not in TABLE_EXTENSIONS:
+        return deliver(db, project, extension.lower(), file)
     rows: list[dict[str, Any]] = []
     total = 0
     with db.read() as tx:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from gpal.errors import InputError
@@ -40,15 +41,16 @@ def quietly(share: float, doing: str) -> None:
 def import_file(
     db: Database,
     project_name: str,
-    file: ParsedFile,
-    *,
+    *files: ParsedFile,
     source_lang: str | None = None,
     target_lang: str | None = None,
     new: bool = False,
     progress: Progress = quietly,
 ) -> Imported:
     """Creates the project if needed; with `new`, an existing one is an error."""
-    tokens = count_all(file, progress)
+    if twice := [name for name, count in Counter(f.name for f in files).items() if count > 1]:
+        raise InputError(f"Two of the files are called {twice[0]}. Rename one.")
+    counted = [(file, count_all(file, progress)) for file in files]
     # The last chance to cancel: once the transaction is open, no progress can be written.
     progress(0.8, "Storing the segments")
     with db.write() as tx:
@@ -58,7 +60,26 @@ def import_file(
             raise InputError(f"“{project.name}” is a simulation. Import into another project.")
         if project.archived:
             raise InputError(f"“{project.name}” is archived. Restore it before importing.")
-        return store_file(tx, project, file, tokens, source_lang, target_lang)
+        parts = [store_file(tx, project, *each, source_lang, target_lang) for each in counted]
+    return Imported(
+        project,
+        sum(part.imported for part in parts),
+        sum(part.labelled for part in parts),
+        sum(part.skipped for part in parts),
+        [warning for part in parts for warning in part.warnings],
+    )
+
+
+def languages_for(
+    db: Database, project_name: str, source_lang: str | None, target_lang: str | None
+) -> dict[str, str | None]:
+    """The pair to read from a file that may have several: as given, or else the project's."""
+    with db.read() as tx:
+        project = projects.find(tx, project_name) or Project()
+    return {
+        "source_lang": projects.language(source_lang) or project.source_lang,
+        "target_lang": projects.language(target_lang) or project.target_lang,
+    }
 
 
 def count_all(file: ParsedFile, progress: Progress = quietly) -> list[int]:
@@ -86,9 +107,15 @@ def store_file(
     project.target_lang = _language(project.target_lang, target_lang, file.target_lang, "target")
     stored = next((f for f in segments.files(tx, project.id) if f.name == file.name), None)
     if stored is None:
-        stored = File(project_id=project.id, name=file.name)
+        stored = File(project_id=project.id, name=file.name, original=file.original)
+        stored.bilingual = file.original is not None
         tx.add(stored)
         tx.flush()
+    elif stored.original != file.original:
+        raise InputError(
+            f"The project already has another file called {file.name}, which its post-edits go "
+            "back into. Rename this one, or import it into a new project."
+        )
 
     known = segments.identities(tx, stored.id)
     fresh: dict[_Identity, tuple[Record, int]] = {}
@@ -124,7 +151,9 @@ def _identity(record: Record) -> _Identity:
 def _language(
     current: str | None, given: str | None, declared: str | None, side: str
 ) -> str | None:
-    wanted = projects.language(given or declared)
+    wanted = projects.language(given)
+    with suppress(InputError):  # a private code in a file is no reason to refuse it
+        wanted = wanted or projects.language(declared)
     if current and wanted and current.partition("-")[0] != wanted.partition("-")[0]:
         raise InputError(
             f"The project's {side} language is {current}, not {wanted}. "
@@ -149,6 +178,7 @@ def _add_segments(
             "mt": record.mt,
             "tokens": tokens,
             "features": dict(record.features) or None,
+            "tags": dict(record.tags) or None,
             "source_tree": record.source_tree,
             "mt_tree": record.mt_tree,
             "evaluation": record.source in reserved,

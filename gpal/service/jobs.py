@@ -8,7 +8,7 @@ from contextlib import suppress
 from io import BytesIO
 from typing import NamedTuple
 
-from gpal.errors import GpalError, NotFoundError, UnavailableError
+from gpal.errors import GpalError, InputError, NotFoundError, UnavailableError
 from gpal.service.processes import spawn
 from gpal.store import projects
 from gpal.store.database import Database
@@ -94,6 +94,16 @@ def get_job(db: Database, job_id: int) -> Job:
     if job is None:
         raise NotFoundError("There is no such job.")
     return _unless_dead(job)
+
+
+def wait(db: Database, job_id: int) -> Json:
+    """The job's result, once it is done. Raises what stopped it."""
+    while _is_wanted(db, job_id):
+        time.sleep(0.1)
+    job = get_job(db, job_id)
+    if job.state != "done":
+        raise (UnavailableError if job.message == _INTERRUPTED else InputError)(job.message)
+    return job.result or {}
 
 
 def list_jobs(db: Database, kind: str, project_id: int | None = None) -> Sequence[Job]:

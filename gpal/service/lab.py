@@ -123,6 +123,8 @@ def _source(job: jobs.Running) -> Source:
         return pools.from_project(job.db, projects.get_project(job.db, pool["project"]))
     if pool["kind"] == "sample":
         return replace(pools.from_file(sample.sample_file()), name=sample.NAME)
+    if formats.is_bilingual(*job.files[0]):
+        return pools.from_file(formats.read_file(*job.files[0]))
     table = uploads.table_of(job.files, milliseconds=pool["milliseconds"])
     source = pools.from_file(formats.parse_table(table, pool["columns"]))
     return replace(source, source_lang=pool["source_lang"], target_lang=pool["target_lang"])

@@ -34,6 +34,13 @@ def get_project(db: Database, name: str) -> Project:
     raise NotFoundError(f"There is no project “{name}”. {hint}")
 
 
+def create(db: Database, name: str, source_lang: str | None, target_lang: str | None) -> Project:
+    with db.write() as tx:
+        project = add(tx, name)
+        project.source_lang, project.target_lang = language(source_lang), language(target_lang)
+    return project
+
+
 def set_languages(db: Database, project: Project, source: str | None, target: str | None) -> None:
     with db.write() as tx:
         project = lock(tx, project.id)

@@ -62,6 +62,9 @@ class Status:
     #: `verdict` compares their last NLPD: the model is `better`, `worse` or `level`.
     curves: dict[str, Any] | None
 
+    #: The `seconds` that the unfinished segments will take, with their 90% `low` and `high`.
+    remaining: dict[str, float] | None
+
     def score(self, metric: str, of: str = "model") -> float | None:
         """The last point of a curve."""
         value: float | None = self.curves[of][metric]["value"][-1] if self.curves else None
@@ -108,6 +111,7 @@ def project_status(db: Database, project: Project) -> Status:
             error=training.error,
             summary=_summary(training, running),
             curves=training.curves,
+            remaining=training.remaining,
         )
 
 

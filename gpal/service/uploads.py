@@ -1,15 +1,46 @@
 """Importing from the browser: a preview at once, and then a job."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gpal import formats
+from gpal.errors import InputError
 from gpal.service import importing, jobs, projects
 from gpal.service.jobs import Upload
 from gpal.store.database import Database
 from gpal.store.schema import Json
 
 PREVIEW_ROWS = 5000
+#: A larger file is read only by the job, not in the web process.
+GLANCE_BYTES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What a file would bring. Its counts are None if it has an `error`, or is too large to try."""
+
+    name: str
+    segments: int | None = None
+    labelled: int | None = None
+    skipped: int | None = None
+    languages: tuple[str | None, str | None] = (None, None)
+    first: Sequence[formats.Record] = ()
+    warnings: Sequence[str] = ()
+    error: str | None = None
+
+
+def glance(file: Upload) -> Glance:
+    if len(file.data) > GLANCE_BYTES:
+        return Glance(file.name)
+    try:
+        read = formats.read_file(*file)
+    except InputError as error:
+        return Glance(file.name, error=str(error))
+    timed = {(r.id, r.source, r.mt) for r in read.records if r.seconds is not None}
+    segments = {(r.id, r.source, r.mt) for r in read.records}
+    counts = len(segments), len(timed), read.skipped
+    languages = read.source_lang, read.target_lang
+    return Glance(file.name, *counts, languages, read.records[:5], read.warnings)
 
 
 def table_of(files: Sequence[Upload], *, milliseconds: bool = False) -> formats.Table:
@@ -39,21 +70,30 @@ def start_import(
     target_lang: str | None = None,
     new: bool = False,
 ) -> int:
-    """The job's result has `project` (the slug), `imported`, `labelled`, `skipped`, `warnings`."""
-    options = {
-        "project_name": projects.clean_name(project_name, "project"),
+    """With `columns`, the files are one `table_of`; without, each is read by itself.
+
+    The job's result has `project` (the slug), `imported`, `labelled`, `skipped` and `warnings`.
+    """
+    params = {
+        "project": projects.clean_name(project_name, "project"),
         "source_lang": projects.language(source_lang),
         "target_lang": projects.language(target_lang),
         "new": new,
+        "columns": columns and dict(columns),
     }
-    params = {"options": options, "columns": columns and dict(columns)}
     return jobs.start(db, "import", params, files, gentle=True)
 
 
 def run_import(job: jobs.Running) -> Json:
-    job.progress(0.05, "Reading the file")
-    file = formats.parse_table(table_of(job.files), job.params["columns"])
+    job.progress(0.05, "Reading")
+    name, columns = job.params["project"], job.params["columns"]
+    given = {side: job.params[side] for side in ("source_lang", "target_lang")}
+    if columns:
+        files = [formats.parse_table(table_of(job.files), columns)]
+    else:
+        languages = importing.languages_for(job.db, name, **given)
+        files = [formats.read_file(*file, **languages) for file in job.files]
     result = importing.import_file(
-        job.db, file=file, progress=job.progress, **job.params["options"]
+        job.db, name, *files, new=job.params["new"], progress=job.progress, **given
     )
     return vars(result) | {"project": result.project.slug}

@@ -33,7 +33,7 @@ def main(role: str, job_id: str = "") -> None:
         resolve_name("gpal.service.trainer:train_forever")(Database())
     else:
         job = jobs.Running(Database(), int(job_id))
-        jobs.run(job, resolve_name(JOBS[job.kind]))
+        jobs.run(job, lambda job: resolve_name(JOBS[job.kind])(job))  # alive while it loads
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import or_, select
 
 from gpal.store.database import Transaction
-from gpal.store.schema import FeatureSet, Model, Project, Training
+from gpal.store.schema import FeatureSet, File, Model, Project, Training
 
 
 def history(tx: Transaction, project_id: int) -> Sequence[Model]:
@@ -25,5 +25,7 @@ def projects_behind(tx: Transaction) -> dict[int, int]:
         Training.refitting,
         Training.error.is_not(None),
     )
-    rows = tx.execute(select(Project.id, Project.revision).outerjoin(Training).where(unfinished))
+    filled = select(File.id).where(File.project_id == Project.id).exists()
+    query = select(Project.id, Project.revision).outerjoin(Training)
+    rows = tx.execute(query.where(unfinished, filled))
     return {project_id: revision for project_id, revision in rows}  # noqa: C416 - rows, not a mapping

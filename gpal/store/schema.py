@@ -330,7 +330,7 @@ class Training(Row):
     project_id: Mapped[int] = mapped_column(
         ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
     )
-    #: The project's revision that all this reflects; -1 while the curves lag.
+    #: The project's revision that all this reflects; -1 while some of it lags.
     revision: Mapped[int] = mapped_column(BigInteger, default=0)
     trained_on: Mapped[int] = mapped_column(default=0)
     fitted_on: Mapped[int] = mapped_column(default=0)

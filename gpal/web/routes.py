@@ -9,9 +9,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from gpal.web import editing_api
+from gpal.web import editing_api, managing_api, openapi
 from gpal.web.endpoints import failure
 from gpal.web.signin import sign_in, sign_out
+
+ENDPOINTS = [*editing_api.ENDPOINTS, *managing_api.ENDPOINTS]
 
 
 class _Assets(StaticFiles):
@@ -25,6 +27,10 @@ class _Assets(StaticFiles):
 
 async def _health(_: Request) -> Response:
     return JSONResponse({"status": "ok"})
+
+
+async def _description(_: Request) -> Response:
+    return JSONResponse(openapi.describe(ENDPOINTS))
 
 
 async def _plotly(_: Request) -> Response:
@@ -42,7 +48,8 @@ ROUTES: list[BaseRoute] = [
     Route("/signin", sign_in),
     Route("/signout", sign_out),
     Route("/api/v1/health", _health),
-    *editing_api.ROUTES,
+    Route("/api/v1/openapi.json", _description),
+    *(endpoint.route() for endpoint in ENDPOINTS),
     # Streamlit would answer these with its page and a 200.
     Route("/api/{rest:path}", _unknown, methods=["GET", "POST", "PUT", "PATCH", "DELETE"]),
     Route("/assets/plotly.min.js", _plotly),

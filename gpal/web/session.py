@@ -25,14 +25,16 @@ def reachable_projects() -> list[Project]:
 
 
 def current_project() -> Project | None:
-    """The one in the address, or else the one last looked at, or else the newest."""
+    """The one in the address, or else the one last looked at, or else the newest in use."""
     reachable = {project.slug: project for project in reachable_projects()}
     asked = st.query_params.get("project")
     if asked and asked not in reachable:
         st.error("There is no such project, or your link does not open it.")
         st.stop()
     slug = asked or st.session_state.get("project")
-    project = reachable.get(slug or "") or next(reversed(reachable.values()), None)
+    project = reachable.get(slug or "") or max(
+        reachable.values(), key=lambda project: (not project.archived, project.id), default=None
+    )
     if project and not asked:
         st.query_params["project"] = project.slug
     st.session_state["project"] = project and project.slug

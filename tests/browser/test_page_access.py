@@ -5,7 +5,10 @@ from gpal.service import people
 from tests.browser.manager_steps import button, choose, go_to, settle, sign_in
 from tests.projects import make_project
 
-MANAGERS_PATHS = ["import", "people", "review", "model", "simulate", "export", "settings"]
+MANAGERS_PATHS = [
+    *("import", "people", "team", "review", "quote"),
+    *("model", "simulate", "export", "settings"),
+]
 
 
 def expect_welcome(page):

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from gpal.errors import UnavailableError
-from gpal.learning.team_summary import summarise
 from gpal.service.claims import random_picks_left, uses_queue
 from gpal.service.encoding import pool_signature
-from gpal.service.trainer import ledger, refitting
+from gpal.service.trainer import refitting
 from gpal.service.trainer.fitting import Fit
 from gpal.service.trainer.ledger import Ledger
 from gpal.service.trainer.live import LiveModel
-from gpal.service.trainer.scoring import Scorer
+from gpal.service.trainer.reports import Reports
 from gpal.store import claims, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Pick, Project, Training
@@ -23,8 +22,6 @@ MIN_QUEUE = 10
 #: Beyond that, the queue holds about this many seconds' worth of claims.
 QUEUE_SECONDS = 10.0
 RETRY_SECONDS = 10.0
-#: Scoring gets at most one part in this many of the trainer's time.
-_SCORING_SHARE = 4
 
 log = logging.getLogger(__name__)
 
@@ -52,12 +49,11 @@ class ProjectTrainer:
         self._forget()
 
     def _forget(self) -> None:
-        self._labels, self._scorer = Ledger(), Scorer(self._db)
+        self._labels, self._reports = Ledger(), Reports(self._db)
         self._live: LiveModel | None = None
         self._successor: Future[LiveModel] | None = None
         self._fit_error: str | None = None
-        self._refit_at = self._score_at = 0.0
-        self._scored: object = None
+        self._refit_at = 0.0
         self._seen_revision = -1
 
     def wants_step(self, revision: int | None) -> bool:
@@ -72,10 +68,10 @@ class ProjectTrainer:
             return True
         if revision is None:
             return False
-        return revision != self._seen_revision or (self._is_unscored() and now >= self._score_at)
+        return revision != self._seen_revision or self._reports.are_due
 
     def step(self, final: bool = False) -> None:
-        """`final` redraws the curves even if they were drawn a moment ago."""
+        """`final` makes the reports even if they were made a moment ago."""
         self.stepped_at = time.time()
         try:
             self._step(final)
@@ -109,13 +105,8 @@ class ProjectTrainer:
             "refitting": self._successor is not None,
             "error": self._fit_error,
         }
-        if self._is_unscored() and (final or time.time() >= self._score_at):
-            started = time.time()
-            report["curves"] = self._scorer.curves(live, self._labels)
-            report["team"] = summarise(live.learner.posterior, ledger.rates(self._labels.training))
-            self._scored = self._to_score()
-            self._score_at = time.time() + min(_SCORING_SHARE * (time.time() - started), 1.0) + 0.2
-        report["revision"] = -1 if self._is_unscored() else project.revision
+        report |= self._reports.refresh(live, self._labels, final=final)
+        report["revision"] = -1 if self._reports.are_behind else project.revision
         self._report(**report)
 
     def _renewed(self, live: LiveModel, project: Project, pool: str) -> LiveModel:
@@ -173,12 +164,6 @@ class ProjectTrainer:
             with self._db.write() as tx:
                 claims.drop_picks(tx, self._project_id, keep=[pick.id for pick in kept])
                 tx.add_all(new)
-
-    def _to_score(self) -> object:
-        return self._live and self._live.model.id, self._labels.training, self._labels.evaluation
-
-    def _is_unscored(self) -> bool:
-        return self._scored != self._to_score()
 
     def _report(self, **values: object) -> None:
         with self._db.write() as tx:

@@ -6,7 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from gpal.learning.choice import BASELINES, DEFAULT, FEATURE_SETS, KERNELS, WARPS, ModelChoice
+from gpal.learning.choice import (
+    BASELINES,
+    DEFAULT,
+    FEATURE_SETS,
+    KERNELS,
+    MAX_RANK,
+    WARPS,
+    ModelChoice,
+)
 from gpal.learning.strategy_names import STRATEGIES
 from gpal.web.views import plain
 
@@ -22,11 +30,13 @@ _PARTS: dict[str, tuple[str, Sequence[Any]]] = {
     "warp": ("Warp", WARPS),
     "ard": ("ARD", (True, False)),
     "features": ("Features", FEATURE_SETS),
+    "rank": ("Rank", range(MAX_RANK + 1)),
 }
 _PARTS_EXPLAINED = (
     "An empty box leaves that part of the model as it is. Type a kernel such as se+linear for a "
     "sum, or with * for a product. ARD gives each feature its own lengthscale, and is slower. "
-    "The features come from the text, are given in your feat_* columns, or are all of these."
+    "The features come from the text, are given in your feat_* columns, or are all of these. "
+    "The rank is the number of ways in which groups of translators may be alike."
 )
 
 
@@ -87,6 +97,8 @@ def _ask_several(
 def _ask_parts(model: ModelChoice, key: str) -> dict[str, Any]:
     """Only the parts that the model has."""
     parts = ["features"] if model.name in BASELINES else list(_PARTS)
+    if model.name == "thesis":
+        parts.remove("rank")
     if model.name == "constant":
         parts = ["warp"]
     chosen = {}
@@ -100,7 +112,9 @@ def _ask_parts(model: ModelChoice, key: str) -> dict[str, Any]:
                 label,
                 options if present in (None, *options) else [present, *options],
                 index=None,
-                format_func=lambda option: {True: "on", False: "off"}.get(option, option),
+                format_func=lambda option: {"True": "on", "False": "off"}.get(
+                    str(option), str(option)
+                ),
                 placeholder="Unchanged",
                 accept_new_options=part == "kernel",
                 key=box,

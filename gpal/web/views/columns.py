@@ -6,6 +6,7 @@ from gpal.errors import InputError
 from gpal.formats import FIELDS, Record, Table, guess_columns
 from gpal.formats.columns import candidates
 from gpal.service import uploads
+from gpal.service.uploads import Glance
 from gpal.web.views import plain
 from gpal.web.views.wording import count, shortened
 
@@ -65,6 +66,23 @@ def show_preview(table: Table, columns: dict[str, str]) -> bool:
     for warning in file.warnings:
         plain.notice(warning, "warning")
     return True
+
+
+def show_glances(glances: list[Glance]) -> None:
+    headers = ("File", "Languages", "Segments", "With times", "Left out")
+    rows = [
+        [g.name, " → ".join(language or "?" for language in g.languages)]
+        + ["–" if n is None else f"{n:,}" for n in (g.segments, g.labelled, g.skipped)]
+        for g in glances
+    ]
+    plain.table("Files", headers, rows, headers[2:])
+    if first := [record for glance in glances for record in glance.first][:_ROWS_SHOWN]:
+        _show_rows([_LABELS["source"], _LABELS["mt"]], [[r.source, r.mt] for r in first])
+    for glance in glances:
+        if glance.error:
+            plain.notice(glance.error, "error")
+        for warning in glance.warnings:
+            plain.notice(warning, "warning")
 
 
 def _cell(record: Record, field: str) -> str:

@@ -10,7 +10,7 @@ from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 from gpal.web.views.plain import Tile
 from gpal.web.views.scores import show_scores
-from gpal.web.views.wording import count, duration, moment, shortened
+from gpal.web.views.wording import count, duration, interval, moment, shortened
 
 _PICKS_SHOWN = 5
 
@@ -24,6 +24,8 @@ def show_dashboard(project: Project) -> None:
         _show_warnings(status)
         if project.simulated:
             _show_replay(project)
+        elif not status.segments:
+            frame.link("upload", "Import a file into this project", project.slug)
         elif not status.labelled:
             _show_next_steps(project)
         plain.tiles(_tiles(status))
@@ -39,8 +41,7 @@ def _show_heading(project: Project, status: Status) -> None:
     about = count(status.segments, "segment")
     if project.source_lang or project.target_lang:
         about = f"{project.source_lang or '?'} → {project.target_lang or '?'} · {about}"
-    marks = {"Simulated": project.simulated, "Synthetic times": status.synthetic}
-    frame.heading(project.name, about, [mark for mark, applies in marks.items() if applies])
+    frame.heading(project.name, about, frame.marks(project, synthetic=status.synthetic))
 
 
 def _show_warnings(status: Status) -> None:
@@ -80,6 +81,15 @@ def _is_working(worker: Worker) -> bool:
     return worker.holding > 0 or time.time() - (worker.last_edit_at or 0) < 5
 
 
+def _time_left(status: Status) -> Tile:
+    if status.remaining and status.labelled < status.segments:
+        spread = f"90%: {interval(status.remaining)}" + ", synthetic" * status.synthetic
+        return Tile("Time left", duration(status.remaining["seconds"]), spread)
+    return Tile(
+        "Time left", "–", "known after ten times" if status.labelled < status.segments else ""
+    )
+
+
 def _tiles(status: Status) -> list[Tile]:
     share = 100 * status.labelled // max(status.segments, 1)
     working = sum(map(_is_working, status.workers))
@@ -90,6 +100,7 @@ def _tiles(status: Status) -> list[Tile]:
             duration(status.seconds),
             "synthetic times" if status.synthetic else "flagged times included",
         ),
+        _time_left(status),
         Tile("Working now", f"{working:,}", f"{count(status.held, 'segment')} reserved"),
         Tile("Flagged times", f"{status.flagged:,}", f"and {status.excluded:,} excluded by hand"),
     ]
@@ -130,5 +141,5 @@ def _show_model(status: Status) -> None:
             "0.2 is about ±20%.",
             "muted",
         )
-    elif status.labelled == status.segments:
+    elif 0 < status.labelled == status.segments:
         plain.text("Every segment is finished: there is nothing left to pick.")

@@ -1,22 +1,44 @@
-"""Downloading a project as a table."""
+"""Downloading a project: its original files with the post-edits, a memory, or a table."""
 
 import streamlit as st
 
-from gpal.errors import GpalError
 from gpal.formats import TABLE_EXTENSIONS
-from gpal.service import Project, exporting
+from gpal.service import Project, delivery, exporting
 from gpal.service.status import project_status
 from gpal.web.runtime import database
-from gpal.web.signin import visitor_from_cookies
 from gpal.web.views import frame, plain
 from gpal.web.views.wording import count
+
+_NEW_FILES = {".tmx": "TMX, of the finished segments", ".xlf": "XLIFF 1.2, of all segments"}
 
 
 def show_export(project: Project) -> None:
     frame.project_heading("Export", project)
-    # The file is built outside any run of the page, so its failures are passed back in a list.
-    failures: list[str] = []
-    _show_state(project, failures)
+    # A file is built outside any run of the page, so what it has to say comes back in a list.
+    messages: list[str] = []
+    _show_state(project, messages)
+
+    def offer(label: str, name: str, extension: str, labelled: bool, file: str | None) -> None:
+        def build() -> bytes:
+            result = exporting.export(database(), project, extension, labelled=labelled, file=file)
+            messages.extend(result.warnings)
+            return result.data
+
+        frame.download(label, name, build, messages)
+
+    if originals := delivery.originals(database(), project):
+        with st.container(border=True):
+            frame.section(
+                "The files to deliver",
+                "Each file as it came, with the post-edits written in and marked as translated. "
+                "Unfinished segments stay as they were.",
+            )
+            all_files = f"All {len(originals)} files, as a ZIP"
+            name = st.selectbox("File", [all_files] * (len(originals) > 1) + originals)
+            if name in originals:
+                offer("Download the file", name, "." + name.rpartition(".")[2], False, name)
+            else:
+                offer("Download the files", f"{project.slug}.zip", ".zip", False, None)
     with st.container(border=True):
         frame.section(
             "Everything, as a table",
@@ -27,25 +49,19 @@ def show_export(project: Project) -> None:
             "Format", TABLE_EXTENSIONS, format_func=lambda e: e[1:].upper(), horizontal=True
         )
         labelled = st.checkbox("Only the finished segments")
-        cookies = dict(st.context.cookies)
-
-        def build() -> bytes:
-            failures.clear()
-            try:
-                if not visitor_from_cookies(cookies).is_manager:
-                    raise GpalError("This link has been revoked.")
-                return exporting.export(database(), project, extension, labelled=labelled).data
-            except GpalError as error:
-                failures.append(str(error))
-                raise
-
-        st.download_button(
-            "Download", build, project.slug + extension, on_click="ignore", type="primary"
-        )
+        offer("Download", project.slug + extension, extension, labelled, None)
+    with st.container(border=True):
+        frame.section("For a CAT tool")
+        if project.source_lang and project.target_lang:
+            kinds = [".tmx"] if originals else list(_NEW_FILES)
+            kind = st.radio("Kind of file", kinds, format_func=_NEW_FILES.__getitem__)
+            offer(f"Download {kind[1:].upper()}", project.slug + kind, kind, False, None)
+        else:
+            frame.link("settings", "Give the project's languages first", project.slug)
 
 
 @frame.live(2.0)
-def _show_state(project: Project, failures: list[str]) -> None:
+def _show_state(project: Project, messages: list[str]) -> None:
     status = project_status(database(), project)
     segments = count(status.segments, "segment")
     if unfinished := status.segments - status.labelled:
@@ -54,5 +70,5 @@ def _show_state(project: Project, failures: list[str]) -> None:
         plain.notice(f"All finished: {segments}.", "success")
     if status.synthetic:
         plain.notice("This project has synthetic times. The column “timing” marks them.")
-    for failure in failures:
-        plain.notice(failure, "error")
+    for message in messages:
+        plain.notice(message, "error")

@@ -7,10 +7,12 @@ from typing import NoReturn, ParamSpec
 
 import streamlit as st
 
+from gpal.errors import GpalError
 from gpal.paths import APP_DIR
 from gpal.service import Job, Project, jobs
 from gpal.web import session
 from gpal.web.runtime import database
+from gpal.web.signin import visitor_from_cookies
 from gpal.web.views import plain
 
 P = ParamSpec("P")
@@ -28,7 +30,8 @@ def apply_style() -> None:
 
 
 def sidebar(projects: list[Project], current: Project | None) -> None:
-    names = {project.slug: project.name for project in reversed(projects)}
+    listed = sorted(reversed(projects), key=lambda project: project.archived)
+    names = {project.slug: project.name + " (archived)" * project.archived for project in listed}
 
     def switch() -> None:
         st.query_params["project"] = st.session_state["switcher"]
@@ -51,7 +54,16 @@ def heading(title: str, subtitle: str = "", marks: Iterable[str] = ()) -> None:
 
 
 def project_heading(title: str, project: Project) -> None:
-    heading(title, project.name, ["Simulated"] if project.simulated else [])
+    heading(title, project.name, marks(project))
+
+
+def marks(project: Project, *, synthetic: bool = False) -> list[str]:
+    known = {
+        "Archived": project.archived,
+        "Simulated": project.simulated,
+        "Synthetic times": synthetic,
+    }
+    return [mark for mark, applies in known.items() if applies]
 
 
 def section(title: str, explanation: str = "") -> None:
@@ -97,6 +109,25 @@ def live(seconds: float) -> Callable[[Callable[P, None]], Callable[P, None]]:
         return st.fragment(guarded, run_every=seconds)
 
     return decorate
+
+
+def download(
+    label: str, name: str, build: Callable[[], bytes], messages: list[str] | None = None
+) -> None:
+    """Builds on the click, outside any run of the page: a failure is left in `messages`."""
+    cookies, said = dict(st.context.cookies), [] if messages is None else messages
+
+    def guarded() -> bytes:
+        said.clear()
+        try:
+            if not visitor_from_cookies(cookies).is_manager:
+                raise GpalError("This link has been revoked.")
+            return build()
+        except GpalError as error:
+            said.append(str(error))
+            raise
+
+    st.download_button(label, guarded, name, on_click="ignore")
 
 
 def job_progress(job: Job, cancel: str) -> None:

@@ -1,4 +1,4 @@
-"""Saved simulations and evaluations: which one is open, how it stands, and the list of them."""
+"""Saved simulations, evaluations and quotes: which one is open, how it stands, and the list of them."""
 
 from collections.abc import Callable, Sequence
 from typing import NoReturn
@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from gpal.service import Job, jobs
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
-from gpal.web.views.wording import count, moment
+from gpal.web.views.wording import count, moment, shortened
 
 _LISTED = 8
 _ENDINGS = {"cancelled": " · cancelled", "failed": " · failed"}
@@ -46,10 +46,11 @@ def setup(label: str, shown: Job | None) -> DeltaGenerator:
 
 def heading(job: Job, description: str) -> None:
     """What the run is of, how far it has got, and what its reader must know."""
-    about = job.result["about"] if job.result else {}
-    labels = [count(about["labels"], "label")] if about else []
+    result = job.result or {}
+    about = result.get("about", result)
+    labels = [count(about["labels"], "label")] if "labels" in about else []
     facts = " · ".join([*labels, description, f"started {moment(job.created_at)}"])
-    synthetic = about.get("synthetic", job.params["pool"]["kind"] == "sample")
+    synthetic = about.get("synthetic", job.params.get("pool", {}).get("kind") == "sample")
     # All that comes and goes is in one container, so that the charts keep their place.
     with st.container():
         plain.header(_name(job), facts, ["Synthetic times"] if synthetic else [], level=2)
@@ -91,6 +92,9 @@ def _follow(job_id: int, show: Callable[[Job], None]) -> None:
 
 
 def _name(job: Job) -> str:
+    if job.kind == "quote":
+        files = ", ".join(name for name, _ in job.params["files"])
+        return f"Quote {job.id}: {shortened(files, 80) or 'the rest of the project'}"
     return f"Run {job.id}: {job.params['pool']['name']}"
 
 
@@ -107,4 +111,4 @@ def _show_row(job: Job, description: str, *, is_open: bool) -> None:
                 jobs.delete_job(database(), job.id)
                 if is_open:
                     st.query_params.pop("run", None)
-                frame.done(f"Run {job.id} is deleted.")
+                frame.done(f"{_name(job)} is deleted.")

@@ -1,11 +1,11 @@
-"""A project's languages, how its sentences are picked, and its time rule."""
+"""A project's settings."""
 
 import streamlit as st
 
 from gpal.learning.choice import GP_MODELS, ModelChoice
 from gpal.service import Project, projects, review
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain
+from gpal.web.views import frame, lifecycle, plain
 from gpal.web.views.choices import ask_model, ask_strategy
 
 
@@ -22,6 +22,8 @@ def show_settings(project: Project) -> None:
         _ask_picking(project)
     with st.form(f"time-rule-{project.id}"):
         _ask_time_rule(project)
+    lifecycle.ask_name(project)
+    lifecycle.offer_ending(project)
 
 
 def ask_languages(project: Project | None) -> tuple[str, str]:

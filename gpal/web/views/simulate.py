@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from gpal.errors import GpalError
 from gpal.learning.choice import GP_MODELS
 from gpal.learning.simulation import Plan
 from gpal.learning.strategy_names import RANDOM, UNCERTAINTY
 from gpal.service import Job, jobs, lab
 from gpal.web import session
 from gpal.web.runtime import database
-from gpal.web.signin import visitor_from_cookies
 from gpal.web.views import frame, plain, runs
 from gpal.web.views.choices import ask_models, ask_strategies
 from gpal.web.views.comparison import describe, plan_of, show_comparison
@@ -72,14 +70,8 @@ def _offer_results(job: Job) -> None:
         _offer_setting(job)
     with downloading:
         frame.section("The curves", "A row for each step of each repeat.")
-        cookies = dict(st.context.cookies)
-
-        def build() -> bytes:
-            if not visitor_from_cookies(cookies).is_manager:
-                raise GpalError("This link has been revoked.")
-            return lab.saved_curves(database(), job.id)
-
-        st.download_button("Download CSV", build, f"simulation-{job.id}.csv", on_click="ignore")
+        name = f"simulation-{job.id}.csv"
+        frame.download("Download CSV", name, lambda: lab.saved_curves(database(), job.id))
 
 
 def _offer_setting(job: Job) -> None:

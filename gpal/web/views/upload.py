@@ -5,34 +5,35 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from gpal.formats import READABLE_EXTENSIONS, Table
+from gpal.formats import READABLE_EXTENSIONS, Table, is_bilingual
 from gpal.service import Job, jobs, projects, uploads
 from gpal.service.jobs import Upload
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
-from gpal.web.views.columns import choose_columns, show_preview
+from gpal.web.views.columns import choose_columns, show_glances, show_preview
 from gpal.web.views.settings import ask_languages
 from gpal.web.views.welcome import offer_samples
 from gpal.web.views.wording import count
 
-_TABLE, _ALIGNED = "A table", "Two text files, line by line"
+_FILES, _ALIGNED = "Tables or CAT files", "Two text files, line by line"
 
 
 def show_import() -> None:
-    frame.heading("Import", "All of a file is imported, or none of it.")
+    frame.heading("Import", "Everything is imported, or nothing.")
     job = _followed_job()
     running = job is not None and job.state == "running"
     with st.container():
         if job and job.state == "done":
             _show_result(job)
-    chosen = _choose_files()
+    aligned = st.radio("What do you have?", (_FILES, _ALIGNED), horizontal=True) == _ALIGNED
+    chosen = _choose_files(aligned)
     with st.container():
         if chosen:
             with plain.errors_shown():
-                _prepare(chosen, running)
+                _prepare(chosen, aligned, running)
         else:
-            st.session_state.pop("table", None)
+            st.session_state.pop("read", None)
     if job and running:
         _follow(job.id)
     elif job and job.state != "done":
@@ -51,27 +52,25 @@ def _followed_job() -> Job | None:
     return job
 
 
-def _choose_files() -> list[UploadedFile]:
-    kind = st.radio("What do you have?", (_TABLE, _ALIGNED), horizontal=True)
+def _choose_files(aligned: bool) -> list[UploadedFile]:
     # An uploader is emptied only by giving it a new key.
     turn = st.session_state.get("imported", 0)
-
-    def ask(label: str) -> UploadedFile | None:
-        return st.file_uploader(label, key=f"{label} {turn}", on_change=_forget_job)
-
-    if kind == _TABLE:
-        files = [ask("Table")]
+    if not aligned:
+        chosen = st.file_uploader(
+            "Files", accept_multiple_files=True, key=f"files {turn}", on_change=_forget_job
+        )
         plain.text(
-            f"{', '.join(READABLE_EXTENSIONS)}, with a column of source sentences and one of MT. "
-            "Rows that already have a time become labels.",
+            "XLIFF (also from Trados, memoQ and Phrase), TMX, PET, or a table with a column of "
+            f"source sentences and one of MT: {', '.join(READABLE_EXTENSIONS)}. Editing times "
+            "in a file become labels.",
             "muted",
         )
-    else:
-        left, right = st.columns(2)
-        with left:
-            files = [ask("Source sentences")]
-        with right:
-            files.append(ask("Machine translations"))
+        return chosen
+    labels = "Source sentences", "Machine translations"
+    files = [
+        column.file_uploader(label, key=f"{label} {turn}", on_change=_forget_job)
+        for column, label in zip(st.columns(2), labels, strict=True)
+    ]
     return [] if None in files else [file for file in files if file]
 
 
@@ -79,24 +78,35 @@ def _forget_job() -> None:
     st.session_state.pop("import_job", None)
 
 
-def _prepare(chosen: list[UploadedFile], running: bool) -> None:
+def _prepare(chosen: list[UploadedFile], aligned: bool, running: bool) -> None:
     files = [Upload(file.name, file.getvalue()) for file in chosen]
     key = " ".join(file.file_id for file in chosen)
-    if st.session_state.get("table", (None,))[0] != key:
-        with st.spinner("Reading the file"):
-            st.session_state["table"] = key, uploads.table_of(files)
-    table: Table = st.session_state["table"][1]
+    one_table = aligned or (len(files) == 1 and not is_bilingual(*files[0]))
+    if st.session_state.get("read", (None,))[0] != key:
+        with st.spinner("Reading"):
+            read: object = uploads.table_of(files) if one_table else [*map(uploads.glance, files)]
+            st.session_state["read"] = key, read
+    found = st.session_state["read"][1]
+    columns, sound = None, True
     with st.container(border=True):
-        frame.section("Check the columns", " ".join(table.notes))
-        columns = choose_columns(table, key) if len(files) == 1 else {h: h for h in table.headers}
-        sound = show_preview(table, columns)
+        if isinstance(found, Table):
+            frame.section("Check the columns", " ".join(found.notes))
+            columns = {h: h for h in found.headers} if aligned else choose_columns(found, key)
+            sound = show_preview(found, columns)
+        else:
+            frame.section("Check the files", "The languages that they declare are used.")
+            show_glances(found)
     with st.container(border=True):
         frame.section("Choose the project")
         _start(files, columns, key, disabled=running or not sound)
 
 
-def _start(files: list[Upload], columns: dict[str, str], key: str, *, disabled: bool) -> None:
-    known = {p.name: p for p in reversed(session.reachable_projects()) if not p.simulated}
+def _start(
+    files: list[Upload], columns: dict[str, str] | None, key: str, *, disabled: bool
+) -> None:
+    known = {
+        p.name: p for p in reversed(session.reachable_projects()) if not (p.simulated or p.archived)
+    }
     targets = ("A new project", "An existing project")
     new = not known or st.radio("Import into", targets, horizontal=True) == targets[0]
     existing = None if new else known[st.selectbox("Existing project", known)]
@@ -140,7 +150,7 @@ def _show_result(job: Job) -> None:
     if result["labelled"]:
         summary += f" {count(result['labelled'], 'segment')} came with a time."
     if result["skipped"]:
-        summary += f" Left out {count(result['skipped'], 'row')} with no source or no MT."
+        summary += f" Left out {count(result['skipped'], 'row')} with nothing to post-edit."
     plain.notice(summary, "success")
     for warning in result["warnings"]:
         plain.notice(warning, "warning")

@@ -1,0 +1,74 @@
+"""What the trainer works out for the manager, in the time that picking leaves it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gpal.learning.quoting.estimate import remaining
+from gpal.learning.team_summary import summarise
+from gpal.service.trainer import ledger
+from gpal.service.trainer.ledger import Ledger
+from gpal.service.trainer.live import LiveModel
+from gpal.service.trainer.scoring import Scorer
+from gpal.store import segments
+from gpal.store.database import Database
+from gpal.store.schema import Json
+
+#: Unfinished segments that stand for them all.
+SAMPLE = 400
+
+
+@dataclass
+class _Report:
+    """After each run it rests `rest` times as long as that took, between `least` and `most` s."""
+
+    make: Callable[[LiveModel, Ledger], Json]
+    rest: float
+    least: float
+    most: float
+    made_for: object = None
+    next_at: float = 0.0
+
+
+class Reports:
+    def __init__(self, db: Database) -> None:
+        self._db, self._scorer = db, Scorer(db)
+        self._state: object = None
+        self._reports = [_Report(self._curves, 4, 0.2, 1.2), _Report(self._remaining, 10, 3, 60)]
+
+    @property
+    def are_behind(self) -> bool:
+        return any(report.made_for != self._state for report in self._reports)
+
+    @property
+    def are_due(self) -> bool:
+        now = time.time()
+        return any(r.made_for != self._state and now >= r.next_at for r in self._reports)
+
+    def refresh(self, live: LiveModel, labels: Ledger, *, final: bool) -> Json:
+        """New values for columns of `Training`. `final` makes even those that are resting."""
+        self._state = live.model.id, labels.training, labels.evaluation, len(labels.done)
+        values: Json = {}
+        for report in self._reports:
+            started = time.time()
+            if report.made_for != self._state and (final or started >= report.next_at):
+                values |= report.make(live, labels)
+                rest = min(report.least + report.rest * (time.time() - started), report.most)
+                report.made_for, report.next_at = self._state, time.time() + rest
+                if not final:
+                    break  # what is made reaches the page before the next is begun
+        return values
+
+    def _curves(self, live: LiveModel, labels: Ledger) -> Json:
+        return {
+            "curves": self._scorer.curves(live, labels),
+            "team": summarise(live.learner.posterior, ledger.rates(labels.training)),
+        }
+
+    def _remaining(self, live: LiveModel, _: Ledger) -> Json:
+        with self._db.read() as tx:
+            sample, tokens = segments.unfinished(tx, live.model.project_id, SAMPLE)
+        if not (live.model.fitted_on and tokens):
+            return {"remaining": None}
+        total = remaining(live.learner.posterior, live.encodings[sample], tokens)
+        return {"remaining": total.summary()}

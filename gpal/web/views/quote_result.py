@@ -1,0 +1,127 @@
+"""A finished quote: the hours first, then money and risk, then the details."""
+
+from typing import Any
+
+import streamlit as st
+
+from gpal.service import quoting
+from gpal.web.runtime import database
+from gpal.web.views import frame, plain
+from gpal.web.views.plain import Tile
+from gpal.web.views.wording import about, chance, count, duration, interval, shortened
+
+Json = dict[str, Any]
+
+_RISKS = {
+    1 / 3: "Finishing early is 3 times worse",
+    1.0: "Both are as bad",
+    2.0: "Running over is twice as bad",
+    3.0: "Running over is 3 times worse",
+    5.0: "Running over is 5 times worse",
+    10.0: "Running over is 10 times worse",
+}
+_ROWS_SHOWN = 20
+
+
+def show_result(job_id: int, result: Json) -> None:
+    for reason in result["unlike"]:
+        plain.notice(reason, "warning")
+    with st.container(border=True):
+        plain.figure(
+            Tile(
+                f"Post-editing {count(result['segments'], 'segment')}",
+                about(result),
+                f"A flat {result['flat_rate']:.2f} s a token, as in the labels, would give "
+                f"{duration(result['flat_seconds'])}.",
+            )
+        )
+        plain.text(result["another_hour"]["text"])
+        plain.text(" ".join(result["notes"]), "muted")
+    with st.container(border=True):
+        rate = _show_terms(job_id, result)
+    documents, people = st.columns(2, border=True)
+    with documents:
+        frame.section("By document")
+        _show_parts("Document", result["documents"], rate)
+    with people:
+        frame.section("By translator", result["split"])
+        _show_parts("Translator", result["translators"], rate)
+    with st.container(border=True):
+        _show_triage(job_id)
+
+
+def _show_terms(job_id: int, result: Json) -> float | None:
+    """Returns the hourly rate."""
+    frame.section("What to quote")
+    price, risk, deadline = st.columns(3)
+    rate = price.number_input("Hourly rate", 0.0, 1e9, None, 5.0, placeholder="In your currency")
+    weight = risk.selectbox("Running over, or finishing early", _RISKS, 3, _RISKS.__getitem__)
+    hours = deadline.number_input(
+        "Working hours until the deadline", 0.0, 1e9, None, 8.0, placeholder="For the whole team"
+    )
+    terms = quoting.terms(result, rate, weight, hours)
+    overrun = f"{chance(terms['overrun_chance'])} chance of running over"
+    tiles = [Tile("Hours to quote", duration(terms["quoted_seconds"]), overrun)]
+    if rate is None:
+        tiles.append(Tile("Price to quote", "–", "give an hourly rate"))
+    else:
+        spread = f"90%: {terms['cost_low']:,.0f}–{terms['cost_high']:,.0f}"
+        expected = f"expected cost {terms['cost']:,.0f} ({spread})"
+        tiles.append(Tile("Price to quote", f"{terms['quoted_cost']:,.2f}", expected))
+    if hours is None:
+        tiles.append(Tile("Meeting the deadline", "–", "give the hours available"))
+    else:
+        within = f"chance of needing at most {hours:g} h"
+        tiles.append(Tile("Meeting the deadline", chance(terms["deadline_chance"]), within))
+    plain.tiles(tiles)
+    frame.download(
+        "Download XLSX",
+        f"quote-{job_id}.xlsx",
+        lambda: quoting.workbook(database(), job_id, rate, weight, hours),
+    )
+    return rate
+
+
+def _show_parts(kind: str, parts: list[Json], rate: float | None) -> None:
+    if not parts:
+        return
+    rows = []
+    for part in sorted(parts, key=lambda part: -part["seconds"])[:_ROWS_SHOWN]:
+        row = {kind: shortened(part["name"] or "–", 60), "Time": duration(part["seconds"])}
+        row["90%"] = interval(part)
+        if rate is not None:
+            row["Cost"] = f"{rate * part['seconds'] / 3600:,.0f}"
+        if "alone" in part:
+            row[kind] += "" if part["labels"] else " (newcomer)"
+            row["If alone"] = duration(part["alone"]["seconds"])
+        rows.append(row)
+    headers = list(rows[0])
+    plain.table(f"By {kind.lower()}", headers, [[*row.values()] for row in rows], headers[1:])
+    if len(parts) > _ROWS_SHOWN:
+        plain.text(f"The longest {_ROWS_SHOWN} of {len(parts):,}. The XLSX has all.", "muted")
+
+
+def _show_triage(job_id: int) -> None:
+    frame.section("Triage", "Sentences that are likely to be quicker to translate from scratch.")
+    rate = st.number_input("Source words an hour, from scratch", 1, 100_000, 350, 50, width=280)
+    found = quoting.triage(database(), job_id, rate, _ROWS_SHOWN)
+    if not found["count"]:
+        plain.text("None: at that rate, post-editing is the likelier to be quicker every time.")
+        return
+    plain.text(
+        f"{count(found['count'], 'sentence')}. Translating them afresh would save about "
+        f"{duration(found['seconds_saved'])}. The likeliest come first."
+    )
+    headers = ("Id", "Source", "MT", "Post-editing", "From scratch", "Chance it is slower")
+    rows = [
+        (
+            row["id"],
+            shortened(row["source"]),
+            shortened(row["mt"]),
+            duration(row["median"]),
+            duration(row["scratch_seconds"]),
+            chance(row["probability"]),
+        )
+        for row in found["rows"]
+    ]
+    plain.table("Triage", headers, rows, headers[3:])

@@ -1,0 +1,98 @@
+import re
+from pathlib import Path
+
+from lxml import etree
+from openpyxl import load_workbook
+from playwright.sync_api import expect
+
+from gpal.formats import Record
+from gpal.service import projects
+from gpal.service.team import team_report
+from tests.browser import manager_steps as steps
+from tests.browser.editor_tab import Tab
+from tests.projects import make_project, sentence_pairs, tagged_xliff
+from tests.server import wait_for
+
+MARKUP = "<b>Bo</b> *007*"
+
+
+def download(page, label, folder):
+    with page.expect_download() as started:
+        steps.button(page, label).click()
+    path = Path(folder) / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def figure(page, label):
+    return page.locator("dl").filter(has=page.get_by_text(label, exact=True)).locator(".value")
+
+
+def test_a_tagged_xliff_is_post_edited_quoted_and_delivered(server, new_context, tmp_path):
+    original = tagged_xliff(20)
+    manager = steps.sign_in(new_context(), server.manager_link)
+    assert "20 segments" in steps.upload(manager, ("manual.xlf", original), "Manual")
+    tab = Tab(new_context().new_page())
+    tab.page.goto(steps.invite(manager, "Ana"))
+    for turn in range(12):
+        tab.finish(f"Nr. {turn} & ⟦2/⟧ ⟦1⟧drücken⟦/1⟧")
+    tab.saved()
+
+    steps.go_to(manager, "Quote")
+    steps.button(manager, "Get the quote").click()
+    total = figure(manager, "Post-editing 8 segments")
+    expect(total).to_have_text(re.compile(r"About .+ \(90%: .+–.+\)"), timeout=180_000)
+    for label, value in (("Hourly rate", "40"), ("Working hours until the deadline", "5")):
+        steps.settle(manager)
+        manager.get_by_label(label).fill(value)
+        manager.keyboard.press("Enter")
+    expect(figure(manager, "Meeting the deadline")).to_have_text("over 99%")
+    expect(manager.get_by_role("table", name="By document")).to_contain_text("manual.html")
+    steps.settle(manager)
+    summary = dict(load_workbook(download(manager, "Download XLSX", tmp_path))["Summary"].values)
+    assert (summary["Hourly rate"], summary["Segments"]) == (40, 8)
+
+    steps.go_to(manager, "Export")
+    path = download(manager, "Download the file", tmp_path)
+    assert path.name == "manual.xlf"
+    delivered = path.read_bytes()
+    outside = [re.sub(rb"<target.*?</target>", b"", data) for data in (original, delivered)]
+    assert outside[0] == outside[1]
+    edited = etree.fromstring(delivered).findall(".//{*}target[@state='translated']")
+    assert sorted(target.text for target in edited) == sorted(f"Nr. {n} & " for n in range(12))
+    for target in edited:
+        codes = [(etree.QName(code).localname, code.get("id"), code.text) for code in target]
+        assert codes == [("x", "2", None), ("bpt", "1", "<b>"), ("ept", "1", "</b>")]
+
+
+def test_the_team_page_and_the_life_of_a_project(server, new_context):
+    records = [
+        Record(str(n), source, mt, seconds=slowness * (len(mt) + n % 7), translator=name)
+        for n, (source, mt) in enumerate(sentence_pairs(20))
+        for name, slowness in (("Ana", 0.3), (MARKUP, 0.9))
+    ]
+    project = make_project(server.db, [*records, Record("last", "uno", "one")], "Crew")
+    wait_for(lambda: team_report(server.db, project).similarity, timeout=180, every=0.3)
+    page = steps.sign_in(new_context(), server.manager_link)
+    expect(figure(page, "Time left")).to_have_text(re.compile(r"\d"), timeout=120_000)
+
+    steps.go_to(page, "Team")
+    expect(page.get_by_role("table", name="Team")).to_contain_text(MARKUP)
+    for name in ("speed", "similarity"):
+        expect(steps.chart(page, name).locator(".ytick")).to_contain_text([MARKUP])
+    page.get_by_label("Share of sentences, %").fill("15")
+    steps.button(page, "Save the overlap").click()
+    wait_for(lambda: projects.get_project(server.db, "crew").overlap_share == 0.15)
+
+    steps.go_to(page, "Settings")
+    page.get_by_label("Project name", exact=True).fill("Old crew")
+    steps.button(page, "Rename").click()
+    expect(page.get_by_text("The project is renamed.")).to_be_visible()
+    steps.button(page, "Archive the project").click()
+    expect(page.get_by_text("Archived", exact=True)).to_be_visible()
+    steps.button(page, "Delete the project").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was deleted")
+    page.get_by_label("Type the project's name to confirm").fill("Old crew")
+    steps.button(page, "Delete the project").click()
+    expect(page.get_by_text("“Old crew” is deleted.")).to_be_visible()
+    assert "crew" not in [each.slug for each in projects.list_projects(server.db)]

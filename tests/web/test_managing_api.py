@@ -1,0 +1,82 @@
+import pytest
+from openapi_spec_validator import validate
+
+from gpal.web.routes import ENDPOINTS
+from tests.projects import make_project, sentence_pairs, tagged_xliff
+from tests.server import wait_for
+
+HISTORY = "source,mt,seconds\n" + "".join(
+    f"{source},{mt},{len(mt) * (3 + n % 5) / 10}\n"
+    for n, (source, mt) in enumerate(sentence_pairs(30, seed=1))
+)
+
+
+@pytest.fixture
+def manager(server):
+    with server.client(server.invite("Mo", role="manager").token) as client:
+        client.timeout = 180
+        yield client
+
+
+def test_a_job_from_creation_to_export(manager):
+    created = manager.post("/projects", json={"name": "Ünïcode job", "source_lang": "en"})
+    assert (created.status_code, created.json()["slug"]) == (201, "unicode-job")
+    assert created.json() in manager.get("/projects").json()
+    at = "/projects/unicode-job"
+    assert manager.get(f"{at}/curves").json()["labels"] == []
+
+    files = [("file", ("history.csv", HISTORY)), ("file", ("dir/job.xlf", tagged_xliff(12)))]
+    imported = manager.post(f"{at}/files", files=files).json()
+    assert (imported["imported"], imported["labelled"]) == (42, 30)
+    left = wait_for(lambda: manager.get(f"{at}/status").json()["remaining"], timeout=180, every=0.3)
+    assert manager.get(f"{at}/curves").json()["labels"][-1] >= 26
+
+    terms = {"rate": 3600, "risk": 3, "deadline_hours": 100}
+    quote = manager.post(f"{at}/quote", params=terms).json()
+    assert quote["low"] < quote["seconds"] < quote["quoted_seconds"] < quote["high"]
+    assert quote["low"] < left["seconds"] < quote["high"]
+    assert (quote["cost"], quote["deadline_chance"]) == pytest.approx((quote["seconds"], 1))
+    rows = manager.post(f"{at}/predict", files={"file": ("job.xlf", tagged_xliff(12))}).json()[
+        "rows"
+    ]
+    assert sum(row["mean"] or 0 for row in rows) == pytest.approx(quote["seconds"], rel=0.02)
+
+    download = manager.get(f"{at}/export", params={"file": "job.xlf"})
+    assert (download.content, download.headers["Gpal-Unfinished"]) == (tagged_xliff(12), "12")
+    assert len(manager.get(f"{at}/export").text.splitlines()) == 43
+
+
+@pytest.mark.parametrize(
+    ("route", "request_", "words"),
+    [
+        ("files", {"content": b"source,mt\na,b\n"}, "form field"),
+        ("files", {"files": {"file": ("a.csv", b"source,mt\na,\n")}}, "pre-translate"),
+        ("quote", {"params": {"rate": "dear"}}, "rate:"),
+        ("quote", {"params": {"price": 3}}, "price:"),
+        ("quote", {"content": b"source,mt\na,b\n"}, "form field"),
+    ],
+)
+def test_a_bad_request_names_its_fault(server, manager, route, request_, words):
+    reply = manager.post(f"/projects/{make_project(server.db, 1).slug}/{route}", **request_)
+    assert (reply.status_code, words in reply.json()["error"]) == (400, True)
+
+
+def test_only_managers_reach_their_routes(server):
+    project = make_project(server.db, 1)
+    routes = [
+        e for e in ENDPOINTS if not e.path.endswith(("desk", "claims")) and "{claim}" not in e.path
+    ]
+    assert len(routes) == 8
+    for token, status in ((None, 401), (server.invite("Ana", project).token, 403)):
+        with server.client(token) as client:
+            replies = [
+                client.request(e.method, e.path.format(project=project.slug)) for e in routes
+            ]
+        assert {reply.status_code for reply in replies} == {status}
+
+
+def test_the_description_is_valid_openapi_and_has_every_route(server):
+    with server.client() as client:
+        description = client.get("/openapi.json").json()
+    validate(description)
+    assert set(description["paths"]) == {"/health", *(endpoint.path for endpoint in ENDPOINTS)}

@@ -42,7 +42,8 @@ def read(
 ) -> formats.ParsedFile:
     """`columns` are FIELD=HEADER pairs, which correct the guessed ones."""
     if not (columns or fold or any(aligned)):
-        return formats.read_file(*load(path), None, **languages or {})
+        name, data = load(path)
+        return formats.read_file(name, data, None, **languages or {})
     mt, times, features, milliseconds = aligned
     if (times and not mt) or ((features or milliseconds) and not times):
         raise InputError("--times needs --mt, and --feature-file and --milliseconds need --times.")

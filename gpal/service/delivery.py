@@ -108,13 +108,13 @@ def _records(tx: Transaction, project: Project) -> Iterator[tuple[int, Record]]:
     for label in labels.changed_since(tx, project.id, -1):
         versions[label.segment_id].append(label)
     for segment in segments.in_order(tx, project.id):
-        label = review.delivered(versions.get(segment.id, []))
+        chosen = review.delivered(versions.get(segment.id, []))
         record = Record(
             segment.key,
             segment.source,
             segment.mt,
             segment.document,
-            post_edit=label and label.post_edit,
+            post_edit=chosen.post_edit if chosen else None,
             tags=segment.tags or {},
         )
         yield segment.file_id, record

@@ -92,7 +92,7 @@ def run_import(job: jobs.Running) -> Json:
         files = [formats.parse_table(table_of(job.files), columns)]
     else:
         languages = importing.languages_for(job.db, name, **given)
-        files = [formats.read_file(*file, **languages) for file in job.files]
+        files = [formats.read_file(f.name, f.data, None, **languages) for f in job.files]
     result = importing.import_file(
         job.db, name, *files, new=job.params["new"], progress=job.progress, **given
     )

@@ -30,7 +30,7 @@ def apply_style() -> None:
 
 
 def sidebar(projects: list[Project], current: Project | None) -> None:
-    listed = sorted(reversed(projects), key=lambda project: project.archived)
+    listed = sorted(projects, key=lambda project: (project.archived, -project.id))
     names = {project.slug: project.name + " (archived)" * project.archived for project in listed}
 
     def switch() -> None:

@@ -1,4 +1,4 @@
-"""Saved simulations, evaluations and quotes: which one is open, how it stands, and the list of them."""
+"""Saved simulations, evaluations and quotes: the open one, and the list of them."""
 
 from collections.abc import Callable, Sequence
 from typing import NoReturn

@@ -60,7 +60,7 @@ class Objective:
         spans = pairwise(accumulate((p.value.size for p in free), initial=0))
         self._places = {p: slice(*span) for p, span in zip(free, spans, strict=True)}
         self.start = np.array([raw for p in free for raw in p.raw.flat])
-        self.bounds = np.array([p.transform.bounds for p in free for _ in p.value.flat]).T
+        self.bounds = np.array([limits for p in free for limits in p.bounds]).T
         self.size = len(inputs)
 
     def on(self, rows: Ints) -> "Objective":

@@ -46,6 +46,7 @@ class Normal:
 
     centre: Floats | float  # one for all the entries of a parameter, or one for each
     width: float = 1.0
+    reach: float = np.inf  # in widths: the prior is truncated beyond it
 
     def log_density(self, raw: Floats) -> float:
         """Up to a constant."""
@@ -79,14 +80,23 @@ class Parameter:
         return cls(value, prior=Normal(value, width))
 
     @classmethod
-    def log_normal(cls, median: ArrayLike, width: float = 1.0) -> Self:
+    def log_normal(cls, median: ArrayLike, width: float = 1.0, reach: float = np.inf) -> Self:
         """A positive parameter that starts at the median of its prior."""
         value = np.array(median, dtype=float)
-        return cls(value, Transform.LOG, Normal(np.log(value), width))
+        return cls(value, Transform.LOG, Normal(np.log(value), width, reach))
 
     @property
     def raw(self) -> Floats:
         return self.transform.forward(self.value)
+
+    @property
+    def bounds(self) -> Floats:
+        """The lowest and the highest raw value, a row for each entry."""
+        limits = np.tile([-np.inf, np.inf], (self.value.size, 1))
+        if self.prior:
+            radius = self.prior.reach * self.prior.width
+            limits[:] = np.reshape(self.prior.centre, (-1, 1)) + np.array([-radius, radius])
+        return limits.clip(*self.transform.bounds)
 
     def at(self, value: ArrayLike) -> Self:
         shaped = np.array(value, dtype=float).reshape(self.value.shape)

@@ -1,19 +1,22 @@
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import approx_fprime
 
 from gpal.errors import InputError
+from gpal.gp.fitting import Objective
 from gpal.gp.posterior import condition
 from gpal.learning import recipes
-from gpal.learning.choice import ModelChoice
+from gpal.learning.choice import KERNELS, WARPS, ModelChoice
 from gpal.learning.curves import baseline_prefixes
 from gpal.learning.encoding import Encoder
 from gpal.learning.metrics import score
 from gpal.learning.sentences import Sentences
-from tests.gp.models import example_gp, random_inputs, random_rates
+from tests.learning.timed import timed_pool
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +66,13 @@ def test_a_fit_sees_a_capped_seeded_sample_with_its_own_rates(monkeypatch):
     monkeypatch.setattr(
         recipes.named, "fit_dense", lambda _, x, y, **__: dict(zip(x.keys, y, strict=True))
     )
-    inputs = random_inputs(1600)
-    rates = random_rates(inputs)
-    seen = recipes.fit(ModelChoice(), example_gp(), inputs, rates)
+    pool, choice = timed_pool(1600), ModelChoice(features="given")
+    encoder = recipes.fit_encoder(choice, pool.sentences)
+    gp, inputs, rates = recipes.build(choice, encoder), encoder.encode(pool.sentences), pool.rates
+    seen = recipes.fit(choice, gp, inputs, rates)
     assert len(seen) == 1500
     assert seen.items() <= set(zip(inputs.keys, rates, strict=True))
-    assert seen == recipes.fit(ModelChoice(), example_gp(), inputs, rates)
+    assert seen == recipes.fit(choice, gp, inputs, rates)
 
 
 def test_refits_start_at_ten_labels_and_follow_growth_by_a_quarter():
@@ -77,3 +81,69 @@ def test_refits_start_at_ten_labels_and_follow_growth_by_a_quarter():
         if recipes.refit_due(fits[-1], labels):
             fits.append(labels)
     assert fits[1:] == [10, 13, 17, 22, 28, 35, 44]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        *(ModelChoice("thesis", kernel=name) for name in (*KERNELS, "se*linear+matern32")),
+        *(ModelChoice(warp=name, features="given") for name in WARPS),
+        ModelChoice("thesis", warp="tanh2", ard=True),
+        ModelChoice(ard=True, features="given"),
+        ModelChoice("constant", features="given"),
+    ],
+    ids=str,
+)
+def test_any_choice_is_fitted_stored_and_refitted(choice):
+    pool = timed_pool(25)
+    encoder = recipes.fit_encoder(choice, pool.sentences)
+    inputs, start = encoder.encode(pool.sentences), recipes.build(choice, encoder)
+    gp = recipes.fit(choice, start, inputs, pool.rates)
+    stored = json.loads(json.dumps(recipes.to_json(choice, gp), allow_nan=False))
+    restored = recipes.from_json(stored, encoder)
+    assert recipes.choice_of(stored) == choice
+
+    def loss(model):
+        objective = Objective(model, inputs, pool.rates)
+        return objective(objective.start)[0]
+
+    assert loss(recipes.fit(choice, restored, inputs, pool.rates)) <= loss(restored) + 1e-9
+    assert loss(restored) == loss(gp) < loss(start)
+    lengthscales = [v for path, v in stored["values"].items() if path.endswith("lengthscale")]
+    assert all(np.ndim(value) == bool(choice.ard) for value in lengthscales)
+
+
+def test_the_gradient_of_default_matches_finite_differences():
+    pool, choice = timed_pool(20), ModelChoice(features="given")
+    encoder = recipes.fit_encoder(choice, pool.sentences)
+    loss = Objective(recipes.build(choice, encoder), encoder.encode(pool.sentences), pool.rates)
+    point = loss.start + np.random.default_rng(0).normal(0, 0.5, len(loss.start))
+    expected = approx_fprime(point, lambda raw: loss(raw)[0])
+    assert loss(point)[1] == pytest.approx(expected, rel=1e-4, abs=1e-4)
+
+
+def test_the_thesis_reads_given_features_as_they_are():
+    sentences = timed_pool(50).sentences
+    encoder = recipes.fit_encoder(ModelChoice("thesis"), sentences)
+    far = replace(sentences, given={name: 100 * x for name, x in sentences.given.items()})
+    assert encoder.feature_names == ["feat_cause", "feat_idle"]
+    assert encoder.encode(far)["features"].max() > 100
+    with pytest.raises(InputError, match=r"no feat_\* column"):
+        recipes.fit_encoder(ModelChoice("thesis"), replace(sentences, given={}))
+    text = ModelChoice("thesis", features="text", source_lang="en", target_lang="en")
+    assert "feat_cause" not in recipes.fit_encoder(text, sentences).feature_names
+
+
+def test_a_baseline_cannot_pick(encoder):
+    with pytest.raises(InputError, match="can only be evaluated"):
+        recipes.build(ModelChoice("ridge"), encoder)
+
+
+@pytest.mark.parametrize("levels", [(2.0,), (1.0, 1.0, 1.0, 2.0, 3.0)])
+def test_the_warp_of_default_does_not_close_on_tied_rates(levels):
+    sentences, rates = timed_pool(80).sentences, np.resize(levels, 80)
+    model = recipes.train(ModelChoice(features="given"), sentences, rates)
+    means = model.predict(sentences).mean()
+    assert means == pytest.approx(rates.mean(), rel=0.5)
+    assert np.isfinite(model.predict(sentences).logpdf(rates)).all()
+    assert model.predictor.gp.warp.warps[1].b.value.max() < 7.5

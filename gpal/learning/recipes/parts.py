@@ -69,11 +69,11 @@ def named_warp(warp: str, *, priors: bool) -> Warp:
     # Alike terms would stay alike, so each starts at its own place.
     places = np.arange(terms) - (terms - 1) / 2
     if priors:
-        # Low steps keep a small sample near the plain warp. The narrow prior on steepness keeps a
-        # step from closing on tied labels, where the likelihood has no upper bound.
+        # Low steps keep a small sample near the plain warp. Steepness is truncated, since a step
+        # that closes on tied labels gains more likelihood than any log-normal prior takes away.
         tanh = Tanh(
             a=Parameter.log_normal(np.full(terms, 0.12)),
-            b=Parameter.log_normal(np.full(terms, 1.5), width=0.4),
+            b=Parameter.log_normal(np.full(terms, 1.5), width=0.4, reach=4),
             c=Parameter.normal(1.3 * places - 0.35),  # two steps: at 2.7 and 0.7 s a token
         )
     else:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from xml.sax.saxutils import escape
 
 from gpal.formats import limits
@@ -11,7 +11,7 @@ from gpal.formats.cat.markup import REMARK, Document, Node
 from gpal.tags import PLACEHOLDER
 
 
-class Role(Enum):
+class Role(StrEnum):
     OPENS = "opens"
     CLOSES = "closes"
     ALONE = "alone"
@@ -32,7 +32,7 @@ class Code:
     partner: "Code | None" = None
     #: A tag of an XML element around text, which cannot stand without its partner.
     wraps: bool = False
-    #: The file is not valid without it.
+    #: The file is not valid if a translation drops it.
     needed: bool = False
 
 
@@ -99,16 +99,15 @@ class Content:
         for node in parent.content:
             if isinstance(node, str):
                 yield node
-            elif node.tag == REMARK or node.get("mtype") == "x-sdl-location":
+            elif (mtype := node.get("mtype")) == "x-sdl-location" or node.tag == REMARK:
                 self.unseen += self._document.outer(node)
-            elif node.get("mtype").endswith(("-deleted", "-added", "x-mq-tc")):
+            elif mtype in ("x-sdl-deleted", "x-sdl-added", "x-mq-tc"):
                 self.tracked = True
-                if not node.get("mtype").endswith("-deleted") and not _deleted_in_memoq(node):
+                if mtype != "x-sdl-deleted" and not _deleted_in_memoq(node):
                     yield from self._walk(node)
             elif role := _ROLES.get(node.name):
                 code = self._code(node, role, self._document.outer(node), node.text())
                 code.link = _first(node, _LINKS)
-                code.needed |= role is not Role.ALONE
                 yield code
             else:
                 opens = self._code(node, Role.OPENS, self._document.opening(node))
@@ -139,7 +138,7 @@ class Content:
             role = Role(match.lastgroup)
             id = match[role.value]
             native = self._syntax.natives.get((role, id), "")
-            yield Code(role, id, native, match[0], escape(match[0]), link=id)
+            yield Code(role, id, native, match[0], escape(match[0]), link=id, needed=True)
             position = match.end()
         yield from _protect(text[position:])
 

@@ -56,7 +56,8 @@ class Node:
         return [each for each in self.content if isinstance(each, Node) and each.tag in names]
 
     def child(self, name: str) -> "Node | None":
-        return next(iter(self.children(name)), None)
+        found = self.children(name)
+        return found[0] if found else None
 
     def under(self, *path: str) -> list["Node"]:
         """The elements at the end of a path of names, whatever their prefixes."""

@@ -1,11 +1,14 @@
 """Native inline codes to the numbered placeholders that a translator sees, and back."""
 
+import html
+import re
 from collections.abc import Callable, Hashable, Iterator
 
 from gpal.formats.cat.codes import Code, Content, Role
 from gpal.tags import PLACEHOLDER
 
 _LONGEST_DESCRIPTION = 80
+_MEMOQ_CODE = re.compile(r'</?mq:[\w-]+ (?:displaytext|val)="([^"]+)"')
 # From the surest sign that two codes are the same to the weakest. Some tools number the target's
 # codes afresh, and some translate what is inside a code.
 _LIKENESSES: tuple[Callable[[Code], Hashable], ...] = (
@@ -49,9 +52,7 @@ class Placeholders:
         held = {self._names[code] for code in target.codes}
         given = set(pieces)
         lost = [
-            name
-            for name, code in self._codes.items()
-            if name not in given and code.needed and self._is_due(name, held, given)
+            name for name in self._codes if name not in given and self._is_due(name, held, given)
         ]
         first = [name for name in lost if self._is_loose(name, Role.OPENS)]
         pieces = nest([*first, *pieces, *(name for name in lost if name not in first)])
@@ -76,12 +77,14 @@ class Placeholders:
         return not other_half(name) and self._codes[name].role is role
 
     def _is_due(self, name: str, held: set[str], given: set[str]) -> bool:
+        """Whether a code that the post-edit lacks has to be put back."""
         code = self._codes[name]
-        if code.partner is None:
-            return name in held
-        if other_half(name):
-            return code.wraps and name in held and other_half(name) not in given
-        return self._names[code.partner] in given
+        if code.needed and name in held:
+            return True
+        if code.role is Role.ALONE or other_half(name):
+            return False
+        # Half of a pair, which cannot go while the other half stays, here or in another segment.
+        return self._names[code.partner] in given if code.partner else name in held
 
     def _number(self, code: Code, *, paired: bool) -> None:
         self._count += 1
@@ -177,5 +180,8 @@ def _crossings(codes: list[Code]) -> Iterator[Code]:
 
 
 def _describe(code: Code) -> str:
-    text = " ".join(code.native.split()) or code.kind
+    # memoQ wraps a code in markup of its own, and writes "{}" for bold and the like.
+    wrapped = _MEMOQ_CODE.match(code.native)
+    native = html.unescape(wrapped[1]) if wrapped else code.native
+    text = " ".join(native.split()) if native.strip() not in ("", "{}") else code.kind
     return text if len(text) <= _LONGEST_DESCRIPTION else text[: _LONGEST_DESCRIPTION - 1] + "…"

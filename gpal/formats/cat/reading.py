@@ -37,7 +37,7 @@ def read_bilingual(
     wanted = tidy(source_lang), tidy(target_lang)
     found = segments_of(document, *wanted)
     segments = _of_one_pair(name, found, *wanted)
-    records, untranslated, locked, no_pre_edit = [], 0, 0, 0
+    records, untranslated, locked, no_pre_edit, finished = [], 0, 0, 0, 0
     for segment in segments:
         source = Content(document, segment.source, segment.syntax)
         if not source.has_text:
@@ -46,7 +46,9 @@ def read_bilingual(
             locked += 1
         elif editable := editable_of(document, segment, source):
             records.append(editable.record)
-            no_pre_edit += segment.timing is not None and editable.record.seconds is None
+            if editable.record.seconds is None:
+                no_pre_edit += segment.timing is not None
+                finished += segment.status is not None and segment.status.finished
         else:
             untranslated += 1
     if not records:
@@ -55,6 +57,7 @@ def read_bilingual(
         "Segments with no translation, left as they are": untranslated,
         "Locked segments, left as they are": locked,
         "Segments in other languages, left as they are": len(found) - len(segments),
+        "Segments already marked as translated, imported for post-editing all the same": finished,
         "Editing times that are not labels, as the text before editing is not kept": no_pre_edit,
     }
     source_lang, target_lang = (

@@ -15,7 +15,6 @@ from gpal.tags import strip_tags, tag_problems
 
 #: A record's id, source and MT.
 Key = tuple[str, str, str]
-_Matches = dict[Key, tuple[Segment, Editable]]
 
 ILLEGAL_NOTE = "control characters, which XML cannot hold, were replaced by spaces"
 MENDED_NOTE = "its tags were mended to keep the file valid"
@@ -36,13 +35,14 @@ def write_back(
     if not post_edits:
         return Written(original)
     document = Document(name, original)
-    matches = _find(document, post_edits, (tidy(source_lang), tidy(target_lang)))
+    segments = _segments(document, post_edits, (tidy(source_lang), tidy(target_lang)))
     patches: list[Patch] = []
     warnings = []
     changed: dict[Status, list[bool]] = {}
-    for key, (segment, editable) in matches.items():
+    left = dict(post_edits)
+    for key, segment, editable in _match(document, segments, post_edits):
         assert segment.target, "an editable segment has a target"
-        text, notes = legal(post_edits[key])
+        text, notes = legal(left.pop(key))
         if not strip_tags(text).strip():
             notes.append("the post-edit is empty, so the segment was left as it was")
         else:
@@ -54,7 +54,7 @@ def write_back(
         if notes:
             warnings.append(f"{name}, {editable.record.place}, {about(segment.id, notes)}")
     patches += _mark(document, changed)
-    if lost := [excerpt(key[0]) for key in post_edits if key not in matches]:
+    if lost := [excerpt(key[0]) for key in left]:
         warnings.append(f"{name} has no open segment for these post-edits: {first_few(lost)}.")
     return Written(document.patched(patches) if patches else original, warnings)
 
@@ -69,32 +69,34 @@ def about(id: str, notes: list[str]) -> str:
     return f"segment {excerpt(id)}: {'; '.join(dict.fromkeys(notes))}."
 
 
-def _find(
+def _segments(
     document: Document, post_edits: Mapping[Key, str], languages: tuple[str | None, str | None]
-) -> _Matches:
+) -> list[Segment]:
     if document.root.name != "tmx":
-        return _match(document, segments_of(document, *languages), post_edits)
+        return segments_of(document, *languages)
     memory = Memory(document)
-    best: _Matches = {}
-    for source, target in memory.pairs(*languages):
-        matches = _match(document, with_unique_ids(memory.segments(source, target)), post_edits)
-        best = max(best, matches, key=len)
-        if len(best) == len(post_edits):
+    best: list[Segment] = []
+    most = 0
+    for pair in memory.pairs(*languages):
+        segments = with_unique_ids(memory.segments(*pair))
+        if (count := sum(1 for _ in _match(document, segments, post_edits))) > most:
+            best, most = segments, count
+        if most == len(post_edits):
             break
     return best
 
 
-def _match(document: Document, segments: list[Segment], post_edits: Mapping[Key, str]) -> _Matches:
+def _match(
+    document: Document, segments: list[Segment], post_edits: Mapping[Key, str]
+) -> Iterator[tuple[Key, Segment, Editable]]:
     ids = {key[0] for key in post_edits}
-    matches = {}
     for segment in segments:
         if segment.id in ids and not segment.locked:
             source = Content(document, segment.source, segment.syntax)
             if editable := editable_of(document, segment, source):
                 key = segment.id, editable.record.source, editable.record.mt
                 if key in post_edits:
-                    matches[key] = segment, editable
-    return matches
+                    yield key, segment, editable
 
 
 def _problems(editable: Editable, text: str) -> list[str]:

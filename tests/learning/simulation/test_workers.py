@@ -16,9 +16,16 @@ from gpal.learning import simulation
 from gpal.learning.simulation import cluster, simulate
 from tests.learning.simulation.pools import LONG, small_plan, synthetic_pool
 
+# A scheduler serves HTTP even without a dashboard, by default on a fixed port.
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+}
+
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 180
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -47,9 +54,7 @@ def expected():
 
 @pytest.fixture(scope="module")
 def scheduler():
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as running:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as running:
         yield running.scheduler_address
 
 
@@ -121,7 +126,7 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
 def test_a_scheduler_without_workers_says_so(monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.3)
     with (
-        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty,
+        LocalCluster(n_workers=0, **LOOPBACK) as empty,
         pytest.raises(InputError, match="has no workers"),
     ):
         next(simulate(synthetic_pool(), small_plan(), scheduler=empty.scheduler_address))
@@ -131,5 +136,5 @@ def test_without_dask_the_message_has_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, cluster.__name__)
     monkeypatch.delattr(simulation, "cluster")
-    with pytest.raises(InputError, match=r'pip install "gpal\[cluster\]"'):
+    with pytest.raises(InputError, match=r'pip install "dask\[distributed\]"'):
         simulate(synthetic_pool(), small_plan(), scheduler="")

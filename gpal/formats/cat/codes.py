@@ -135,7 +135,7 @@ class Content:
         position = 0
         for match in self._syntax.in_text.finditer(text) if self._syntax.in_text else ():
             yield from _protect(text[position : match.start()])
-            role = Role(match.lastgroup)
+            role = Role(str(match.lastgroup))
             id = match[role.value]
             native = self._syntax.natives.get((role, id), "")
             yield Code(role, id, native, match[0], escape(match[0]), link=id, needed=True)

@@ -73,6 +73,7 @@ def quote(
     choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages)
     with progress_bar() as progress:
         basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
+        basis = basis.ready_for(names)
         if out or (not as_json and len(work.sentences) <= quoting_job.SAMPLE_SEGMENTS):
             result, sheet = quoting_job.full_quote(basis, work, names, progress, seed)
         else:
@@ -121,6 +122,7 @@ def predict(
     choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages)
     with progress_bar() as progress:
         basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
+        basis = basis.ready_for(names)
         sheet = quoting_job.predict(basis, work, names, progress)
     files.save(out, formats.write_table(out.suffix, *sheet.table(synthetic=basis.source.synthetic)))
     _warn(basis, work, quoting_job.unlike(basis, work))

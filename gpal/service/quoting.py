@@ -6,7 +6,7 @@ A quote's result has these keys. A *span* is `seconds` (the mean), `low` and `hi
 - `flat_rate`, `flat_seconds`: the labels' seconds per token, and the job at that rate
 - `documents`: each a span with `name`, `segments`, `tokens`
 - `translators`: each a span for their `share` of the tokens, with `name`, `labels` (none for a
-  newcomer) and `alone`, the span if they did it all. Empty if the model does not tell people apart
+  newcomer) and `alone`, the span if they did it all. Empty if there is no team to speak of
 - `split`: how the work is shared, in words
 - `another_hour`: `narrowing` (as a share of the interval's width), `worthwhile`, `text`
 - `unlike`: why the job is unlike the training data, if it is

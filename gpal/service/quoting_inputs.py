@@ -14,9 +14,10 @@ from gpal.gp.arrays import Ints
 from gpal.gp.model import GP
 from gpal.gp.posterior import Posterior, condition
 from gpal.learning import recipes
-from gpal.learning.choice import ModelChoice
+from gpal.learning.choice import DEFAULT, ModelChoice
 from gpal.learning.encoding import Encoder
 from gpal.learning.sentences import TEAM, Sentences
+from gpal.learning.translators import people_of, with_people
 from gpal.service import pools
 from gpal.service.importing import count_all
 from gpal.service.jobs import Upload
@@ -65,9 +66,8 @@ class Work:
                     tokens.append(count)
                     names.append(file.name)
                 own.append(segment)
-                named.append(
-                    clean_name(record.translator, "translator") if record.translator else TEAM
-                )
+                name = record.translator
+                named.append(clean_name(name, "translator") if name else TEAM)
             places = _places(upload, file)
             rows += [file.name if place is None else own[place] for place in places]
             untranslated += file.untranslated or places.count(None)
@@ -185,6 +185,15 @@ class Basis:
                     encoder = Encoder.from_json(stored.statistics)
                     start = encoder, recipes.from_json(model.spec, encoder)
         return cls.fit(source, choice, work, start, seed)
+
+    def ready_for(self, names: Sequence[str]) -> Self:
+        """One person's labels do not show how people differ, so for a newcomer the priors do."""
+        gp, inputs = self.posterior.gp, self.posterior.inputs
+        known = self.labels_by_person.keys() - {TEAM}
+        if self.choice.name != DEFAULT or people_of(gp) or known >= set(names):
+            return self
+        gp = with_people(gp, sorted(known | set(names)), len(self.encoder.feature_names))
+        return replace(self, posterior=condition(gp, inputs, self.source.pool.rates))
 
     @property
     def labels_by_person(self) -> Counter[str]:

@@ -38,8 +38,8 @@ def run_quote(job: jobs.Running) -> Json:
     files = [(upload, formats.read_file(*upload)) for upload in job.files]
     work = Work.of_files(files) if files else Work.rest_of(job.db, project)
     job.progress(0.1, "Fitting the model")
-    basis = Basis.of_project(job.db, project, projects.model_of(project), work)
     names = job.params["team"]
+    basis = Basis.of_project(job.db, project, projects.model_of(project), work).ready_for(names)
     if len(work.sentences) > 4 * SAMPLE_SEGMENTS:
         job.progress(0.3, "Predicting each segment", quick_quote(basis, work, names))
     result, sheet = full_quote(basis, work, names, job.progress)
@@ -104,12 +104,12 @@ def _equal(names: Sequence[str]) -> Team:
 
 
 def _team(basis: Basis, work: Work, names: Sequence[str]) -> tuple[Team, str]:
-    if not people_of(basis.posterior.gp):
-        return {
-            TEAM: 1.0
-        }, "The model does not tell people apart: anyone works at the labels' pace."
+    apart = people_of(basis.posterior.gp)
     if names:
-        return _equal(names), "Each person takes an equal share of every document."
+        alike = "" if apart or len(names) == 1 else " The model does not tell them apart."
+        return _equal(names), f"Each person takes an equal share of every document.{alike}"
+    if not apart:
+        return {TEAM: 1.0}, "The work goes at the pace of whoever gave the labels."
     if all(work.named):
         team = team_of(work.named, work.sentences.tokens[work.filled])
         return team, "The people whom the job names share every document, as they share its tokens."
@@ -134,7 +134,7 @@ def _documents(work: Work) -> list[tuple[str, Ints]]:
 def _result(basis: Basis, work: Work, quote: engine.Quote, team: Team, split: str) -> Json:
     pool, tokens = basis.source.pool, int(work.sentences.tokens.sum())
     flat_rate = float(pool.seconds.sum() / pool.sentences.tokens.sum())
-    apart, labels = people_of(basis.posterior.gp), basis.labels_by_person
+    labels = basis.labels_by_person
     # One person alone is the whole job, whose total may have been drawn.
     whole = quote.total.summary() if len(team) == 1 else None
     translators = [
@@ -142,11 +142,12 @@ def _result(basis: Basis, work: Work, quote: engine.Quote, team: Team, split: st
         | (whole or alone.share(team[name]).total().summary())
         | {"alone": whole or alone.total().summary()}
         for name, alone in quote.alone.items()
-        if apart
+        if name or len(team) > 1
     ]
     times = "synthetic times" if basis.source.synthetic else "labels"
     notes = [f"It rests on {len(pool):,} {times}, and counts editing time only.", *work.notes]
-    if new := [person["name"] for person in translators if not person["labels"]]:
+    new = [person["name"] for person in translators if not person["labels"]]
+    if new and people_of(basis.posterior.gp):
         notes.append(f"With no labels yet, these are quoted as newcomers: {', '.join(new)}.")
     return quote.total.summary() | {
         "name": work.name,

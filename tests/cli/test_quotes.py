@@ -1,0 +1,69 @@
+import csv
+
+import pytest
+
+from tests.projects import sentence_pairs
+
+ENGLISH = "--source-lang en --target-lang en"
+
+
+def write(path, headers, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([headers.split(), *rows])
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    timed = [
+        (s, mt, len(mt) * (0.3 + n % 5 / 10), n) for n, (s, mt) in enumerate(sentence_pairs(40))
+    ]
+    write(tmp_path / "times.csv", "source mt seconds feat_n", timed)
+    job = list(sentence_pairs(40, seed=1))
+    write(tmp_path / "job.csv", "source mt", job)
+    write(tmp_path / "timed-job.csv", "source mt seconds", [(*pair, 200) for pair in job])
+    write(tmp_path / "gaps.csv", "id source mt", [(1, *job[0]), (2, "x", ""), (1, *job[0])])
+
+
+def test_a_quote_has_three_figures_and_never_reads_the_jobs_times(gpal):
+    quote = gpal(f"quote job.csv --train times.csv {ENGLISH} --json")
+    assert list(quote) == ["seconds", "low", "high"]
+    assert quote["low"] < quote["seconds"] < quote["high"]
+    more = "--rate 36 --risk 3 --deadline-hours 9 --out q.xlsx --json"
+    fuller = gpal(f"quote timed-job.csv --train times.csv {ENGLISH} {more}")
+    assert {key: fuller[key] for key in quote} == pytest.approx(quote)
+    assert fuller["cost"] == pytest.approx(quote["seconds"] / 100)
+    assert quote["seconds"] < fuller["quoted_seconds"] < quote["high"]
+    assert fuller["deadline_chance"] == 1
+
+
+def test_predictions_keep_the_rows_and_a_repeated_segment_is_quoted_once(gpal, tmp_path):
+    gpal(f"predict gaps.csv --train times.csv {ENGLISH} --out out.csv")
+    first, gap, again = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert first == again
+    assert gap["median"] == gap["mean"] == gap["q10"] == gap["q90"] == ""
+    assert float(first["q10"]) < float(first["median"]) < float(first["q90"])
+    quote = gpal(f"quote gaps.csv --train times.csv {ENGLISH} --json")
+    assert quote["seconds"] == pytest.approx(float(first["mean"]), rel=1e-4)
+
+
+def test_the_rest_of_a_project_in_words(gpal):
+    for name in ("times.csv", "job.csv"):
+        gpal(f"import {name} --project P {ENGLISH}")
+    text = gpal("quote --project P --warp log --translator Ana --translator Ben")
+    assert text.startswith("The rest of P, 40 segments: about ")
+    assert "quoted as newcomers: Ana, Ben" in text
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("quote job.csv", "either --project P or --train FILE"),
+        ("quote --train times.csv", "Name the FILE"),
+        ("quote times.csv --train job.csv", "has no editing times"),
+        ("quote job.csv --train times.csv --model thesis", "needs the feat_* columns"),
+        ("quote job.csv --train times.csv --risk 0", "weight of running over"),
+        ("predict job.csv --train times.csv --out x.pdf", "must end in"),
+    ],
+)
+def test_refusals(gpal, command, message):
+    assert message in gpal(command, fails=True)

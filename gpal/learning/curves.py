@@ -1,6 +1,6 @@
-"""What a model, and the constant baseline, would have predicted after its first k labels.
+"""What the constant baseline would have predicted after its first k labels.
 
-Each gives a `Predictive` of shape (sizes, test sentences), which needs no test labels: keep it, and
+It is a `Predictive` of shape (sizes, test sentences), which needs no test labels: keep it, and
 `take` the sentences that have been labelled so far.
 """
 
@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpal.gp.arrays import Ints
-from gpal.gp.inputs import Inputs
-from gpal.gp.model import GP
-from gpal.gp.posterior import condition, prefix_mask
+from gpal.gp.posterior import prefix_mask
 from gpal.gp.predictive import Predictive
 from gpal.gp.warps import Log
 from gpal.learning.recipes import TYPICAL_RATE
@@ -22,15 +20,6 @@ from gpal.learning.recipes import TYPICAL_RATE
 _MEAN_WEIGHT = 0.5
 _VARIANCE_WEIGHT = 2.0
 _TYPICAL_VARIANCE = 0.5  # of the log rate
-
-
-def model_prefixes(
-    gp: GP, inputs: Inputs, rates: ArrayLike, test: Inputs, sizes: Sequence[int] | Ints
-) -> Predictive:
-    """The GP after each of `sizes` labels, taken in order, from one Cholesky factor."""
-    needed = slice(max(sizes, default=0))
-    posterior = condition(gp, inputs.take(needed), np.asarray(rates)[needed])
-    return posterior.predict_prefixes(test, sizes)
 
 
 def baseline_prefixes(rates: ArrayLike, test_size: int, sizes: Sequence[int] | Ints) -> Predictive:

@@ -24,7 +24,7 @@ def summarise(posterior: Posterior, rates: Floats) -> dict[str, Any] | None:
 
     names         the people who have labels, newcomers included
     labels        how many each has
-    speeds        the average member's time over theirs, as [median, low, high] with a 90% interval
+    speeds        the team's geometric mean time over theirs: the median and its 90% interval
     correlations  between their functions, across sentences
     """
     kernel, labelled = posterior.gp.kernel, posterior.inputs
@@ -36,15 +36,17 @@ def summarise(posterior: Posterior, rates: Floats) -> dict[str, Any] | None:
     sample, warp = labelled.take(rows), posterior.gp.warp
 
     lags, spreads = _lags(posterior, kernel.personal, names)
+    # The sample's times, moved from whoever did them to each person in turn.
     average = warp.forward(rates[rows]) - np.append(lags, 0.0)[places[rows]]
     shifts = lags[:, None] + spreads[:, None] * _QUANTILES
     seconds = warp.inverse(average + shifts[..., None]) @ sample[TOKENS]  # (people, quantiles)
-    usual = warp.inverse(average) @ sample[TOKENS]
+    speeds: list[list[float] | None] = [None] * len(names)
+    if seconds.min() > 0:  # a warp with no logarithm allows less, of which a ratio means nothing
+        speeds = (np.exp(np.log(seconds[:, 0]).mean()) / seconds).round(4).tolist()
     return {
         "names": names,
         "labels": np.bincount(places)[: len(names)].tolist(),
-        # A warp with no logarithm allows times below zero, of which a ratio means nothing.
-        "speeds": [(usual / own).round(4).tolist() if own.min() > 0 else None for own in seconds],
+        "speeds": speeds,
         "correlations": _correlations(kernel, names, sample).round(4).tolist(),
     }
 

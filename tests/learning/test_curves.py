@@ -3,14 +3,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gpal.errors import InputError
-from gpal.learning.curves import baseline_prefixes, model_prefixes
+from gpal.gp.posterior import condition
+from gpal.learning.curves import baseline_prefixes
 from tests.gp.models import example_gp, random_inputs, random_rates, textbook
 
 
 def test_each_prefix_equals_a_gp_that_never_saw_the_later_labels():
     gp, inputs, test = example_gp(), random_inputs(40), random_inputs(9, seed=1)
     rates, sizes, rows = random_rates(inputs), [0, 1, 7, 31], [8, 2, 2]
-    predictive = model_prefixes(gp, inputs, rates, test, sizes).take(rows)
+    predictive = condition(gp, inputs, rates).predict_prefixes(test, sizes).take(rows)
     for point, size in enumerate(sizes):
         mean, variance = textbook(gp, inputs.take(slice(size)), rates[:size], test.take(rows))
         assert_allclose(predictive.latent_mean[point], mean, atol=1e-10)
@@ -33,4 +34,4 @@ def test_baseline_is_finite_for_no_single_and_constant_labels():
 
 def test_a_prefix_longer_than_the_labels_is_refused():
     with pytest.raises(InputError, match="between 0 and 2"):
-        model_prefixes(example_gp(), random_inputs(2), [1.0, 2.0], random_inputs(1), [3])
+        condition(example_gp(), random_inputs(2), [1, 2]).predict_prefixes(random_inputs(1), [3])

@@ -49,9 +49,10 @@ def test_speeds_and_noises_are_recovered(team):
     posterior, _, rates = team
     summary = summarise(posterior, rates)
     assert summary["names"] == list(PEOPLE) and summary["labels"] == [40, 40, 40]
-    for (median, low, high), (offset, _) in zip(summary["speeds"], PEOPLE.values(), strict=True):
-        assert low < median < high < 1.4 * low
-        assert median == pytest.approx(np.exp(-offset), rel=0.2)
+    drawn = (np.log(rates) + 0.05 * posterior.inputs["tokens"]).reshape(-1, 3).mean(axis=0)
+    for (median, low, high), lag in zip(summary["speeds"], drawn - drawn.mean(), strict=True):
+        assert low < np.exp(-lag) < high < 1.4 * low
+        assert median == pytest.approx(np.exp(-lag), rel=0.1)
     assert np.all(np.diff(posterior.gp.noise.scales.value) > 0)
     correlations = np.array(summary["correlations"])
     assert_allclose(correlations.diagonal(), 1)

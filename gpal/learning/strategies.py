@@ -35,8 +35,8 @@ def _variance_reduction(state: IncrementalPosterior) -> Floats:
     squares[reference] -= variance[reference] ** 2
     others = np.full(len(squares), len(reference))
     others[reference] -= 1
-    falls: Floats = np.maximum(squares, 0.0) / (variance + state.noise)
-    return falls / np.maximum(others, 1)
+    falls: Floats = np.maximum(squares, 0.0) / (variance + state.noise) / np.maximum(others, 1)
+    return falls
 
 
 def _per_second(state: IncrementalPosterior) -> Floats:

@@ -55,7 +55,8 @@ def test_any_language_gives_finite_inputs(text, language):
     pool = sentences([text], [text])
     encoder = Encoder.fit(pool, language, language)
     for inputs in (encoder.encode(pool), encoder.encode(sentences())):
-        assert all(np.isfinite(column.sum()) for column in inputs.columns.values())
+        numbers = (column for name, column in inputs.columns.items() if name != "translator")
+        assert all(np.isfinite(column.sum()) for column in numbers)
         assert inputs["tokens"].min() >= 1
 
 

@@ -11,6 +11,7 @@ from gpal.gp.arrays import Ints
 from gpal.gp.inputs import Inputs
 from gpal.gp.warps import Warp
 from gpal.learning.quoting import quote as engine
+from gpal.learning.quoting.calibration import calibration
 from gpal.learning.quoting.estimate import Estimate
 from gpal.learning.quoting.novelty import novelty
 from gpal.learning.quoting.segments import Marginals
@@ -84,7 +85,8 @@ def predict(
         team = {TEAM: 1.0}
     encode = _encoding(basis, sentences, progress)
     each, _ = engine.predict(basis.posterior, encode, len(sentences), team)
-    return _sheet(work, each.mixed(team), np.arange(len(sentences)), basis.posterior.gp.warp)
+    mixed = each.scaled(calibration(basis.posterior)).mixed(team)
+    return _sheet(work, mixed, np.arange(len(sentences)), basis.posterior.gp.warp)
 
 
 def unlike(basis: Basis, work: Work) -> list[str]:

@@ -9,6 +9,7 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.posterior import Posterior
 from gpal.learning.encoding import TOKENS
+from gpal.learning.quoting.calibration import calibration
 from gpal.learning.quoting.doubt import hyperparameter_variance
 from gpal.learning.quoting.joint import Joint, token_pairs
 from gpal.learning.quoting.segments import Marginals
@@ -74,8 +75,8 @@ def job_total(
     rng = np.random.default_rng(seed)
     deals = (deal(sample, team, offset) for offset in (np.arange(_DEALS) + 0.5) / _DEALS)
     draws = np.concatenate([Joint(posterior, each).sample_totals(_DRAWS, rng) for each in deals])
-    factors = rng.lognormal(-doubt / 2, np.sqrt(doubt), len(draws))
-    return Total.from_draws(total.seconds, draws * factors)
+    draws *= rng.lognormal(0.0, np.sqrt(doubt), len(draws))
+    return Total.from_draws(total.seconds, draws * total.seconds / draws.mean())
 
 
 def remaining(posterior: Posterior, sample: Inputs, job_tokens: float, seed: int = 0) -> Total:
@@ -87,10 +88,11 @@ def remaining(posterior: Posterior, sample: Inputs, job_tokens: float, seed: int
         return Total.from_draws(0.0, np.zeros(1))
     team = team_so_far(posterior)
     dealt = deal(sample, team)
-    each = Marginals.of(posterior, dealt, {TEAM: 1.0})
+    factor = calibration(posterior)
+    each = Marginals.of(posterior, dealt, {TEAM: 1.0}).scaled(factor)
     few = dealt.take(capped_sample(len(sample), JOINT_SEGMENTS, seed))
     doubt = hyperparameter_variance(posterior, few, seed)
-    covariance = Joint(posterior, few).pair_covariance()
+    covariance = factor**2 * Joint(posterior, few).pair_covariance()
     moments = each.mean[0], each.variance[0], sample[TOKENS]
     estimate = Estimate.of(*moments, covariance, doubt, job_tokens)
     return job_total(posterior, sample, team, estimate, doubt, seed)

@@ -8,6 +8,7 @@ import numpy as np
 from gpal.gp.arrays import Ints
 from gpal.gp.inputs import Inputs
 from gpal.gp.posterior import Posterior
+from gpal.learning.quoting.calibration import calibration
 from gpal.learning.quoting.doubt import hyperparameter_variance
 from gpal.learning.quoting.estimate import JOINT_SEGMENTS, Estimate, job_total
 from gpal.learning.quoting.joint import Joint
@@ -36,7 +37,7 @@ class Quote:
 def predict(
     posterior: Posterior, encode: Encode, size: int, team: Team, keep: Ints | None = None
 ) -> tuple[Marginals, Inputs]:
-    """Every row's marginals, and the inputs of the rows to `keep`, in the job's order."""
+    """Every row's marginals, uncalibrated, and the inputs of the rows to `keep`, in order."""
     parts, kept = [], []
     for rows in np.split(np.arange(size), range(_BLOCK_ROWS, size, _BLOCK_ROWS)):
         inputs = encode(rows)
@@ -66,6 +67,8 @@ def quote(
     overall = capped_sample(size, JOINT_SEGMENTS, seed)
     keep = np.unique(np.concatenate([overall, *samples]))
     each, kept = predict(posterior, encode, size, team, keep)
+    factor = calibration(posterior)
+    each = each.scaled(factor)
     mixed, sample = each.mixed(team), kept.take(np.searchsorted(keep, overall))
 
     dealt = deal(sample, team)
@@ -73,7 +76,8 @@ def quote(
 
     def whole(marginals: Marginals, person: int, inputs: Inputs) -> Estimate:
         moments = marginals.mean[person], marginals.variance[person], marginals.tokens[person]
-        return Estimate.of(*moments, Joint(posterior, inputs).pair_covariance(), doubt, job_tokens)
+        covariance = factor**2 * Joint(posterior, inputs).pair_covariance()
+        return Estimate.of(*moments, covariance, doubt, job_tokens)
 
     estimate = whole(mixed, 0, dealt)
     total = job_total(posterior, sample, team, estimate, doubt, seed)
@@ -84,9 +88,10 @@ def quote(
     if len(documents) == 1:
         return Quote(total, estimate, [total], alone, mixed)
     places = [np.searchsorted(keep, rows) for rows in samples]
+    covariances = factor**2 * np.array([*_covariances(posterior, kept, places, team)])
     parts = [
         Estimate.of(mixed.mean[0, rows], mixed.variance[0, rows], mixed.tokens[0, rows], c, doubt)
-        for rows, c in zip(documents, _covariances(posterior, kept, places, team), strict=True)
+        for rows, c in zip(documents, covariances, strict=True)
     ]
     return Quote(total, estimate, [part.total() for part in parts], alone, mixed)
 

@@ -1,7 +1,7 @@
 """Each segment's time, taken alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -40,6 +40,10 @@ class Marginals:
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         return cls(*(np.hstack([getattr(part, f.name) for part in parts]) for f in fields(cls)))
+
+    def scaled(self, factor: float) -> Self:
+        """With means and variances as if every time were `factor` times as long."""
+        return replace(self, mean=factor * self.mean, variance=factor**2 * self.variance)
 
     def mixed(self, team: Team) -> Self:
         """One row, for a member drawn by the shares. The warped rate is taken to stay Gaussian."""

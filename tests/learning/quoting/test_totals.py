@@ -14,6 +14,7 @@ from gpal.gp.posterior import condition
 from gpal.learning.encoding import edited_by
 from gpal.learning.learner import Learner
 from gpal.learning.quoting import quote as engine
+from gpal.learning.quoting.calibration import calibration
 from gpal.learning.quoting.doubt import hyperparameter_variance
 from gpal.learning.quoting.estimate import remaining
 from gpal.learning.quoting.team import team_so_far
@@ -58,12 +59,13 @@ def assert_describes(total, draws, tolerance=0.025):
 
 
 @pytest.fixture
-def known_hyperparameters(monkeypatch):
+def plain_posterior(monkeypatch):
     monkeypatch.setattr(engine, "hyperparameter_variance", lambda *_: 0.0)
+    monkeypatch.setattr(engine, "calibration", lambda _: 1.0)
 
 
 @pytest.mark.parametrize(("size", "warp"), [(1, "log-tanh2"), (8, "log"), (80, "log-tanh2")])
-def test_a_total_is_that_of_joint_draws(known_hyperparameters, size, warp):
+def test_a_total_is_that_of_joint_draws(plain_posterior, size, warp):
     (posterior, rates), (job, _) = fitted(warp=warp), segments(size, 1)
     draws = drawn_seconds(posterior, rates, job, 8000 if size > 8 else 60_000)
     quote = engine.quote(posterior, job.take, size, ANYONE)
@@ -73,7 +75,7 @@ def test_a_total_is_that_of_joint_draws(known_hyperparameters, size, warp):
     assert each["mean"].sum() == pytest.approx(quote.total.seconds)
 
 
-def test_samples_of_the_covariance_stand_for_the_job_and_its_documents(known_hyperparameters):
+def test_samples_of_the_covariance_stand_for_the_job_and_its_documents(plain_posterior):
     (posterior, rates), (job, _) = fitted(warp="log"), segments(700, 1)
     order = np.argsort(job["features"][:, 0])  # so that a document's segments are alike
     documents = [np.sort(rows) for rows in np.split(order, [40, 120])]
@@ -84,7 +86,7 @@ def test_samples_of_the_covariance_stand_for_the_job_and_its_documents(known_hyp
         assert_describes(total, draws[:, rows].sum(axis=1))
 
 
-def test_each_person_and_a_newcomer(known_hyperparameters):
+def test_each_person_and_a_newcomer(plain_posterior):
     (posterior, rates), (job, _) = fitted(80, "log", ("Quick", "Slow")), segments(150, 1)
     team = {"Quick": 0.5, "Slow": 0.25, "New": 0.25}
     quote = engine.quote(posterior, job.take, len(job), team)
@@ -110,6 +112,18 @@ def test_the_doubt_is_that_of_a_full_hessian_and_finite_differences(warp):
     hessian = approx_fprime(objective.start, lambda raw: objective(raw)[1], 1e-5)
     expected = gradient @ np.linalg.solve(hessian, gradient)
     assert hyperparameter_variance(posterior, job) == pytest.approx(expected, rel=0.1)
+
+
+def test_calibration_is_by_leaving_each_label_out_and_ignores_an_outlier():
+    posterior, rates = fitted()
+    inputs, tokens, rows = posterior.inputs, posterior.inputs["tokens"], np.arange(len(rates))
+    others = (condition(posterior.gp, inputs.take(rows != i), rates[rows != i]) for i in rows)
+    expected = [each.predict(inputs.take([i])).mean()[0] for i, each in enumerate(others)]
+    assert calibration(posterior) - 1 == pytest.approx(
+        0.8 * (tokens @ rates / (tokens @ expected) - 1)
+    )
+    rates[tokens.argmax()] *= 200
+    assert calibration(condition(posterior.gp, inputs, rates)) < 1.1
 
 
 def test_the_remaining_time_from_a_sample_and_a_live_factor_agrees_with_the_quote():

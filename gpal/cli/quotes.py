@@ -44,6 +44,7 @@ def quote(
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
+    rank: o.Rank = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     translator: Translators = None,
@@ -70,7 +71,7 @@ def quote(
     if out:
         files.check_writable(out, [".xlsx"])
     languages = language(source_lang), language(target_lang)
-    choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages)
+    choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages, rank)
     with progress_bar() as progress:
         basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
         basis = basis.ready_for(names)
@@ -105,6 +106,7 @@ def predict(
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
+    rank: o.Rank = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     translator: Translators = None,
@@ -119,7 +121,7 @@ def predict(
     names = quoting.clean_team(translator)
     files.check_writable(out, formats.TABLE_EXTENSIONS)
     languages = language(source_lang), language(target_lang)
-    choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages)
+    choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages, rank)
     with progress_bar() as progress:
         basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
         basis = basis.ready_for(names)
@@ -147,19 +149,27 @@ def _prepare(
 
     if (project is None) == (train is None):
         raise InputError("Say which times to learn from: either --project P or --train FILE.")
-    progress(0.0, "Reading the job")
-    work = file and Work.of_files([(files.load(file), files.read(file, columns))])
-    progress(0.1, "Fitting the model")
+
+    def read(path: Path, headers: Sequence[str] | None = None) -> formats.ParsedFile:
+        pair = {"source_lang": choice.source_lang, "target_lang": choice.target_lang}
+        return files.read(path, headers, languages=pair)
+
+    def work_of(path: Path) -> Work:
+        return Work.of_files([(files.load(path), read(path, columns))])
+
+    progress(0.1, "Reading the job and fitting the model")
     if train:
-        if work is None:
+        if file is None:
             raise InputError("Name the FILE to quote, or use --project for the rest of a project.")
-        return Basis.fit(pools.from_file(files.read(train)), choice, work, seed=seed), work
+        work = work_of(file)
+        return Basis.fit(pools.from_file(read(train)), choice, work, seed=seed), work
     database = Database(db)
     found = get_project(database, project or "")
     if inherit:
-        changes = {key: value for key, value in asdict(choice).items() if value and key != "name"}
-        choice = replace(model_of(found), **changes)
-    work = work or Work.rest_of(database, found)
+        given = {key: value for key, value in asdict(choice).items() if value is not None}
+        del given["name"]
+        choice = replace(model_of(found), **given)
+    work = work_of(file) if file else Work.rest_of(database, found)
     return Basis.of_project(database, found, choice, work, seed), work
 
 

@@ -52,7 +52,8 @@ class Work:
     def of_files(cls, files: Sequence[tuple[Upload, ParsedFile]]) -> Self:
         """Rows of one file with the same id and text are one segment, as in an import."""
         known: dict[tuple[int, str, str, str], int] = {}
-        records, tokens, names, named = [], [], [], []
+        records: list[formats.Record] = []
+        tokens, names, named = [], [], []
         rows: list[int | str] = []
         untranslated = 0
         for number, (upload, file) in enumerate(files):

@@ -36,7 +36,8 @@ _WARP_POINTS = 2000
 def run_quote(job: jobs.Running) -> Json:
     job.progress(0.0, "Reading the job")
     project = projects.get_project(job.db, job.params["project"])
-    files = [(upload, formats.read_file(*upload)) for upload in job.files]
+    pair = {"source_lang": project.source_lang, "target_lang": project.target_lang}
+    files = [(f, formats.read_file(f.name, f.data, None, **pair)) for f in job.files]
     work = Work.of_files(files) if files else Work.rest_of(job.db, project)
     job.progress(0.1, "Fitting the model")
     names = job.params["team"]
@@ -148,7 +149,7 @@ def _result(basis: Basis, work: Work, quote: engine.Quote, team: Team, split: st
     ]
     times = "synthetic times" if basis.source.synthetic else "labels"
     notes = [f"It rests on {len(pool):,} {times}, and counts editing time only.", *work.notes]
-    new = [person["name"] for person in translators if not person["labels"]]
+    new = [name for name in team if name and not labels[name]]
     if new and people_of(basis.posterior.gp):
         notes.append(f"With no labels yet, these are quoted as newcomers: {', '.join(new)}.")
     return quote.total.summary() | {

@@ -30,7 +30,7 @@ def test_a_projects_labels_are_evaluated_and_shown_again_on_return(server, new_c
     )
     features = chart(page, "which-features-matter")
     expect(features).to_contain_text(f"feat_{MARKUP}")
-    expect(chart(page, "the-warp").locator(".js-line").last).to_be_visible()
+    expect(chart(page, "the-warp").locator(".scatterlayer .js-line").last).to_be_visible()
     points = chart(page, "predicted-against-actual")
     points.evaluate("(plot) => Plotly.Fx.hover(plot, [{ curveNumber: 0, pointNumber: 29 }])")
     expect(points.locator(".hovertext")).to_contain_text(rows[-1][0])

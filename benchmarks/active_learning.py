@@ -8,7 +8,9 @@ from plotly.subplots import make_subplots
 
 from benchmarks.common import labelled_pool, languages, mean_and_error, print_table
 from gpal.learning.choice import ModelChoice
-from gpal.learning.simulation import Plan, simulate, summarise
+from gpal.learning.simulation import Plan
+from gpal.learning.simulation.summary import summarise
+from gpal.learning.simulation.workers import simulate
 
 FIGURE_WARPS = {"en-es": "log", "fr-en": "tanh1", "en-de": "tanh1"}
 COLOURS = {"uncertainty": "31,119,180", "observed-variance": "230,120,20", "random": "90,90,90"}

@@ -11,7 +11,8 @@ import gpal
 from benchmarks import peers
 from benchmarks.common import labelled_pool, languages, print_table
 from gpal.learning.choice import ModelChoice
-from gpal.learning.simulation import Plan, simulate
+from gpal.learning.simulation import Plan
+from gpal.learning.simulation.workers import simulate
 from gpal.learning.strategy_names import STRATEGIES, UNCERTAINTY
 
 LABELS, POOL, FEATURES = 1000, 10_000, 17

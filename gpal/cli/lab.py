@@ -112,8 +112,9 @@ def simulate(
     as_json: o.AsJson = False,
 ) -> None:
     """Simulate active learning on a file with times, and compare strategies with random."""
-    from gpal.learning.simulation import Plan, summarise
-    from gpal.service import lab
+    from gpal.learning.simulation import Plan
+    from gpal.learning.simulation.summary import summarise
+    from gpal.service import lab, lab_jobs
 
     overrides = kernel, warp, ard or None, features, language(source_lang), language(target_lang)
     models = tuple(ModelChoice(name, *overrides, rank) for name in model or [DEFAULT])
@@ -126,7 +127,7 @@ def simulate(
     )
     curves = []
     with progress_bar() as progress:
-        for curve in lab.curves_of(source, plan, jobs=jobs, scheduler=scheduler):
+        for curve in lab_jobs.curves_of(source, plan, jobs=jobs, scheduler=scheduler):
             curves.append(curve)
             progress(len(curves) / plan.curves, f"{len(curves)} of {plan.curves} curves")
     if out:

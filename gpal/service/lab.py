@@ -1,18 +1,14 @@
-"""Simulations and cross-validations, as saved jobs and as tables."""
+"""Starting simulations and cross-validations, and their curves as tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 from gpal import formats
-from gpal.learning import diagnostics
 from gpal.learning.choice import ModelChoice
-from gpal.learning.simulation import Curve, Plan, simulate, summarise
-from gpal.service import jobs, pools, projects, sample, uploads
+from gpal.learning.simulation import Curve, Plan
+from gpal.service import jobs, projects, sample
 from gpal.service.jobs import Upload
-from gpal.service.pools import Source
-from gpal.service.status import MAX_TRAINING_LABELS
 from gpal.store.database import Database
 from gpal.store.schema import Json, Project
 
@@ -43,39 +39,6 @@ def start_evaluation(
 ) -> int:
     """The job's result is a `diagnostics.report`, with `about` its pool and its `sentences`."""
     return _start(db, "evaluation", request, {"model": asdict(model), "folds": folds})
-
-
-def run_simulation(job: jobs.Running) -> Json:
-    source = _source(job)
-    plan = Plan.from_json(job.params["plan"])
-    about = {"about": _about(source)}
-    curves: list[Curve] = []
-    job.progress(0.0, f"Computing {plan.curves:,} curves", about | summarise(curves))
-    for curve in curves_of(source, plan):
-        curves.append(curve)
-        doing = f"Computed {len(curves):,} of {plan.curves:,} curves"
-        job.progress(len(curves) / plan.curves, doing, about | summarise(curves), curve.to_json())
-    return about | summarise(curves)
-
-
-def run_evaluation(job: jobs.Running) -> Json:
-    source = _source(job).capped(MAX_TRAINING_LABELS)
-    model = source.with_languages(ModelChoice(**job.params["model"]))
-    report = diagnostics.report(model, source.pool, job.params["folds"], 0, job.progress)
-    text = source.pool.sentences
-    sentences = {"id": source.ids, "source": text.source, "mt": text.mt}
-    return report | {
-        "about": _about(source),
-        "sentences": sentences | {"tokens": text.tokens.tolist()},
-    }
-
-
-def curves_of(
-    source: Source, plan: Plan, *, jobs: int = -1, scheduler: str | None = None
-) -> Iterator[Curve]:
-    plan = replace(plan, models=tuple(map(source.with_languages, plan.models)))
-    with closing(simulate(source.pool, plan, jobs=jobs, scheduler=scheduler)) as curves:
-        yield from curves
 
 
 def saved_curves(db: Database, job_id: int) -> bytes:
@@ -114,26 +77,3 @@ def _start(db: Database, kind: str, request: PoolRequest, params: Json) -> int:
     return jobs.start(
         db, kind, params | {"pool": pool}, request.files, project.id if project else None
     )
-
-
-def _source(job: jobs.Running) -> Source:
-    job.progress(0.0, "Reading the pool")
-    pool = job.params["pool"]
-    if pool["kind"] == "project":
-        return pools.from_project(job.db, projects.get_project(job.db, pool["project"]))
-    if pool["kind"] == "sample":
-        return replace(pools.from_file(sample.sample_file()), name=sample.NAME)
-    if formats.is_bilingual(*job.files[0]):
-        return pools.from_file(formats.read_file(*job.files[0]))
-    table = uploads.table_of(job.files, milliseconds=pool["milliseconds"])
-    source = pools.from_file(formats.parse_table(table, pool["columns"]))
-    return replace(source, source_lang=pool["source_lang"], target_lang=pool["target_lang"])
-
-
-def _about(source: Source) -> Json:
-    return {
-        "name": source.name,
-        "labels": len(source.pool),
-        "synthetic": source.synthetic,
-        "warnings": source.warnings,
-    }

@@ -14,8 +14,8 @@ from gpal.store.database import Database
 JOBS = {
     "import": "gpal.service.uploads:run_import",
     "replay": "gpal.service.sample:run_replay",
-    "simulation": "gpal.service.lab:run_simulation",
-    "evaluation": "gpal.service.lab:run_evaluation",
+    "simulation": "gpal.service.lab_jobs:run_simulation",
+    "evaluation": "gpal.service.lab_jobs:run_evaluation",
     "quote": "gpal.service.quoting_job:run_quote",
 }
 

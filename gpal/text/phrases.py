@@ -59,7 +59,7 @@ class Phrases:
         return Familiarity(
             sum(map(math.log1p, ones)) / max(len(ones), 1),
             *(sum(map(bool, counts)) / max(len(counts), 1) for counts in (ones, twos, threes)),
-            cohesion=sum(information) / len(twos),
+            sum(information) / len(twos),
         )
 
     @cached_property

@@ -48,7 +48,9 @@ def upload(call: Call) -> shapes.Imported:
 def status(call: Call) -> shapes.Status:
     """Progress, the model's latest scores, and the time left."""
     state = project_status(call.db, call.project())
-    return shapes.Status(**vars(state) | {metric: state.score(metric) for metric in METRICS})
+    return shapes.Status.model_validate(
+        vars(state) | {metric: state.score(metric) for metric in METRICS}
+    )
 
 
 def curves(call: Call) -> shapes.Curves:
@@ -73,7 +75,9 @@ def predict(call: Call, options: shapes.Team) -> shapes.Predictions:
         job_id = quoting.start_quote(call.db, call.project(), call.files, options.translator)
         try:
             result = jobs.wait(call.db, job_id)
-            return shapes.Predictions(**result | {"rows": quoting.predictions(call.db, job_id)})
+            return shapes.Predictions.model_validate(
+                result | {"rows": quoting.predictions(call.db, job_id)}
+            )
         finally:
             jobs.delete_job(call.db, job_id)
 

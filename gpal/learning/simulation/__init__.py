@@ -1,7 +1,9 @@
-"""Replays active learning on a pool whose times are known, to compare models and strategies."""
+"""Replays active learning on a pool whose times are known, to compare models and strategies.
+
+`workers.simulate` runs a plan and `summary.summarise` judges it. They are not imported here, so
+that a page can describe a plan without loading the numerical libraries.
+"""
 
 from gpal.learning.simulation.plan import Curve, Plan
-from gpal.learning.simulation.summary import summarise
-from gpal.learning.simulation.workers import simulate
 
-__all__ = ["Curve", "Plan", "simulate", "summarise"]
+__all__ = ["Curve", "Plan"]

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gpal.learning.simulation import Curve, summarise
+from gpal.learning.simulation import Curve
+from gpal.learning.simulation.summary import summarise
 
 LABELS = np.arange(50, 501, 10)
 

@@ -11,8 +11,9 @@ from gpal.learning import recipes
 from gpal.learning.choice import ModelChoice
 from gpal.learning.curves import baseline_prefixes
 from gpal.learning.learner import Learner
-from gpal.learning.simulation import Curve, Plan, simulate
+from gpal.learning.simulation import Curve, Plan
 from gpal.learning.simulation.splitting import split
+from gpal.learning.simulation.workers import simulate
 from gpal.learning.strategy_names import STRATEGIES
 from tests.learning.simulation.pools import MODEL, small_plan, synthetic_pool
 

@@ -13,7 +13,8 @@ from distributed import Client, LocalCluster
 
 from gpal.errors import InputError
 from gpal.learning import simulation
-from gpal.learning.simulation import cluster, simulate
+from gpal.learning.simulation import cluster
+from gpal.learning.simulation.workers import simulate
 from tests.learning.simulation.pools import LONG, small_plan, synthetic_pool
 
 # A scheduler serves HTTP even without a dashboard, by default on a fixed port.
@@ -84,7 +85,7 @@ def test_closing_the_curves_stops_the_workers(recwarn):
 def test_no_process_outlives_a_killed_parent():
     code = (
         "from tests.learning.simulation.pools import LONG, synthetic_pool\n"
-        "from gpal.learning.simulation import simulate\n"
+        "from gpal.learning.simulation.workers import simulate\n"
         "for curve in simulate(synthetic_pool(10_000), LONG, jobs=2): print(flush=True)"
     )
     root = Path(__file__).parents[3]

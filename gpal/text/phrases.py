@@ -56,11 +56,11 @@ class Phrases:
             math.log((both + _PSEUDOCOUNT) / (left * right / total + _PSEUDOCOUNT))
             for (left, right), both in zip(pairwise(ones), twos[1:-1], strict=True)
         ]
-        return Familiarity(
-            sum(map(math.log1p, ones)) / max(len(ones), 1),
-            *(sum(map(bool, counts)) / max(len(counts), 1) for counts in (ones, twos, threes)),
-            sum(information) / len(twos),
+        frequency = sum(map(math.log1p, ones)) / max(len(ones), 1)
+        tokens, pairs, triples = (
+            sum(map(bool, counts)) / max(len(counts), 1) for counts in (ones, twos, threes)
         )
+        return Familiarity(frequency, tokens, pairs, triples, sum(information) / len(twos))
 
     @cached_property
     def _sampled(self) -> set[int]:

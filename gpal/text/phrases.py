@@ -57,10 +57,10 @@ class Phrases:
             for (left, right), both in zip(pairwise(ones), twos[1:-1], strict=True)
         ]
         frequency = sum(map(math.log1p, ones)) / max(len(ones), 1)
-        tokens, pairs, triples = (
+        singles, pairs, triples = (
             sum(map(bool, counts)) / max(len(counts), 1) for counts in (ones, twos, threes)
         )
-        return Familiarity(frequency, tokens, pairs, triples, sum(information) / len(twos))
+        return Familiarity(frequency, singles, pairs, triples, sum(information) / len(twos))
 
     @cached_property
     def _sampled(self) -> set[int]:

@@ -231,3 +231,30 @@ def _require(valid: NDArray[np.bool_], labels: Floats, need: str) -> None:
     if not valid.all():
         wrong = np.flatnonzero(~valid)[0]
         raise InputError(f"{need}, but label {wrong + 1} is {labels.flat[wrong]:g}.")
+
+
+@dataclass(frozen=True)
+class Rescaled(Warp):
+    """Another warp, shifted and scaled by constants."""
+
+    base: Warp
+    centre: float
+    spread: float
+
+    def forward(self, labels: Floats) -> Floats:
+        return (self.base.forward(labels) - self.centre) / self.spread
+
+    def inverse(self, warped: Floats) -> Floats:
+        return self.base.inverse(self.centre + self.spread * warped)
+
+    def log_jacobian(self, labels: Floats) -> Floats:
+        return self.base.log_jacobian(labels) - float(np.log(self.spread))
+
+    def curvature(self, labels: Floats) -> Floats:
+        return self.base.curvature(labels)
+
+    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
+        return self.base.gradient(labels, weights / self.spread)
+
+    def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
+        return self.base.moments(self.centre + self.spread * mean, self.spread**2 * variance)

@@ -78,7 +78,7 @@ def test_configure(gpal, pool):
         ("simulate pool.csv --strategy best", "no strategy"),
         ("simulate pool.csv --initial 30 --budget 20", "budget"),
         ("simulate pool.csv --out missing/curves.csv", "Cannot write"),
-        ("simulate pool.csv --model svr --initial 10 --jobs 1", "only be evaluated"),
+        ("simulate pool.csv --model svr --initial 10 --jobs 1", "cannot be simulated"),
     ],
 )
 def test_bad_input_gives_one_message(gpal, pool, command, words):

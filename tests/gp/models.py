@@ -8,7 +8,7 @@ from gpal.gp.kernels import Bias, Linear, Matern52, Sum
 from gpal.gp.model import GP
 from gpal.gp.noise import LengthNoise
 from gpal.gp.parameters import Parameter, with_values
-from gpal.gp.warps import Chain, Identity, Log, Tanh
+from gpal.gp.warps import Chain, Identity, Log, Rescaled, Tanh
 
 prior = Parameter.log_normal
 
@@ -18,6 +18,7 @@ def tanh(a, b, c):
 
 
 WARPS = {
+    "rescaled": Rescaled(Log(), 0.3, 1.7),
     "none": Identity(),
     "log": Log(),
     "tanh1": tanh([2], [0.8], [-0.5]),

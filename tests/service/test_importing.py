@@ -121,7 +121,7 @@ def finished(db, job_id):
 
 def test_an_import_job_reports_its_result_or_its_error(db):
     aligned = [Upload("s.txt", b"uno\ndos\n"), Upload("m.txt", b"one\ntwo\n")]
-    good = uploads.start_import(db, "Lines", aligned)
+    good = uploads.start_import(db, "Lines", aligned, {"source": "source", "mt": "mt"})
     bad = uploads.start_import(db, "Bad", [Upload("t.csv", b"source,mt,seconds\na,b,soon\n")])
     assert finished(db, good).result["imported"] == 2
     assert (finished(db, bad).state, "line 2" in finished(db, bad).message) == ("failed", True)

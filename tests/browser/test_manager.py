@@ -32,6 +32,8 @@ def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
     steps.pick_file(page, ("**a**.pdf", b"%PDF"))
     expect(page.get_by_role("alert")).to_contain_text("**a**.pdf is not a type that gpal reads")
 
+    button(page, "Remove **a**.pdf").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
     table = f"source;Vorschlag;seconds\n{MARKUP};Hallo;4,5\nTwo;Zwei;\nThree;;\n"
     steps.pick_file(page, ("job.csv", table.encode()))
     expect(page.get_by_role("alert")).to_contain_text("has no “mt” column")

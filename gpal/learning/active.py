@@ -43,7 +43,8 @@ class ActiveLearner:
         self._pool = model._check(X_pool).copy()
         size = len(self._pool)
         self._tokens = np.ones(size) if tokens is None else np.array(tokens, dtype=float)
-        if self._tokens.shape != (size,) or not np.all(self._tokens > 0):
+        sound = np.isfinite(self._tokens) & (self._tokens > 0)
+        if sound.shape != (size,) or not sound.all():
             raise InputError(f"tokens needs a positive number for each of the {size:,} pool rows.")
         self._strategy, self._seed = strategy, seed_from(random_state)
         self._is_pending, self._is_taught = np.zeros((2, size), dtype=bool)

@@ -50,6 +50,9 @@ class GPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         if not isinstance(self.restarts, Integral) or self.restarts < 0:
             raise InputError(f"restarts must be a whole number from 0, not {self.restarts!r}.")
+        for name, switch in (("ard", self.ard), ("priors", self.priors)):
+            if switch not in (True, False):
+                raise InputError(f"{name} must be True or False, not {switch!r}.")
         features, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
         labels = np.array(labels, dtype=float)
         width, warp = features.shape[1], "none" if self.warp is None else str(self.warp)

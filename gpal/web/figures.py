@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import cycle
 from typing import Any, Literal
 
 from gpal.learning.strategy_names import RANDOM
@@ -95,10 +94,11 @@ def comparison(
 ) -> Figure:
     """One metric of a simulation's series. One that is still None keeps its colour free."""
     drawn = []
-    for (name, series), colour in zip(named.items(), cycle(_PALETTE)):
+    for place, (name, series) in enumerate(named.items()):
+        lap, shade = divmod(place, len(_PALETTE))
         if series and any(map(_is_number, (scores := series[metric])["mean"])):
             band = scores["low"], scores["high"]
-            drawn.append(Curve(name, series[axis], scores["mean"], band, colour))
+            drawn.append(Curve(name, series[axis], scores["mean"], band, _PALETTE[shade], lap > 0))
     # Each strategy's labels give another constant; random's is the one that is not biased.
     known = sorted(filter(None, named.values()), key=lambda series: series["strategy"] != RANDOM)
     if known and (constant := known[0]["baseline"].get(metric)):

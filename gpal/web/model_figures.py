@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from textwrap import wrap
+from typing import Any
 
 from gpal.web.figures import BLUE, GREY, ORANGE, Curve, Figure, as_text, line_chart
 
@@ -11,10 +12,12 @@ _HOVER_WIDTH, _HOVER_LINES = 50, 4
 
 def calibration(levels: Sequence[float], coverage: Sequence[float], view: str) -> Figure:
     promised, found = ([100 * share for share in shares] for shares in (levels, coverage))
-    curves = [Curve("Model", promised, found), _diagonal("Ideal", promised)]
-    return line_chart(
+    curves = [_diagonal("Ideal", (0, 100)), Curve("Model", promised, found)]
+    figure = line_chart(
         curves, x_title="Interval, %", y_title="Times inside it, %", view=view, height=_HEIGHT
     )
+    _trace(figure, "Ideal").update(mode="lines", hoverinfo="skip")
+    return figure
 
 
 def predicted_against_actual(
@@ -40,31 +43,37 @@ def predicted_against_actual(
         "marker": {"color": BLUE, "size": 5, "opacity": 0.5},
         "hovertemplate": "%{text}<br>Predicted %{x:.2f}, actual %{y:.2f}<extra></extra>",
     }
+    _trace(figure, "Exact").update(mode="lines", hoverinfo="skip")
     figure["data"].insert(0, points)
     figure["layout"]["hovermode"] = "closest"
     if min(predicted) > 0:
-        for axis in ("xaxis", "yaxis"):
+        for axis, rates in (("xaxis", predicted), ("yaxis", actual)):
             figure["layout"][axis] |= {"type": "log", "minorloglabels": "complete"}
+            if max(rates) > 10 * min(rates):  # ticks at 1, 2 and 5: at every digit they collide
+                figure["layout"][axis]["dtick"] = "D2"
     return figure
 
 
 def warp(rates: Sequence[float], warped: Sequence[float], view: str) -> Figure:
     curves = [Curve("Warp", rates, warped)]
-    return line_chart(
+    figure = line_chart(
         curves, x_title="Seconds per token", y_title="Warped rate", view=view, height=_HEIGHT
     )
+    figure["layout"]["showlegend"] = False
+    return figure
 
 
-def bars(values: Mapping[str, float], x_title: str, view: str) -> Figure:
-    """From the top down, in the order given."""
+def bars(values: Mapping[str, tuple[float, float]], x_title: str, view: str) -> Figure:
+    """Each name's value and its error, from the top down in the order given."""
     figure = line_chart([], x_title=x_title, view=view, height=_HEIGHT)
-    names, lengths = list(map(as_text, values)), list(values.values())
+    lengths, errors = map(list, zip(*values.values(), strict=True))
     figure["data"] = [
         {
             "type": "bar",
             "orientation": "h",
             "x": lengths,
-            "y": names,
+            "y": list(map(as_text, values)),
+            "error_x": {"array": errors, "color": GREY, "thickness": 1.5, "width": 2},
             "marker": {"color": BLUE},
             "hovertemplate": "%{x:.4f}<extra></extra>",
         }
@@ -91,10 +100,13 @@ def distribution(
         Curve("Actual time", (actual, actual), (0, top), colour=ORANGE),
     ]
     figure = line_chart(curves, x_title="Seconds", y_title="Probability per second", view=view)
-    predicted = next(trace for trace in figure["data"] if trace.get("name") == "Predicted")
-    predicted["line"]["shape"] = "spline"
+    _trace(figure, "Predicted")["line"]["shape"] = "spline"
     figure["layout"]["hovermode"] = "closest"
     return figure
+
+
+def _trace(figure: Figure, name: str) -> dict[str, Any]:
+    return next(trace for trace in figure["data"] if trace.get("name") == name)
 
 
 def _diagonal(name: str, x: Sequence[float]) -> Curve:

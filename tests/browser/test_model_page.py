@@ -28,6 +28,9 @@ def test_a_projects_labels_are_evaluated_and_shown_again_on_return(server, new_c
     expect(page.locator(".gpal-figure .value").first).to_have_text(
         f"{mean['nlpd']:.2f} ± {error['nlpd']:.2f}"
     )
+    folds = zip(*(report[of]["folds"]["nlpd"] for of in ("model", "baseline")), strict=True)
+    won = sum(own < constant for own, constant in folds)
+    expect(page.get_by_role("heading", name=f"in {won} of 10 folds")).to_be_visible()
     features = chart(page, "which-features-matter")
     expect(features).to_contain_text(f"feat_{MARKUP}")
     expect(chart(page, "the-warp").locator(".scatterlayer .js-line").last).to_be_visible()

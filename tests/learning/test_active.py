@@ -112,8 +112,9 @@ def test_a_learner_needs_a_fitted_model_and_its_columns(model):
         gpal.ActiveLearner(gpal.GPRegressor(), POOL)
     with pytest.raises(ValueError, match="2 features"):
         gpal.ActiveLearner(model, POOL[:, :2])
-    with pytest.raises(InputError, match="tokens"):
-        gpal.ActiveLearner(model, POOL, tokens=[1, 2])
+    for tokens in ([1, 2], np.full(len(POOL), np.inf)):
+        with pytest.raises(InputError, match="tokens"):
+            gpal.ActiveLearner(model, POOL, tokens=tokens)
 
 
 def test_the_manuals_example_runs_and_learns():

@@ -75,6 +75,8 @@ def test_single_repeated_and_constant_labels_fit(rows):
         ({"kernel": "rbf2"}, Y, "no kernel called 'rbf2'"),
         ({"warp": "exp"}, Y, "no warp called 'exp'"),
         ({"restarts": -1}, Y, "restarts"),
+        ({"ard": "no"}, Y, "ard must be True or False"),
+        ({"priors": "none"}, Y, "priors must be True or False"),
         ({}, np.where(np.arange(80) == 4, 0, Y), "label 5 is 0"),
     ],
 )

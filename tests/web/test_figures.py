@@ -3,6 +3,7 @@ import math
 
 import plotly.graph_objects as go
 
+from gpal.web import model_figures
 from gpal.web.figures import Curve, comparison, learning_curve, line_chart
 
 SCORES = {"value": [2.0, 1.0], "low": [1.5, 0.75], "high": [2.5, 1.25]}
@@ -66,3 +67,20 @@ def test_a_simulations_curves_keep_their_colours_as_others_arrive():
     assert early["b"]["line"] == late["b"]["line"] != late["a"]["line"]
     assert late["Constant"]["y"] == [3, 3]
     assert list(drawn({"a": first}, "r")) == ["a"]
+
+
+def test_a_colour_that_is_used_again_is_dotted():
+    named = {str(place): simulated("uncertainty", None) for place in range(12)}
+    figure = comparison(named, "nlpd", "labels", "run", y_title="NLPD", synthetic=False)
+    assert len({str(trace["line"]) for trace in lines(figure).values()}) == 12
+
+
+def test_a_wide_log_axis_has_few_ticks():
+    figure = model_figures.predicted_against_actual([1, 3], [0.3, 12], ["a", "b"], "run")
+    layout = go.Figure(figure).layout
+    assert (layout.xaxis.dtick, layout.yaxis.dtick) == (None, "D2")
+
+
+def test_bars_carry_their_errors():
+    (bars,) = go.Figure(model_figures.bars({"a": (2, 0.5), "b": (1, 0.25)}, "x", "run")).data
+    assert (bars.y, bars.x, bars.error_x.array) == (("a", "b"), (2, 1), (0.5, 0.25))

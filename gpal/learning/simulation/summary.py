@@ -59,9 +59,23 @@ def _means(own: Repeats, paired: Sequence[Repeats]) -> dict[str, Any]:
         "repeats": len(own),
         "labels": own.labels.tolist(),
         "hours": own.hours.mean(axis=0).tolist(),
-        **{name: _band(own[name], [each[name] for each in paired]) for name in Metrics._fields},
+        **{
+            name: _band(_scores(own, name), [_scores(each, name) for each in paired])
+            for name in Metrics._fields
+        },
         "baseline": {name: plain(own[f"baseline_{name}"].mean(axis=0)) for name in ("nlpd", "mae")},
     }
+
+
+def _scores(repeats: Repeats, metric: str) -> Floats:
+    """A fit that predicts one rate for all has no r. Beside repeats that have one, it counts as 0.
+
+    Leaving it out would flatter the model, and leaving it undefined would erase the mean curve.
+    """
+    values = repeats[metric]
+    if metric == "r":
+        values[np.isnan(values) & ~np.isnan(values).all(axis=0)] = 0.0
+    return values
 
 
 def _band(values: Floats, paired: Sequence[Floats]) -> dict[str, list[float | None]]:

@@ -1,10 +1,11 @@
 """Runs a plan in this process, on all cores, or on a cluster."""
 
 import os
+import sys
 import threading
 import warnings
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
@@ -58,13 +59,29 @@ def _on_cores(pool: LabelledPool, plan: Plan, workers: int) -> Generator[Curve, 
         initargs=(watched,),
     )
     with watched, lifeline:
-        finished = parallel(joblib.delayed(t.run_in_worker)(pool) for t in divide(plan, workers))
+        calls = (joblib.delayed(task.run_in_worker)(pool) for task in divide(plan, workers))
+        with _quiet_tracker():
+            finished = parallel(calls)
         try:
             for curves in finished:
                 yield from curves
         finally:
             with warnings.catch_warnings(action="ignore"):  # that tasks were cancelled
                 finished.close()
+
+
+@contextmanager
+def _quiet_tracker() -> Iterator[None]:
+    """Keeps loky's tracker from warning of the semaphores that it frees when a job is ended.
+
+    The tracker is a process of its own, which starts with the filters in `sys.warnoptions`.
+    """
+    option = "ignore:resource_tracker:UserWarning"
+    sys.warnoptions.append(option)
+    try:
+        yield
+    finally:
+        sys.warnoptions.remove(option)
 
 
 def _end_with(pipe: Connection) -> None:

@@ -82,12 +82,12 @@ def _is_working(worker: Worker) -> bool:
 
 
 def _time_left(status: Status) -> Tile:
-    if status.remaining and status.labelled < status.segments:
+    if 0 < status.labelled == status.segments:
+        return Tile("Time left", "None", "all is finished")
+    if status.remaining:
         spread = f"90%: {interval(status.remaining)}" + ", synthetic" * status.synthetic
         return Tile("Time left", duration(status.remaining["seconds"]), spread)
-    return Tile(
-        "Time left", "–", "known after ten times" if status.labelled < status.segments else ""
-    )
+    return Tile("Time left", "–", "known after the model's first fit")
 
 
 def _tiles(status: Status) -> list[Tile]:

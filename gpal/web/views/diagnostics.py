@@ -15,7 +15,7 @@ from gpal.web.views.scores import MEANINGS
 from gpal.web.views.sentence import show_sentence
 
 _SCORES = MEANINGS | {
-    "coverage80": ("80% coverage", "How many real times fall in its 80% interval. 80% is ideal.")
+    "coverage80": ("80% coverage", "How many actual times fall in its 80% interval. 80% is ideal.")
 }
 _FEATURES_SHOWN = 12
 
@@ -48,7 +48,7 @@ def show_diagnostics(job: Job) -> None:
             "A dot for each sentence. The nearer to the dotted line, the better its prediction.",
             points,
         )
-    left, right = st.columns(2, border=True)
+    left, right = st.columns([1, 2], border=True)
     with left:
         _show_figure(
             "The warp",
@@ -63,10 +63,10 @@ def show_diagnostics(job: Job) -> None:
 
 
 def _show_scores(report: Mapping[str, Any]) -> None:
-    plain.text(
-        f"Means over {report['folds']} folds, ± one standard error. Each fold is predicted by a "
-        "model fitted to the others. A useful model beats one constant rate for every sentence.",
-        "muted",
+    frame.section(
+        _folds_won(report),
+        "The sentences are split into folds, and each is predicted by a model fitted to the "
+        "others. Scores are means over the folds, ± one standard error.",
     )
     for metric, column in zip(_SCORES, st.columns(len(_SCORES), border=True), strict=True):
         name, meaning = _SCORES[metric]
@@ -75,6 +75,13 @@ def _show_scores(report: Mapping[str, Any]) -> None:
         with column, st.container(gap="xsmall"):
             plain.figure(plain.Tile(name, own or "–", note))
             plain.text(meaning, "muted")
+
+
+def _folds_won(report: Mapping[str, Any]) -> str:
+    """Fold by fold, since a hard fold widens both standard errors and hides a steady lead."""
+    pairs = zip(*(report[of]["folds"]["nlpd"] for of in ("model", "baseline")), strict=True)
+    won = sum(None not in (own, constant) and own < constant for own, constant in pairs)
+    return f"Its NLPD beats one constant rate's in {won} of {report['folds']} folds"
 
 
 def _score(summary: Mapping[str, Any], metric: str) -> str:
@@ -91,13 +98,15 @@ def _show_figure(title: str, explanation: str, figure: Figure) -> None:
 def _show_features(report: Mapping[str, Any], view: str) -> None:
     title = "Which features matter"
     top = report["features"][:_FEATURES_SHOWN]
-    useful = {each["name"]: each["importance"] for each in top if each["importance"] > 0}
+    useful = {
+        each["name"]: (each["importance"], each["error"]) for each in top if each["importance"] > 0
+    }
     if not useful:
         frame.section(title, "No feature helps this model's predictions.")
         return
     _show_figure(
         title,
-        "How much worse it predicts when a feature takes another sentence's value. Features that "
-        "say the same thing share the credit.",
+        "How much worse it predicts when a feature takes another sentence's value, ± one standard "
+        "error. Features that say the same thing share the credit.",
         figures.bars(useful, "Rise in NLPD", view),
     )

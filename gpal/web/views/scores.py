@@ -11,7 +11,7 @@ from gpal.web.views.wording import count
 
 #: Each metric's name, and its explanation in a line.
 MEANINGS = {
-    "nlpd": ("NLPD", "How surprised the model is by the real times. Lower is better."),
+    "nlpd": ("NLPD", "How surprised the model is by the actual times. Lower is better."),
     "mae": ("MAE", "The average error, in seconds per token. Lower is better."),
     "r": ("Correlation r", "How well it tells slow sentences from quick. Higher is better."),
 }

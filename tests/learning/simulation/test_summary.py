@@ -97,6 +97,13 @@ def test_a_lone_band_is_a_t_interval_and_paired_bands_are_that_of_the_difference
     assert band["high"][-1] - band["low"][-1] == pytest.approx((high - low) / np.sqrt(2))
 
 
+def test_a_repeat_with_no_correlation_counts_as_zero():
+    random = [replace(curve, r=[0.6] * len(LABELS)) for curve in curves("random", 3)]
+    random[0] = replace(random[0], r=[None] * len(LABELS))
+    band = summarise(random)["series"][0]["r"]
+    assert band["low"][-1] < band["mean"][-1] == pytest.approx(0.4)
+
+
 def test_any_part_of_a_run_gives_plain_json_in_any_order():
     run = curves("uncertainty", 4) + curves("random", 4) + curves("per-second", 4)
     run = [run[index] for index in np.random.default_rng(0).permutation(12)]

@@ -82,20 +82,22 @@ def test_closing_the_curves_stops_the_workers(recwarn):
     assert not recwarn
 
 
-def test_no_process_outlives_a_killed_parent():
+def test_no_process_outlives_a_killed_parent_or_warns_of_leaks():
     code = (
         "from tests.learning.simulation.pools import LONG, synthetic_pool\n"
         "from gpal.learning.simulation.workers import simulate\n"
         "for curve in simulate(synthetic_pool(10_000), LONG, jobs=2): print(flush=True)"
     )
     root = Path(__file__).parents[3]
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, cwd=root) as parent:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=root, **pipes) as parent:
         parent.stdout.readline()
         process = psutil.Process(parent.pid)
         workers, family = workers_of(process), process.children(recursive=True)
         parent.kill()
+        wait_until(lambda: not alive(family))
+        assert b"leaked" not in parent.stderr.read()
     assert len(workers) == 2
-    wait_until(lambda: not alive(family))
 
 
 def test_a_cluster_gives_the_same_curves(scheduler, expected):

@@ -33,11 +33,16 @@ def originals(db: Database, project: Project) -> list[str]:
         return [file.name for file in segments.files(tx, project.id) if file.bilingual]
 
 
-def deliver(db: Database, project: Project, extension: str, name: str | None = None) -> Export:
-    """`name` chooses an original; otherwise the extension must leave no doubt about which."""
+def deliver(
+    db: Database, project: Project, extension: str, name: str | None = None, *, new: bool = False
+) -> Export:
+    """`name` chooses an original; otherwise the extension must leave no doubt about which.
+
+    With `new`, no original is used, even if the project has one of that type.
+    """
     with db.read() as tx:
         files = segments.files(tx, project.id)
-        chosen = _choose(files, extension, name)
+        chosen = [] if new else _choose(files, extension, name)
         records: dict[int, list[Record]] = defaultdict(list)
         for file_id, record in _records(tx, project):
             records[file_id].append(record)
@@ -46,8 +51,8 @@ def deliver(db: Database, project: Project, extension: str, name: str | None = N
     counts = len(included), sum(record.post_edit is None for record in included)
     if not chosen:
         languages = project.source_lang, project.target_lang
-        new = formats.write_bilingual(extension, included, *languages)
-        return Export(new.data, *counts, new.warnings)
+        created = formats.write_bilingual(extension, included, *languages)
+        return Export(created.data, *counts, created.warnings)
 
     written = [
         formats.write_back(
@@ -81,7 +86,7 @@ def _choose(files: Sequence[File], extension: str, name: str | None) -> list[Fil
             raise InputError(f"The project has no CAT file “{name}”. It has: {names}.")
     if extension == ALL_ORIGINALS and bilingual:
         return bilingual
-    alike = [file for file in bilingual if _kind(PurePath(file.name).suffix) == _kind(extension)]
+    alike = _of_type(bilingual, extension)
     # A memory holds the whole project, unless the project is itself one memory.
     if name is None and extension == ".tmx" and (len(files) > 1 or not alike):
         return []
@@ -98,8 +103,17 @@ def _choose(files: Sequence[File], extension: str, name: str | None) -> list[Fil
     )
 
 
-def _kind(extension: str) -> str:
-    return ".xlf" if extension.lower().endswith(("xlf", "xliff")) else extension.lower()
+def _of_type(files: Sequence[File], extension: str) -> list[File]:
+    """Those with this extension or, failing that, any dialect of XLIFF for any other."""
+    wanted = _standard(extension)
+    types = {file: _standard(PurePath(file.name).suffix) for file in files}
+    if same := [file for file in files if types[file] == wanted]:
+        return same
+    return [file for file in files if wanted.endswith("xliff") and types[file].endswith("xliff")]
+
+
+def _standard(extension: str) -> str:
+    return extension.lower().replace("xlf", "xliff")
 
 
 def _records(tx: Transaction, project: Project) -> Iterator[tuple[int, Record]]:

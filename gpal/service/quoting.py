@@ -97,14 +97,23 @@ def check_terms(
     _check(available_hours, "The hours available", 0, _MOST)
 
 
-def triage(db: Database, job_id: int, scratch_rate: float, limit: int = 100) -> Json:
+def triage(db: Database, job_id: int, scratch_rate: float, limit: int | None = 100) -> Json:
     """The segments likelier than not to be slower than `scratch_rate` source words an hour.
 
     Their `count`, the expected `seconds_saved` by translating them all from scratch, and the
     likeliest `limit` as `rows`: those of `predictions`, with `scratch_seconds` and `probability`.
     """
-    _check(scratch_rate, "The words an hour from scratch", 1, 1_000_000)
+    check_scratch_rate(scratch_rate)
     return _sheet(db, job_id).triage(scratch_rate, limit)
+
+
+def check_scratch_rate(scratch_rate: float | None) -> None:
+    _check(scratch_rate, "The words an hour from scratch", 1, 1_000_000)
+
+
+def triage_workbook(db: Database, job_id: int, scratch_rate: float) -> bytes:
+    found = triage(db, job_id, scratch_rate, limit=None)
+    return quoting_sheets.triage_workbook(found, synthetic=result_of(db, job_id)["synthetic"])
 
 
 def predictions(db: Database, job_id: int) -> list[Json]:

@@ -47,7 +47,7 @@ class Sheet:
         rows = ([*row.values(), *marks] for row in self.rows())
         return [*COLUMNS, *["timing"] * synthetic], rows
 
-    def triage(self, scratch_rate: float, limit: int) -> Json:
+    def triage(self, scratch_rate: float, limit: int | None) -> Json:
         words, tokens, centre, spread, mean = self._numbers
         scratch = 3600 * words / scratch_rate
         rates = scratch / np.maximum(tokens, 1)
@@ -55,7 +55,7 @@ class Sheet:
         probability = ndtr((centre - threshold) / spread)
         # A segment with no words, a number say, would seem to take no time from scratch.
         slower = np.flatnonzero((probability > 0.5) & (words > 0))
-        likeliest = slower[np.argsort(-probability[slower], kind="stable")][: max(limit, 0)]
+        likeliest = slower[np.argsort(-probability[slower], kind="stable")][:limit]
         return {
             "count": len(slower),
             "seconds_saved": float((mean - scratch)[slower].sum()),
@@ -101,6 +101,21 @@ def workbook(result: Json, terms: Json, sheet: Sheet) -> bytes:
     )
 
 
+def triage_workbook(triage: Json, *, synthetic: bool) -> bytes:
+    texts = ("file", "id", "document", "source", "mt")
+    numbers = {
+        "median": "post-editing (s)",
+        "scratch_seconds": "from scratch (s)",
+        "probability": "chance it is slower",
+    }
+    marks = ["synthetic"] * synthetic
+    rows = (
+        [*(row[key] for key in texts), *(round(row[key], 2) for key in numbers), *marks]
+        for row in triage["rows"]
+    )
+    return write_sheets({"Triage": ([*texts, *numbers.values(), *["timing"] * synthetic], rows)})
+
+
 def _hours(span: Json) -> list[float]:
     return [round(span[key] / 3600, 3) for key in _SPAN]
 
@@ -131,7 +146,9 @@ def _summary(result: Json, terms: Json) -> Iterator[Sequence[Cell]]:
         "Tokens": result["tokens"],
         "Labels": result["labels"],
     }
-    yield from ((name, round(value, 3)) for name, value in figures.items() if value is not None)
+    for name, value in figures.items():
+        if value is not None:
+            yield name, round(value, 2 if "cost" in name.lower() else 3)
     yield "Model", result["model"]
     yield "Team", result["split"]
     yield "More labels", result["another_hour"]["text"]

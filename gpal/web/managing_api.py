@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 from urllib.parse import quote as escaped
 
 from starlette.responses import Response
@@ -63,9 +64,12 @@ def quote(call: Call, options: shapes.Terms) -> shapes.Quote:
     """Quote for the files or, with none, for the project's unfinished segments."""
     terms = options.rate, options.risk, options.deadline_hours
     quoting.check_terms(*terms)
+    quoting.check_scratch_rate(options.scratch_rate)
     with _long_request():
         job_id = quoting.start_quote(call.db, call.project(), call.files, options.translator)
         result = jobs.wait(call.db, job_id)
+    if options.scratch_rate is not None:
+        result |= {"triage": quoting.triage(call.db, job_id, options.scratch_rate, limit=None)}
     return shapes.Quote(**result | quoting.terms(result, *terms))
 
 
@@ -90,11 +94,7 @@ def export(call: Call, options: shapes.ExportOptions) -> Response:
         name = f"{project.slug}.{(options.format or 'tsv').lstrip('.')}"
     with _long_request():
         result = exporting.export(
-            call.db,
-            project,
-            "." + name.rpartition(".")[2],
-            labelled=options.labelled,
-            file=options.file,
+            call.db, project, PurePath(name).suffix, labelled=options.labelled, file=options.file
         )
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{escaped(name, safe='')}",

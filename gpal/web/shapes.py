@@ -21,6 +21,9 @@ class Terms(Team):
     deadline_hours: float | None = Field(
         default=None, description="Hours that the team has in all."
     )
+    scratch_rate: float | None = Field(
+        default=None, description="Source words an hour from scratch. It asks for the triage."
+    )
 
 
 class ExportOptions(BaseModel, extra="forbid"):
@@ -107,6 +110,30 @@ class Estimate(BaseModel):
     warnings: list[str]
 
 
+class AnotherHour(BaseModel):
+    """What another hour of labelling would do. `narrowing` is a share of the interval's width."""
+
+    narrowing: float
+    worthwhile: bool
+
+
+class Slower(BaseModel):
+    """`probability` is that of post-editing taking longer than `scratch_seconds`."""
+
+    file: str
+    id: str
+    median: float
+    scratch_seconds: float
+    probability: float
+
+
+class Triage(BaseModel):
+    """The segments likely to be quicker to translate from scratch, the likeliest first."""
+
+    seconds_saved: float
+    rows: list[Slower]
+
+
 class Quote(Estimate, Span):
     """`quoted_seconds` and `quoted_cost` are the figures to quote at the given risk."""
 
@@ -119,6 +146,8 @@ class Quote(Estimate, Span):
     deadline_chance: float | None
     documents: list[Part]
     translators: list[Part]
+    another_hour: AnotherHour
+    triage: Triage | None = None
 
 
 class Prediction(BaseModel):

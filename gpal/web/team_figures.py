@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gpal.service.team import Member, Similarity
-from gpal.web.figures import BLUE, GREY, ORANGE, Figure, as_text, line_chart
+from gpal.web.figures import BLUE, GREY, Figure, as_text, line_chart
 from gpal.web.views.wording import shortened
 
 
@@ -32,7 +32,9 @@ def similarity_map(similarity: Similarity, view: str) -> Figure:
         "z": similarity.correlations,
         "zmin": -1,
         "zmax": 1,
-        "colorscale": [[0, ORANGE], [0.5, "#f4f4f4"], [1, BLUE]],
+        "colorscale": [[0, "#f0b070"], [0.5, "#f4f4f4"], [1, "#8ab2ee"]],  # pale, under dark text
+        "textfont": {"color": "#1a1a1a"},
+        "colorbar": {"thickness": 12, "outlinewidth": 0},
         "texttemplate": "%{z:.2f}" if len(similarity.names) <= 10 else "",
         "hovertemplate": "%{y} and %{x}: %{z:.2f}<extra></extra>",
         "xgap": 2,
@@ -54,4 +56,4 @@ def _by_person(names: Sequence[str], trace: Figure, x_title: str, view: str) -> 
 def _names(names: Sequence[str]) -> Figure:
     """As tick labels: on a category axis, Plotly would take a name such as 007 for a number."""
     labels = [as_text(shortened(name, 24)) for name in names]
-    return {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False}
+    return {"tickvals": list(range(len(names))), "ticktext": labels, "ticks": "", "zeroline": False}

@@ -65,6 +65,15 @@ def test_a_tagged_xliff_is_post_edited_quoted_and_delivered(server, new_context,
         assert codes == [("x", "2", None), ("bpt", "1", "<b>"), ("ept", "1", "</b>")]
 
 
+def test_files_of_different_languages_are_pointed_out_before_importing(server, new_context):
+    page = steps.sign_in(new_context(), server.manager_link)
+    steps.go_to(page, "Import")
+    steps.pick_file(page, ("de.xlf", tagged_xliff(1)))
+    expect(page.get_by_role("table", name="Files")).to_be_visible()
+    steps.pick_file(page, ("fr.xlf", tagged_xliff(1).replace(b'"de"', b'"fr"')))
+    expect(page.get_by_role("alert")).to_contain_text("different languages")
+
+
 def test_the_team_page_and_the_life_of_a_project(server, new_context):
     records = [
         Record(str(n), source, mt, seconds=slowness * (len(mt) + n % 7), translator=name)

@@ -248,3 +248,16 @@ def test_the_root_element_outranks_the_extension():
     assert not is_bilingual("a.csv", b"source,mt\n<xliff>,<tmx>")
     with pytest.raises(InputError, match="not a table"):
         read_table("a.csv", data)
+
+
+def test_a_file_that_mostly_copies_its_source_is_pointed_out_by_name():
+    copy, translated = unit("Open it", "Open it"), unit("Shut it", "Mach zu")
+    (warning,) = read(xliff(copy + copy + translated)).warnings
+    assert warning.startswith("job.xml has translations that only copy the source")
+    assert not read(xliff(copy + translated)).warnings
+
+
+def test_text_inside_a_code_is_pointed_out():
+    picture = '<ph id="1">&lt;img alt="<sub>A cat</sub>"&gt;</ph>'
+    (warning,) = read(xliff(unit(f"See {picture}", f"Siehe {picture}"))).warnings
+    assert "<sub>" in warning

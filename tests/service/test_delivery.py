@@ -5,7 +5,8 @@ import pytest
 
 from gpal import formats
 from gpal.errors import InputError
-from gpal.service import claims, exporting, importing, projects
+from gpal.service import claims, delivery, exporting, importing, projects
+from tests.formats.cat_samples import tmx
 from tests.projects import exported, make_project, post_edit, submit, tagged_xliff
 
 
@@ -74,3 +75,16 @@ def test_an_original_is_never_replaced_and_a_bad_file_stops_them_all(db):
     with pytest.raises(InputError, match=r"another file called a\.xlf"):
         project_of(db, {"new.xlf": tagged_xliff(1), "a.xlf": tagged_xliff(2)})
     assert len(exported(db, project)) == 1
+
+
+def test_an_extension_picks_its_own_dialect(db):
+    files = {"old.mxliff": tagged_xliff(1), "job.xlf": tagged_xliff(2)}
+    project = project_of(db, files)
+    assert exporting.export(db, project, ".mxliff").data == files["old.mxliff"]
+    assert exporting.export(db, project, ".xliff").data == files["job.xlf"]
+
+
+def test_a_new_memory_leaves_out_what_an_original_one_has_unedited(db):
+    project = project_of(db, {"a.tmx": tmx({"en": "a", "de": "b"}, {"en": "c", "de": "d"})})
+    post_edit(db, project, post_edit="e")
+    assert targets("new.tmx", delivery.deliver(db, project, ".tmx", new=True).data) == ["e"]

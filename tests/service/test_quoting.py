@@ -70,7 +70,11 @@ def test_a_job_quotes_files_and_answers_from_what_it_saved(db):
     assert found["probability"] == pytest.approx(0.9, abs=0.002)
     assert quoting.triage(db, job_id, 10) == {"count": 0, "seconds_saved": 0, "rows": []}
 
+    slower = openpyxl.load_workbook(io.BytesIO(quoting.triage_workbook(db, job_id, 100_000)))
+    assert slower["Triage"].max_row == 1 + result["segments"]
+
     book = openpyxl.load_workbook(io.BytesIO(quoting.workbook(db, job_id, 36.0)))
+    assert dict(book["Summary"].values)["Expected cost"] == round(result["seconds"] / 100, 2)
     assert book.sheetnames == ["Summary", "Documents", "Translators", "Sentences"]
     summary = dict(book["Summary"].values)
     assert summary["Expected cost"] == pytest.approx(result["seconds"] / 100, abs=0.001)

@@ -31,11 +31,12 @@ def test_a_job_from_creation_to_export(manager):
     left = wait_for(lambda: manager.get(f"{at}/status").json()["remaining"], timeout=180, every=0.3)
     assert manager.get(f"{at}/curves").json()["labels"][-1] >= 26
 
-    terms = {"rate": 3600, "risk": 3, "deadline_hours": 100}
+    terms = {"rate": 3600, "risk": 3, "deadline_hours": 100, "scratch_rate": 100_000}
     quote = manager.post(f"{at}/quote", params=terms).json()
     assert quote["low"] < quote["seconds"] < quote["quoted_seconds"] < quote["high"]
     assert quote["low"] < left["seconds"] < quote["high"]
     assert (quote["cost"], quote["deadline_chance"]) == pytest.approx((quote["seconds"], 1))
+    assert (len(quote["triage"]["rows"]), quote["another_hour"]["worthwhile"]) == (12, False)
     rows = manager.post(f"{at}/predict", files={"file": ("job.xlf", tagged_xliff(12))}).json()[
         "rows"
     ]
@@ -52,6 +53,7 @@ def test_a_job_from_creation_to_export(manager):
         ("files", {"content": b"source,mt\na,b\n"}, "form field"),
         ("files", {"files": {"file": ("a.csv", b"source,mt\na,\n")}}, "pre-translate"),
         ("quote", {"params": {"rate": "dear"}}, "rate:"),
+        ("quote", {"params": {"scratch_rate": 0}}, "from scratch"),
         ("quote", {"params": {"price": 3}}, "price:"),
         ("quote", {"content": b"source,mt\na,b\n"}, "form field"),
     ],
@@ -59,6 +61,12 @@ def test_a_job_from_creation_to_export(manager):
 def test_a_bad_request_names_its_fault(server, manager, route, request_, words):
     reply = manager.post(f"/projects/{make_project(server.db, 1).slug}/{route}", **request_)
     assert (reply.status_code, words in reply.json()["error"]) == (400, True)
+
+
+def test_a_cat_file_with_no_extension_can_be_exported(manager):
+    manager.post("/projects", json={"name": "Bare"})
+    manager.post("/projects/bare/files", files={"file": ("job", tagged_xliff(1))})
+    assert manager.get("/projects/bare/export", params={"file": "job"}).content == tagged_xliff(1)
 
 
 def test_only_managers_reach_their_routes(server):

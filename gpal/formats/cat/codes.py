@@ -70,13 +70,15 @@ _DISPLAYS = {
 class Content:
     """Tracked changes are read as if they had been accepted."""
 
-    __slots__ = ("_document", "_syntax", "codes", "pieces", "tracked", "unseen")
+    __slots__ = ("_document", "_syntax", "codes", "pieces", "subflow", "tracked", "unseen")
 
     def __init__(self, document: Document, node: Node, syntax: Syntax) -> None:
         self._document, self._syntax = document, syntax
         #: Comments and bookmarks, as XML: kept, but not for the translator to place.
         self.unseen = ""
         self.tracked = False
+        #: A code holds text of its own, such as a picture's caption.
+        self.subflow = False
         self.pieces: list[str | Code] = []
         text: list[str] = []
         for piece in self._walk(node):
@@ -108,6 +110,7 @@ class Content:
             elif role := _ROLES.get(node.name):
                 code = self._code(node, role, self._document.outer(node), node.text())
                 code.link = _first(node, _LINKS)
+                self.subflow |= any(sub.text().strip() for sub in node.children("sub"))
                 yield code
             else:
                 opens = self._code(node, Role.OPENS, self._document.opening(node))

@@ -37,7 +37,8 @@ def read_bilingual(
     wanted = tidy(source_lang), tidy(target_lang)
     found = segments_of(document, *wanted)
     segments = _of_one_pair(name, found, *wanted)
-    records, untranslated, locked, no_pre_edit, finished = [], 0, 0, 0, 0
+    records: list[Record] = []
+    untranslated = locked = no_pre_edit = finished = subflows = 0
     for segment in segments:
         source = Content(document, segment.source, segment.syntax)
         if not source.has_text:
@@ -46,6 +47,7 @@ def read_bilingual(
             locked += 1
         elif editable := editable_of(document, segment, source):
             records.append(editable.record)
+            subflows += source.subflow
             if editable.record.seconds is None:
                 no_pre_edit += segment.timing is not None
                 finished += segment.status is not None and segment.status.finished
@@ -53,12 +55,18 @@ def read_bilingual(
             untranslated += 1
     if not records:
         raise InputError(_nothing_to_edit(name, untranslated, locked))
+    copies = sum(record.mt == record.source for record in records)
     counts = {
-        "Segments with no translation, left as they are": untranslated,
-        "Locked segments, left as they are": locked,
-        "Segments in other languages, left as they are": len(found) - len(segments),
-        "Segments already marked as translated, imported for post-editing all the same": finished,
-        "Editing times that are not labels, as the text before editing is not kept": no_pre_edit,
+        # A name or a number is rightly copied, but not most of a file.
+        "translations that only copy the source (it may need pre-translating)": (
+            copies if copies > len(records) / 2 else 0
+        ),
+        "segments with no translation, left as they are": untranslated,
+        "locked segments, left as they are": locked,
+        "segments in other languages, left as they are": len(found) - len(segments),
+        "segments already marked as translated, imported for post-editing all the same": finished,
+        "editing times that are not labels, as the text before editing is not kept": no_pre_edit,
+        "segments with text inside a tag (<sub>), where it cannot be edited": subflows,
     }
     source_lang, target_lang = (
         next((each.languages[side] for each in segments if each.languages[side]), None)
@@ -68,7 +76,7 @@ def read_bilingual(
         name,
         records,
         skipped=untranslated + locked,
-        warnings=[f"{what}: {count:,}." for what, count in counts.items() if count],
+        warnings=[f"{name} has {what}: {count:,}." for what, count in counts.items() if count],
         source_lang=source_lang,
         target_lang=target_lang,
         untranslated=untranslated,

@@ -1,5 +1,10 @@
 """Downloading a project: its original files with the post-edits, a memory, or a table."""
 
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+from typing import Literal
+
 import streamlit as st
 
 from gpal.formats import TABLE_EXTENSIONS
@@ -9,7 +14,7 @@ from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 from gpal.web.views.wording import count
 
-_NEW_FILES = {".tmx": "TMX, of the finished segments", ".xlf": "XLIFF 1.2, of all segments"}
+_MESSAGES_IN_VIEW = 5
 
 
 def show_export(project: Project) -> None:
@@ -17,10 +22,11 @@ def show_export(project: Project) -> None:
     # A file is built outside any run of the page, so what it has to say comes back in a list.
     messages: list[str] = []
     _show_state(project, messages)
+    export = partial(exporting.export, database(), project)
 
-    def offer(label: str, name: str, extension: str, labelled: bool, file: str | None) -> None:
+    def offer(label: str, name: str, make: Callable[[], delivery.Export]) -> None:
         def build() -> bytes:
-            result = exporting.export(database(), project, extension, labelled=labelled, file=file)
+            result = make()
             messages.extend(result.warnings)
             return result.data
 
@@ -31,14 +37,15 @@ def show_export(project: Project) -> None:
             frame.section(
                 "The files to deliver",
                 "Each file as it came, with the post-edits written in and marked as translated. "
-                "Unfinished segments stay as they were.",
+                "Segments that are unfinished, locked or came with no translation stay as they "
+                "were.",
             )
             all_files = f"All {len(originals)} files, as a ZIP"
             name = st.selectbox("File", [all_files] * (len(originals) > 1) + originals)
             if name in originals:
-                offer("Download the file", name, "." + name.rpartition(".")[2], False, name)
+                offer("Download the file", name, partial(export, PurePath(name).suffix, file=name))
             else:
-                offer("Download the files", f"{project.slug}.zip", ".zip", False, None)
+                offer("Download the files", f"{project.slug}.zip", partial(export, ".zip"))
     with st.container(border=True):
         frame.section(
             "Everything, as a table",
@@ -49,13 +56,18 @@ def show_export(project: Project) -> None:
             "Format", TABLE_EXTENSIONS, format_func=lambda e: e[1:].upper(), horizontal=True
         )
         labelled = st.checkbox("Only the finished segments")
-        offer("Download", project.slug + extension, extension, labelled, None)
+        offer("Download", project.slug + extension, partial(export, extension, labelled=labelled))
     with st.container(border=True):
-        frame.section("For a CAT tool")
+        frame.section(
+            "A new file for a CAT tool",
+            "A TMX memory holds the finished segments. An XLIFF 1.2 holds them all, with any "
+            "unedited MT marked for review.",
+        )
         if project.source_lang and project.target_lang:
-            kinds = [".tmx"] if originals else list(_NEW_FILES)
-            kind = st.radio("Kind of file", kinds, format_func=_NEW_FILES.__getitem__)
-            offer(f"Download {kind[1:].upper()}", project.slug + kind, kind, False, None)
+            create = partial(delivery.deliver, database(), project, new=True)
+            with st.container(horizontal=True):
+                for label, kind in (("Download TMX", ".tmx"), ("Download XLIFF", ".xlf")):
+                    offer(label, project.slug + kind, partial(create, kind))
         else:
             frame.link("settings", "Give the project's languages first", project.slug)
 
@@ -70,5 +82,7 @@ def _show_state(project: Project, messages: list[str]) -> None:
         plain.notice(f"All finished: {segments}.", "success")
     if status.synthetic:
         plain.notice("This project has synthetic times. The column “timing” marks them.")
-    for message in messages:
-        plain.notice(message, "error")
+    if messages:
+        height: int | Literal["content"] = 180 if len(messages) > _MESSAGES_IN_VIEW else "content"
+        with st.container(height=height, border=False):
+            plain.notice("\n".join(["About the last download:", *messages]), "error")

@@ -47,7 +47,8 @@ def _ask(project: Project) -> None:
         placeholder="Those who have worked on it so far",
         accept_new_options=True,
     )
-    plain.text("They share the work equally. Type another name to add a newcomer.", "muted")
+    shares = "equally" if team else "as they have so far"
+    plain.text(f"They share the work {shares}. Type another name to add a newcomer.", "muted")
     if st.button("Get the quote", type="primary", disabled=not ready):
         with plain.errors_shown():
             runs.open_run(quoting.start_quote(database(), project, files, team))

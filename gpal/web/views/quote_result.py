@@ -24,8 +24,9 @@ _ROWS_SHOWN = 20
 
 
 def show_result(job_id: int, result: Json) -> None:
-    for reason in result["unlike"]:
-        plain.notice(reason, "warning")
+    if result["unlike"]:
+        lead = "This job is unlike the timed text, so the quote may be further out than it says."
+        plain.notice("\n".join([lead, *result["unlike"]]), "warning")
     with st.container(border=True):
         plain.figure(
             Tile(
@@ -39,13 +40,14 @@ def show_result(job_id: int, result: Json) -> None:
         plain.text(" ".join(result["notes"]), "muted")
     with st.container(border=True):
         rate = _show_terms(job_id, result)
-    documents, people = st.columns(2, border=True)
-    with documents:
+    boxes = st.columns(2 if result["translators"] else 1, border=True)
+    with boxes[0]:
         frame.section("By document")
         _show_parts("Document", result["documents"], rate)
-    with people:
-        frame.section("By translator", result["split"])
-        _show_parts("Translator", result["translators"], rate)
+    if result["translators"]:
+        with boxes[1]:
+            frame.section("By translator", result["split"])
+            _show_parts("Translator", result["translators"], rate)
     with st.container(border=True):
         _show_triage(job_id)
 
@@ -53,11 +55,11 @@ def show_result(job_id: int, result: Json) -> None:
 def _show_terms(job_id: int, result: Json) -> float | None:
     """Returns the hourly rate."""
     frame.section("What to quote")
-    price, risk, deadline = st.columns(3)
-    rate = price.number_input("Hourly rate", 0.0, 1e9, None, 5.0, placeholder="In your currency")
+    risk, price, deadline = st.columns(3)
     weight = risk.selectbox("Running over, or finishing early", _RISKS, 3, _RISKS.__getitem__)
+    rate = price.number_input("Hourly rate", 0.0, 1e9, None, 5.0, placeholder="In your currency")
     hours = deadline.number_input(
-        "Working hours until the deadline", 0.0, 1e9, None, 8.0, placeholder="For the whole team"
+        "Working hours until the deadline", 0.0, 1e9, None, 8.0, placeholder="Everyone's, added up"
     )
     terms = quoting.terms(result, rate, weight, hours)
     overrun = f"{chance(terms['overrun_chance'])} chance of running over"
@@ -83,8 +85,6 @@ def _show_terms(job_id: int, result: Json) -> float | None:
 
 
 def _show_parts(kind: str, parts: list[Json], rate: float | None) -> None:
-    if not parts:
-        return
     rows = []
     for part in sorted(parts, key=lambda part: -part["seconds"])[:_ROWS_SHOWN]:
         row = {kind: shortened(part["name"] or "–", 60), "Time": duration(part["seconds"])}
@@ -106,18 +106,24 @@ def _show_triage(job_id: int) -> None:
     rate = st.number_input("Source words an hour, from scratch", 1, 100_000, 350, 50, width=280)
     found = quoting.triage(database(), job_id, rate, _ROWS_SHOWN)
     if not found["count"]:
-        plain.text("None: at that rate, post-editing is the likelier to be quicker every time.")
+        plain.text("None: at that rate, every sentence is probably quicker to post-edit.")
         return
+    shown = f"The likeliest {_ROWS_SHOWN} are below." if found["count"] > _ROWS_SHOWN else ""
     plain.text(
-        f"{count(found['count'], 'sentence')}. Translating them afresh would save about "
-        f"{duration(found['seconds_saved'])}. The likeliest come first."
+        f"Translating {count(found['count'], 'sentence')} afresh would save about "
+        f"{duration(found['seconds_saved'])}. {shown}"
+    )
+    frame.download(
+        "Download the list",
+        f"triage-{job_id}.xlsx",
+        lambda: quoting.triage_workbook(database(), job_id, rate),
     )
     headers = ("Id", "Source", "MT", "Post-editing", "From scratch", "Chance it is slower")
     rows = [
         (
             row["id"],
-            shortened(row["source"]),
-            shortened(row["mt"]),
+            shortened(row["source"], 90),
+            shortened(row["mt"], 90),
             duration(row["median"]),
             duration(row["scratch_seconds"]),
             chance(row["probability"]),

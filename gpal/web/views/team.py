@@ -46,8 +46,8 @@ def _show_work(project: Project, report: TeamReport) -> None:
     with speed:
         frame.section(
             "Speed, relative to the team",
-            "On the same sentences: 2 takes half the time of the average member. Lines are 90% "
-            "intervals. Speed says nothing about quality.",
+            "At 2, a person takes half the team's time on the same sentences. Lines are 90% "
+            "intervals. Speed is not quality.",
         )
         figure = speed_intervals(report.members, project.slug)
         show_chart(figure, key="speed", label="Each translator's speed relative to the team")

@@ -8,6 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gpal.formats import READABLE_EXTENSIONS, Table, is_bilingual
 from gpal.service import Job, jobs, projects, uploads
 from gpal.service.jobs import Upload
+from gpal.service.uploads import Glance
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
@@ -20,7 +21,7 @@ _FILES, _ALIGNED = "Tables or CAT files", "Two text files, line by line"
 
 
 def show_import() -> None:
-    frame.heading("Import", "Everything is imported, or nothing.")
+    frame.heading("Import", "If any file has a fault, nothing is imported.")
     job = _followed_job()
     running = job is not None and job.state == "running"
     with st.container():
@@ -95,10 +96,22 @@ def _prepare(chosen: list[UploadedFile], aligned: bool, running: bool) -> None:
             sound = show_preview(found, columns)
         else:
             frame.section("Check the files", "The languages that they declare are used.")
+            _warn_of_mixed_languages(found)
             show_glances(found)
     with st.container(border=True):
         frame.section("Choose the project")
         _start(files, columns, key, disabled=running or not sound)
+
+
+def _warn_of_mixed_languages(glances: list[Glance]) -> None:
+    for side in zip(*(glance.languages for glance in glances), strict=True):
+        if len({code.partition("-")[0] for code in side if code}) > 1:
+            plain.notice(
+                "These files have different languages, and a project has one pair. Import each "
+                "pair into a project of its own.",
+                "error",
+            )
+            return
 
 
 def _start(
@@ -150,7 +163,7 @@ def _show_result(job: Job) -> None:
     if result["labelled"]:
         summary += f" {count(result['labelled'], 'segment')} came with a time."
     if result["skipped"]:
-        summary += f" Left out {count(result['skipped'], 'row')} with nothing to post-edit."
+        summary += f" Left out {result['skipped']:,} with nothing to post-edit."
     plain.notice(summary, "success")
     for warning in result["warnings"]:
         plain.notice(warning, "warning")

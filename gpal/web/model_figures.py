@@ -106,7 +106,8 @@ def distribution(
 
 
 def _trace(figure: Figure, name: str) -> dict[str, Any]:
-    return next(trace for trace in figure["data"] if trace.get("name") == name)
+    found: dict[str, Any] = next(trace for trace in figure["data"] if trace.get("name") == name)
+    return found
 
 
 def _diagonal(name: str, x: Sequence[float]) -> Curve:

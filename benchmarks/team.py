@@ -11,30 +11,35 @@ from gpal.learning.evaluation import Fold, splits
 
 POOL = "en-es-team"
 SEED = 0
+DRAWS = 5
 
 
-def one_label_each(pool):
+def one_label_each(pool, draw):
     """For each sentence, the label of one of its translators, drawn at random."""
-    order = np.random.default_rng(SEED).permutation(len(pool))
+    order = np.random.default_rng(draw).permutation(len(pool))
     _, first = np.unique(pool.groups[order], return_index=True)
     return pool.take(np.sort(order[first]))
 
 
-def compare(title, pool, folds):
-    """`default` with and without the names, on the first so many of the file's folds."""
+def scores(pool, folds):
+    """Of `default` without and with the names, on the first so many of the file's folds."""
     choice = ModelChoice(**languages(POOL))
     nameless = replace(pool, sentences=replace(pool.sentences, translator=None))
     parts = splits(pool, None, SEED)[:folds]
-    without, named = (
+    return [
         [Fold.of(split.fit(choice, each, SEED), each, split).scores for split in parts]
         for each in (nameless, pool)
-    )
+    ]
+
+
+def compare(title, pools, folds):
+    """A fold's score is its mean over the pools."""
+    without, named = np.mean([scores(pool, folds) for pool in pools], axis=0)
     rows = []
-    for metric, name in (("nlpd", "NLPD"), ("mae", "MAE"), ("r", "r"), ("coverage80", "In 80%")):
-        before, after = (np.array([getattr(s, metric) for s in x]) for x in (without, named))
+    for name, before, after in zip(("NLPD", "MAE", "r", "In 80%"), without.T, named.T, strict=True):
         change = mean_and_error(after - before)
         rows.append((name, f"{before.mean():.3f}", f"{after.mean():.3f}", change))
-    print(f"{title}: {len(pool):,} rows, {len(parts)} folds\n")
+    print(f"{title}: {len(pools[0]):,} rows, {folds} folds\n")
     print_table(("", "Without names", "With names", "Paired change"), rows)
 
 
@@ -45,8 +50,9 @@ def main():
     )
     folds = parser.parse_args().all_folds
     pool = labelled_pool(POOL)
-    compare("One label per sentence", one_label_each(pool), 10)
-    compare("All labels", pool, folds)
+    draws = [one_label_each(pool, draw) for draw in range(DRAWS)]
+    compare(f"One label per sentence, {DRAWS} draws", draws, 10)
+    compare("All labels", [pool], folds)
 
 
 if __name__ == "__main__":

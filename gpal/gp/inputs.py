@@ -1,7 +1,7 @@
 """What a GP is a function of: named columns of equal length."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ class Inputs:
 
     columns: Mapping[str, Any]
     keys: NDArray[np.int64]  # a hash of each row's content: equal rows have equal keys
+    memo: dict[Any, Any] = field(default_factory=dict, repr=False)  # for kernels
 
     @classmethod
     def of(cls, **columns: Any) -> Self:

@@ -8,6 +8,7 @@ from gpal.gp.kernels import Bias, Linear, Matern52, Sum
 from gpal.gp.model import GP
 from gpal.gp.noise import LengthNoise
 from gpal.gp.parameters import Parameter, with_values
+from gpal.gp.structures import Structure
 from gpal.gp.warps import Chain, Identity, Log, Rescaled, Tanh
 
 prior = Parameter.log_normal
@@ -36,6 +37,42 @@ def random_inputs(size, seed=0):
         grams=sparse.csr_array(present * rng.random((size, 200)) / 3),
         tokens=rng.integers(1, 30, size).astype(float),
         task=rng.choice(["joy", "fear", "anger", "awe", "pride", ""], size),
+    )
+
+
+def _unit_vectors(words, size):
+    rows = np.random.default_rng(0).normal(size=(len(words), size))
+    return dict(zip(words, rows / np.linalg.norm(rows, axis=1, keepdims=True), strict=True))
+
+
+VECTORS = _unit_vectors("pqrs", 6)
+
+
+def random_tree(rng, depth=3):
+    """Nested (label, sense, children). Nodes labelled W mean a word, and C two."""
+    label = str(rng.choice(list("AABWC")))
+    sense = tuple(map(str, rng.choice(list(VECTORS), {"W": 1, "C": 2}.get(label, 0))))
+    arity = rng.choice([0, 1, 1, 2, 2, 3]) if depth > 1 else 0
+    return label, sense, tuple(random_tree(rng, depth - 1) for _ in range(arity))
+
+
+def post_order(tree):
+    return [node for child in tree[2] for node in post_order(child)] + [tree]
+
+
+def structure(nodes):
+    labels, senses, children = zip(*nodes, strict=True) if nodes else ((), (), ())
+    return Structure.of(labels, list(map(len, children)), senses, VECTORS)
+
+
+def structured_inputs(size, seed=0):
+    """With trees and strings as well."""
+    rng = np.random.default_rng(seed)
+    trees = [structure(post_order(random_tree(rng))) for _ in range(2 * size)]
+    strings = [[random_tree(rng, 1) for _ in range(rng.integers(7))] for _ in range(size)]
+    plain = random_inputs(size, seed).columns
+    return Inputs.of(
+        **plain, tree=trees[:size], other=trees[size:], string=list(map(structure, strings))
     )
 
 

@@ -1,6 +1,7 @@
 import importlib
 import inspect
 import pkgutil
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from gpal.gp import kernels
 from gpal.gp.gram import Gram
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import (
+    BetweenPairs,
     Bias,
     Coregional,
     Kernel,
@@ -19,20 +21,28 @@ from gpal.gp.kernels import (
     Matern52,
     Normalised,
     Pairs,
+    PartialTree,
     Polynomial,
     Product,
     SquaredExponential,
+    Subsequence,
+    SubsetTree,
     Sum,
+    WithinPairs,
     linear,
 )
 from gpal.gp.linalg import inner_products
 from gpal.gp.parameters import Parameter, parameters
 from gpal.gp.tasks import Tasks
+from tests.gp import models
 from tests.gp.models import finite_difference, prior, random_inputs
+
+structured_inputs = cache(models.structured_inputs)
 
 TIED = prior(0.4)
 TASKS = Tasks("task", ["joy", "fear", "never met"])
 LOADINGS = Parameter.real([[1.0, 0.2], [-0.7, 0.5], [0.1, -0.9]])
+PARTIAL = PartialTree("tree", prior(0.6), prior(0.5), leaf_weight=3)
 KERNELS = {
     "bias": Bias(prior(0.7)),
     "dense linear": Linear("x", prior(0.3)),
@@ -49,6 +59,12 @@ KERNELS = {
     "coregional": Coregional(TASKS, LOADINGS, prior([0.3, 0.1, 0.6])),
     "coregional of rank 0": Coregional(TASKS, Parameter.real(np.zeros((3, 0))), prior(0.3)),
     "sum with a tie": Sum((Bias(TIED), Matern52("x", TIED, prior(2)), Linear("x", prior(1)))),
+    "string": Subsequence("string", prior(0.6), prior(0.8), prior([1, 0.5, 2])),
+    "subtree": SubsetTree("tree", prior(0.6), Parameter.real(0.0)),
+    "sasstk": Normalised(SubsetTree("tree", prior([0.6, 0.3]), prior([0.4, 1.1]), ("A",), True)),
+    "csptk": PARTIAL,
+    "between pairs": BetweenPairs(Normalised(PARTIAL), "tree", "other"),
+    "within pairs": WithinPairs(Normalised(PARTIAL), "tree", "other"),
 }
 every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
 
@@ -66,7 +82,7 @@ def test_every_kernel_class_is_tested():
 
 @every_kernel
 def test_gradient_matches_finite_differences(kernel):
-    a, b = random_inputs(150), random_inputs(460, seed=1)  # more than one block of rows
+    a, b = structured_inputs(150), structured_inputs(460, seed=1)  # more than one block of rows
     weights = np.random.default_rng(0).normal(size=(len(a), len(b)))
     weights.flags.writeable = False
     gradient = list(kernel.gradient(Pairs(a, b), weights))
@@ -77,7 +93,7 @@ def test_gradient_matches_finite_differences(kernel):
 
 @every_kernel
 def test_gram_matrix_is_a_covariance_with_the_stated_diagonal(kernel):
-    inputs = random_inputs(30).take([*range(30), 0, 1])
+    inputs = structured_inputs(30).take([*range(30), 0, 1])
     gram = kernel(inputs, inputs)
     assert_allclose(gram, gram.T, atol=1e-12)
     assert_allclose(gram.diagonal(), kernel.diagonal(inputs), atol=1e-12)
@@ -87,7 +103,7 @@ def test_gram_matrix_is_a_covariance_with_the_stated_diagonal(kernel):
 
 @every_kernel
 def test_tiles_give_the_whole_matrix_and_gradient_time_after_time(kernel):
-    inputs = random_inputs(331)  # three bands of unequal size
+    inputs = structured_inputs(331)  # three bands of unequal size
     rng = np.random.default_rng(0)
     alpha, inverse = rng.normal(size=331), np.cov(rng.normal(size=(331, 5)))
     whole = list(kernel.gradient(Pairs(inputs, inputs), (np.outer(alpha, alpha) - inverse) / 2))

@@ -77,7 +77,6 @@ def test_a_job_quotes_files_and_answers_from_what_it_saved(db):
     assert dict(book["Summary"].values)["Expected cost"] == round(result["seconds"] / 100, 2)
     assert book.sheetnames == ["Summary", "Documents", "Translators", "Sentences"]
     summary = dict(book["Summary"].values)
-    assert summary["Expected cost"] == pytest.approx(result["seconds"] / 100, abs=0.001)
     assert (book["Sentences"]["D2"].value, book["Sentences"]["D2"].data_type) == ("=1+1 der", "s")
 
     jobs.delete_job(db, job_id)

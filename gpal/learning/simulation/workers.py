@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection
 import joblib
 
 from gpal.errors import InputError
+from gpal.extras import require
 from gpal.learning.pool import LabelledPool
 from gpal.learning.simulation.plan import Curve, Plan
 from gpal.learning.simulation.splitting import split
@@ -38,12 +39,9 @@ def simulate(
 
 
 def _on_cluster(pool: LabelledPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
-    try:
-        from gpal.learning.simulation import cluster
-    except ModuleNotFoundError as error:
-        raise InputError(
-            'Running on a scheduler needs Dask. Install it with: pip install "dask[distributed]"'
-        ) from error
+    require("cluster", "Running on a scheduler")
+    from gpal.learning.simulation import cluster
+
     return cluster.run(pool, plan, address)
 
 

@@ -28,6 +28,28 @@ def labelled_pool(name):
     return pools.from_file(read_pool(name)).pool
 
 
+def spliced(name, size, labelled=None):
+    """A file of distinct segments, each the start of a real one and the end of another.
+
+    The first `labelled` of them, or all, have synthetic times: the two real ones' mean.
+    """
+    real, rng = read_pool(name).records, np.random.default_rng(0)
+    halves = [[_halves(text) for text in (record.source, record.mt)] for record in real]
+    records = []
+    for number, pair in enumerate(rng.choice(len(real) ** 2, size, replace=False).tolist()):
+        a, b = divmod(pair, len(real))
+        texts = (f"{x[0]} {y[1]}" for x, y in zip(halves[a], halves[b], strict=True))
+        timed = labelled is None or number < labelled
+        seconds = (real[a].seconds + real[b].seconds) / 2 if timed else None
+        records.append(formats.Record(str(number), *texts, seconds=seconds, synthetic=timed))
+    return formats.ParsedFile("spliced.tsv", records, 0, [])
+
+
+def _halves(text):
+    words = text.split()
+    return " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
+
+
 def languages(name):
     """As options of a `ModelChoice`."""
     source, target = name.split("-")[:2]

@@ -17,7 +17,7 @@ DRAWS = 5
 def one_label_each(pool, draw):
     """For each sentence, the label of one of its translators, drawn at random."""
     order = np.random.default_rng(draw).permutation(len(pool))
-    _, first = np.unique(pool.groups[order], return_index=True)
+    _, first = np.unique(pool.sentences.groups[order], return_index=True)
     return pool.take(np.sort(order[first]))
 
 

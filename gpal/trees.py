@@ -47,3 +47,11 @@ def parse_tree(text: str) -> Tree:
     if open_labels:
         raise InputError(f"the bracket of {open_labels[-1] or 'its root'!r} is never closed")
     return Tree(tuple(labels), tuple(arities))
+
+
+def check_tree(text: str, place: str) -> Tree:
+    """`parse_tree`, with an error that names the place."""
+    try:
+        return parse_tree(text)
+    except InputError as error:
+        raise InputError(f"{place}: the tree cannot be read, because {error}.") from error

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from gpal.cli import lab, projects, quotes, serving
+from gpal.cli.options import ListsCommand
 from gpal.errors import GpalError
 
 app = typer.Typer(
@@ -21,10 +22,10 @@ app.command("status")(projects.status)
 app.command("export")(projects.export)
 app.command("replay")(projects.replay)
 app.command("configure")(projects.configure)
-app.command("evaluate")(lab.evaluate)
-app.command("simulate", cls=lab.SimulateCommand)(lab.simulate)
+app.command("evaluate", cls=ListsCommand)(lab.evaluate)
+app.command("simulate", cls=ListsCommand)(lab.simulate)
 app.command("quote")(quotes.quote)
-app.command("predict")(quotes.predict)
+app.command("predict", cls=ListsCommand)(quotes.predict)
 
 
 def main() -> None:

@@ -4,24 +4,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
-from typer.core import TyperCommand
 
 from gpal import formats
 from gpal.cli import files
 from gpal.cli import options as o
 from gpal.cli.terminal import figure, progress_bar, report, warn
-from gpal.learning.choice import DEFAULT, ModelChoice
+from gpal.learning.choice import DEFAULT
 from gpal.learning.strategy_names import RANDOM, STRATEGIES, UNCERTAINTY
-from gpal.service.projects import language
 from gpal.service.status import MAX_TRAINING_LABELS
 
 if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands that use them
     from gpal.service.pools import Source
+    from gpal.service.targets import TargetSource
 
 Jobs = Annotated[int, Option(metavar="N", help="Processes to use; -1 is one for each core.")]
 
 
 def evaluate(
+    context: Context,
     file: o.File,
     model: o.Model = DEFAULT,
     kernel: o.Kernel = None,
@@ -29,6 +29,10 @@ def evaluate(
     ard: o.Ard = False,
     features: o.FeatureSet = None,
     rank: o.Rank = None,
+    encoder: o.Encoder = None,
+    vectors: o.Vectors = None,
+    parser: o.Parser = None,
+    tree_form: o.TreeForm = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     folds: Annotated[
@@ -37,6 +41,8 @@ def evaluate(
     ] = None,
     seed: o.Seed = 0,
     jobs: Jobs = -1,
+    texts: o.Texts = None,
+    targets: o.Targets = None,
     mt: o.MtFile = None,
     times: o.TimesFile = None,
     feature_file: o.FeatureFile = None,
@@ -45,16 +51,22 @@ def evaluate(
     db: o.UnusedDb = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Cross-validate a model on a file with times."""
+    """Cross-validate a model on a file with times, or with other targets."""
     from gpal.learning.evaluation import cross_validate
 
-    languages = language(source_lang), language(target_lang)
-    choice = ModelChoice(model, kernel, warp, ard or None, features, *languages, rank)
+    choice = o.chosen(context, model)
     count = int(folds) if folds and folds.lstrip("-").isdecimal() else None
-    aligned = files.Aligned(mt, times, feature_file, milliseconds)
-    source = _source(
-        files.read(file, columns, aligned, fold=folds if count is None else None), capped=True
+    fold, aligned = (
+        folds if count is None else None,
+        files.Aligned(mt, times, feature_file, milliseconds),
     )
+    if texts or targets:
+        from gpal.cli import any_text
+
+        found = any_text.read(file, texts, targets, fold, timed=any(aligned) or bool(columns))
+        any_text.evaluate(found, choice, count, seed, jobs, as_json)
+        return
+    source = _source(files.read(file, columns, aligned, fold), capped=True)
     with progress_bar() as progress:
         result = cross_validate(
             source.with_languages(choice), source.pool, count, seed, progress, jobs
@@ -66,28 +78,22 @@ def evaluate(
     report(as_json, result.model.mean._asdict(), *lines)
 
 
-class SimulateCommand(TyperCommand):
-    """Takes `--strategy A B` as well as `--strategy A --strategy B`."""
-
-    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:  # type: ignore[override]
-        spread: list[str] = []
-        for argument in args:
-            if argument in STRATEGIES and spread[-2:-1] == ["--strategy"]:
-                spread.append("--strategy")
-            spread.append(argument)
-        return super().parse_args(ctx, spread)
-
-
 def simulate(
+    context: Context,
     file: o.File,
     model: Annotated[
-        list[str] | None, Option(metavar="NAME", help="default, thesis or constant; repeatable.")
+        list[str] | None,
+        Option(metavar="NAME", help=f"default, thesis or constant; repeatable. {o.ADDED}"),
     ] = None,
     kernel: o.Kernel = None,
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
     rank: o.Rank = None,
+    encoder: o.Encoder = None,
+    vectors: o.Vectors = None,
+    parser: o.Parser = None,
+    tree_form: o.TreeForm = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     strategy: Annotated[
@@ -103,6 +109,8 @@ def simulate(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
+    texts: o.Texts = None,
+    targets: o.Targets = None,
     mt: o.MtFile = None,
     times: o.TimesFile = None,
     feature_file: o.FeatureFile = None,
@@ -112,22 +120,25 @@ def simulate(
     as_json: o.AsJson = False,
 ) -> None:
     """Simulate active learning on a file with times, and compare strategies with random."""
+    from gpal.cli import any_text
     from gpal.learning.simulation import Plan
     from gpal.learning.simulation.summary import summarise
     from gpal.service import lab, lab_jobs
 
-    overrides = kernel, warp, ard or None, features, language(source_lang), language(target_lang)
-    models = tuple(ModelChoice(name, *overrides, rank) for name in model or [DEFAULT])
+    models = tuple(o.chosen(context, name) for name in model or [DEFAULT])
     strategies = tuple(strategy or (UNCERTAINTY, RANDOM))
     plan = Plan(models, strategies, initial, budget, repeats, seed, batch)
     if out:
         files.check_writable(out, formats.TABLE_EXTENSIONS)
-    source = _source(
-        files.read(file, columns, files.Aligned(mt, times, feature_file, milliseconds))
+    aligned = files.Aligned(mt, times, feature_file, milliseconds)
+    source = (
+        any_text.read(file, texts, targets, timed=any(aligned) or bool(columns))
+        if texts or targets
+        else _source(files.read(file, columns, aligned))
     )
     curves = []
     with progress_bar() as progress:
-        for curve in lab_jobs.curves_of(source, plan, jobs=jobs, scheduler=scheduler):
+        for curve in lab_jobs.curves_of(source, plan, progress, jobs=jobs, scheduler=scheduler):
             curves.append(curve)
             progress(len(curves) / plan.curves, f"{len(curves)} of {plan.curves} curves")
     if out:
@@ -135,14 +146,15 @@ def simulate(
 
     lines, results = [f"{_title(source)}. Means over the repeats:"], []
     for series in summarise(curves)["series"]:
-        scores = {metric: series[metric]["mean"][-1] for metric in ("nlpd", "mae", "r")}
-        end = {"labels": series["labels"][-1], "hours": series["hours"][-1]}
+        scores = {m: series[m]["mean"][-1] for m in ("nlpd", "mae", "r", "accuracy") if m in series}
+        end = {"labels": series["labels"][-1], "hours": series["hours"] and series["hours"][-1]}
         verdict = series["verdict"] and series["verdict"]["text"]
         names = {"model": series["model"], "strategy": series["strategy"]}
         results.append(names | end | scores | {"verdict": verdict})
+        time = "" if end["hours"] is None else f" in {end['hours']:.1f} hours"
         lines.append(
-            f"{series['model']}, {series['strategy']}: {end['labels']:,} labels in "
-            f"{end['hours']:.1f} hours; " + ", ".join(f"{m} {figure(v)}" for m, v in scores.items())
+            f"{series['model']}, {series['strategy']}: {end['labels']:,} labels{time}; "
+            + ", ".join(f"{m} {figure(v)}" for m, v in scores.items())
         )
         lines += [f"  {verdict}"] * bool(verdict)
     report(as_json, {"results": results}, *lines)
@@ -158,7 +170,7 @@ def _source(file: formats.ParsedFile, *, capped: bool = False) -> "Source":
     return source
 
 
-def _title(source: "Source") -> str:
+def _title(source: "Source | TargetSource") -> str:
     return (
         f"{source.name}: {len(source.pool):,} {'synthetic times' if source.synthetic else 'labels'}"
     )

@@ -1,11 +1,17 @@
 """Options that several commands take."""
 
+import os
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+from typer.core import TyperCommand
 
-from gpal.learning.choice import KERNELS, MODELS, WARPS, Features
+from gpal.formats import READABLE_EXTENSIONS
+from gpal.learning.choice import KERNELS, MODELS, WARPS, Features, ModelChoice
+from gpal.learning.text_parts import PARTS
+from gpal.service.projects import language
 
 File = Annotated[Path, Argument(metavar="FILE", show_default=False, help="The file to read.")]
 Db = Annotated[
@@ -27,17 +33,37 @@ Columns = Annotated[
 #: So that a script can give every command the same options.
 UnusedDb = Annotated[str | None, Option("--db", hidden=True)]
 
-Model = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(MODELS)}.")]
+ADDED = f"Add kernels on the text with +, or name them alone: {', '.join(PARTS)}."
+Model = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(MODELS)}. {ADDED}")]
 Kernel = Annotated[
     str | None, Option(metavar="K", help=f"{', '.join(KERNELS)}, or several joined by + and *.")
 ]
 Warp = Annotated[str | None, Option(metavar="W", help=f"One of {', '.join(WARPS)}.")]
 Ard = Annotated[bool, Option("--ard", help="Fit a lengthscale for each feature.")]
 Rank = Annotated[
-    int | None, Option(metavar="R", help="Of the coregionalisation between translators.")
+    int | None, Option(metavar="R", help="Of the coregionalisation between translators or targets.")
 ]
 FeatureSet = Annotated[
     Features | None, Option(help="Built from the text, given as feat_* columns, or both.")
+]
+Encoder = Annotated[
+    str | None, Option(metavar="NAME|FOLDER", help="The sentence encoder; a multilingual one.")
+]
+Vectors = Annotated[
+    str | None, Option(metavar="FILE", help="GloVe or word2vec text, in place of the encoder's.")
+]
+Parser = Annotated[
+    str | None, Option(metavar="NAME[,NAME]", help="spaCy pipelines for the source and the MT.")
+]
+TreeForm = Annotated[str | None, Option(metavar="grct|lct", help="Of the parser's trees.")]
+
+Texts = Annotated[
+    list[str] | None,
+    Option("--text", metavar="COLUMN", help="With --target: a column of texts or trees, or two."),
+]
+Targets = Annotated[
+    list[str] | None,
+    Option("--target", metavar="COLUMN…", help="Learn these numbers or class names, not times."),
 ]
 
 MtFile = Annotated[
@@ -48,3 +74,31 @@ FeatureFile = Annotated[
     Path | None, Option(metavar="FILE", help="With --times: some numbers on each line.")
 ]
 Milliseconds = Annotated[bool, Option("--milliseconds", help="The unit of --times.")]
+
+
+class ListsCommand(TyperCommand):
+    """Takes `--target A B` as well as `--target A --target B`, and `--strategy` likewise."""
+
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:  # type: ignore[override]
+        spread: list[str] = []
+        for argument in args:
+            option = spread[-2] if len(spread) > 1 else None
+            # FILE may follow the last of them.
+            is_value = not argument.startswith("-") and not argument.lower().endswith(
+                READABLE_EXTENSIONS
+            )
+            if option in ("--strategy", "--target") and is_value:
+                spread.append(option)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
+def chosen(context: Context, name: str) -> ModelChoice:
+    """The model of that name, with those of the MODEL options that the command was given."""
+    given = {field.name: context.params.get(field.name) for field in fields(ModelChoice)}
+    given |= {side: language(given[side]) for side in ("source_lang", "target_lang")}
+    for option in ("encoder", "vectors"):  # a project's trainer has another working folder
+        if (path := given[option]) and os.path.exists(path):  # noqa: PTH110 - it never raises
+            given[option] = str(Path(path).resolve())
+    options: dict[str, Any] = given | {"name": name, "ard": given["ard"] or None}
+    return ModelChoice(**options)

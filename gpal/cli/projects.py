@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from gpal.cli import files
 from gpal.cli import options as o
@@ -72,18 +72,23 @@ def invite(
 
 
 def configure(
+    context: Context,
     project: o.ProjectName,
     strategy: Annotated[
         str | None, Option(metavar="S", help=f"One of {', '.join(STRATEGIES)}.")
     ] = None,
     model: Annotated[
-        str | None, Option(metavar="NAME", help="default, thesis or constant.")
+        str | None, Option(metavar="NAME", help=f"default, thesis or constant. {o.ADDED}")
     ] = None,
     kernel: o.Kernel = None,
     warp: o.Warp = None,
     ard: o.Ard = False,
     features: o.FeatureSet = None,
     rank: o.Rank = None,
+    encoder: o.Encoder = None,
+    vectors: o.Vectors = None,
+    parser: o.Parser = None,
+    tree_form: o.TreeForm = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -92,12 +97,9 @@ def configure(
     found = get_project(database, project)
     if strategy:
         check_strategy(strategy)
-    if any((model, kernel, warp, ard, features)) or rank is not None:
-        set_model(
-            database,
-            found,
-            ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, rank=rank),
-        )
+    choice = o.chosen(context, model or DEFAULT)
+    if model or choice != ModelChoice():
+        set_model(database, found, choice)
     if strategy:
         set_strategy(database, found, strategy)
     found = get_project(database, project)

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from gpal import formats
 from gpal.cli import files
@@ -15,7 +15,7 @@ from gpal.errors import InputError
 from gpal.learning.choice import DEFAULT, GP_MODELS, ModelChoice
 from gpal.service import Database
 from gpal.service.importing import Progress
-from gpal.service.projects import get_project, language, model_of
+from gpal.service.projects import get_project, model_of
 
 if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands that use them
     from gpal.service.quoting_inputs import Basis, Work
@@ -23,7 +23,8 @@ if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands tha
 Project = Annotated[str | None, Option(metavar="P", help="Learn from this project's times.")]
 Train = Annotated[Path | None, Option(metavar="FILE", help="Learn from this file's times.")]
 Model = Annotated[
-    str | None, Option(metavar="NAME", help=f"{', '.join(GP_MODELS)}; by default the project's.")
+    str | None,
+    Option(metavar="NAME", help=f"{', '.join(GP_MODELS)}; by default the project's. {o.ADDED}"),
 ]
 Translators = Annotated[
     list[str] | None,
@@ -33,6 +34,7 @@ _SHOWN_DOCUMENTS = 20
 
 
 def quote(
+    context: Context,
     file: Annotated[
         Path | None,
         Argument(metavar="[FILE]", help="The job. By default, the rest of the project."),
@@ -45,6 +47,10 @@ def quote(
     ard: o.Ard = False,
     features: o.FeatureSet = None,
     rank: o.Rank = None,
+    encoder: o.Encoder = None,
+    vectors: o.Vectors = None,
+    parser: o.Parser = None,
+    tree_form: o.TreeForm = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     translator: Translators = None,
@@ -70,8 +76,7 @@ def quote(
     names = quoting.clean_team(translator)
     if out:
         files.check_writable(out, [".xlsx"])
-    languages = language(source_lang), language(target_lang)
-    choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages, rank)
+    choice = o.chosen(context, model or DEFAULT)
     with progress_bar() as progress:
         basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
         basis = basis.ready_for(names)
@@ -97,6 +102,7 @@ def quote(
 
 
 def predict(
+    context: Context,
     file: o.File,
     out: Annotated[Path, Option(metavar="CSV", help="Where to write a row for each of FILE's.")],
     project: Project = None,
@@ -107,21 +113,34 @@ def predict(
     ard: o.Ard = False,
     features: o.FeatureSet = None,
     rank: o.Rank = None,
+    encoder: o.Encoder = None,
+    vectors: o.Vectors = None,
+    parser: o.Parser = None,
+    tree_form: o.TreeForm = None,
     source_lang: o.SourceLang = None,
     target_lang: o.TargetLang = None,
     translator: Translators = None,
+    texts: o.Texts = None,
+    targets: o.Targets = None,
     seed: o.Seed = 0,
     columns: o.Columns = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Predict each segment's seconds: median, mean, q10 and q90."""
+    """Predict each segment's seconds, or other targets: median, mean, q10 and q90."""
     from gpal.service import quoting, quoting_job
 
     names = quoting.clean_team(translator)
     files.check_writable(out, formats.TABLE_EXTENSIONS)
-    languages = language(source_lang), language(target_lang)
-    choice = ModelChoice(model or DEFAULT, kernel, warp, ard or None, features, *languages, rank)
+    choice = o.chosen(context, model or DEFAULT)
+    if texts or targets:
+        from gpal.cli import any_text
+
+        if train is None:
+            raise InputError("Name the file that has the targets: --train FILE.")
+        source = any_text.read(train, texts, targets, timed=bool(project or names or columns))
+        any_text.predict(source, choice, file, texts or (), out, seed, as_json)
+        return
     with progress_bar() as progress:
         basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
         basis = basis.ready_for(names)
@@ -162,7 +181,7 @@ def _prepare(
         if file is None:
             raise InputError("Name the FILE to quote, or use --project for the rest of a project.")
         work = work_of(file)
-        return Basis.fit(pools.from_file(read(train)), choice, work, seed=seed), work
+        return Basis.fit(pools.from_file(read(train)), choice, work, None, seed, progress), work
     database = Database(db)
     found = get_project(database, project or "")
     if inherit:
@@ -170,7 +189,7 @@ def _prepare(
         del given["name"]
         choice = replace(model_of(found), **given)
     work = work_of(file) if file else Work.rest_of(database, found)
-    return Basis.of_project(database, found, choice, work, seed), work
+    return Basis.of_project(database, found, choice, work, seed, progress), work
 
 
 def _warn(basis: "Basis", work: "Work", unlike: Sequence[str]) -> None:

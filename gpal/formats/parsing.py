@@ -1,8 +1,7 @@
 """A table and a choice of columns, to records."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import TypeVar
 
 from gpal.errors import InputError
 from gpal.formats import limits
@@ -16,10 +15,10 @@ from gpal.formats.columns import (
 )
 from gpal.formats.decoding import storable
 from gpal.formats.records import ParsedFile, Record
+from gpal.formats.rows import Rows, clean, named
 from gpal.formats.table import Table, excerpt, first_few
 from gpal.formats.values import NumberColumn
-
-T = TypeVar("T")
+from gpal.trees import check_tree
 
 
 def parse_table(
@@ -29,7 +28,7 @@ def parse_table(
 
     `fold` is the header of the cross-validation folds, if it is not "fold".
     """
-    if fold and not _named(table, fold):
+    if fold and not named(table, fold):
         raise InputError(f"{table.name} has no column “{fold}” to take the folds from.")
     warnings = list(table.warnings)
     if columns is None:
@@ -37,7 +36,7 @@ def parse_table(
         warnings += _doubts(table)
     _check_columns(table, columns)
 
-    rows = _Rows(table, columns["source"], columns["mt"])
+    rows = Rows(table, columns["source"], columns["mt"])
     if not rows.kept:
         raise InputError(
             f"{table.name} has no row with both a source and an MT. "
@@ -47,6 +46,9 @@ def parse_table(
     for field in ("source", "mt", "post_edit"):
         longest, place = max(zip(map(len, text[field]), rows.places, strict=True))
         limits.SEGMENT_LENGTH.check(longest, f"{table.name}, {place}")
+    for field in ("source_tree", "mt_tree"):
+        for tree, place in zip(text[field], rows.places, strict=True):
+            check_tree(tree, f"{table.name}, {place}, column “{columns.get(field)}”")
     ids = _fill_ids(text["id"], rows.kept)
     unit = time_unit(columns.get("seconds", ""))
     seconds = rows.values(
@@ -55,10 +57,10 @@ def parse_table(
     tokens = rows.values(columns.get("mt_tokens"), NumberColumn.count, whole=True)
     features = {
         name: rows.values(header, NumberColumn.number)
-        for name, header in _feature_headers(table, columns).items()
+        for name, header in feature_headers(table, columns).items()
     }
     timing, excluded, folds = (
-        rows.texts(_named(table, name)) for name in ("timing", "excluded", fold or "fold")
+        rows.texts(named(table, name)) for name in ("timing", "excluded", fold or "fold")
     )
 
     records = [
@@ -85,55 +87,14 @@ def parse_table(
     ]
     skipped = len(table.rows) - len(records)
     warnings += _record_warnings(records)
-    return ParsedFile(table.name, records, skipped, warnings, untranslated=rows.untranslated)
+    return ParsedFile(
+        table.name, records, skipped, warnings, untranslated=_untranslated(table, columns)
+    )
 
 
-class _Rows:
-    """The rows of a table that have something to post-edit, read a column at a time."""
-
-    def __init__(self, table: Table, source: str, mt: str) -> None:
-        self._table = table
-        left, right = table.headers.index(source), table.headers.index(mt)
-        #: Positions among the table's rows. A header repeats where files were joined.
-        self.kept = [
-            position
-            for position, row in enumerate(table.rows)
-            if _clean(row[left]) and _clean(row[right]) and row != table.headers
-        ]
-        self.untranslated = sum(
-            1 for row in table.rows if not _clean(row[right]) and _clean(row[left])
-        )
-        self.places = [table.places[position] for position in self.kept]
-
-    def texts(self, header: str | None) -> list[str]:
-        if header is None:
-            return [""] * len(self.kept)
-        column = self._table.headers.index(header)
-        rows = self._table.rows
-        return [_clean(rows[position][column]) for position in self.kept]
-
-    def values(
-        self, header: str | None, read: Callable[[NumberColumn, str], T], *, whole: bool = False
-    ) -> list[T]:
-        cells = self.texts(header)
-        column = NumberColumn(cells, decimal_comma=self._table.decimal_comma, whole=whole)
-        values = {}
-        for cell in dict.fromkeys(cells):
-            try:
-                values[cell] = read(column, cell)
-            except ValueError as error:
-                file = self._table.origins.get(header or "", self._table.name)
-                where = f"{file}, {self.places[cells.index(cell)]}"
-                raise InputError(f"{where}: {excerpt(cell)} under “{header}” {error}.") from None
-        return [values[cell] for cell in cells]
-
-
-def _named(table: Table, name: str) -> str | None:
-    return next((header for header in table.headers if header.lower() == name.lower()), None)
-
-
-def _clean(cell: str) -> str:
-    return storable(cell).strip()
+def _untranslated(table: Table, columns: Mapping[str, str]) -> int:
+    source, mt = (table.headers.index(columns[field]) for field in ("source", "mt"))
+    return sum(1 for row in table.rows if clean(row[source]) and not clean(row[mt]))
 
 
 def _tie(field: str, headers: list[str]) -> str:
@@ -169,7 +130,7 @@ def _check_columns(table: Table, columns: Mapping[str, str]) -> None:
         )
 
 
-def _feature_headers(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
+def feature_headers(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
     headers: dict[str, str] = {}
     for header in table.headers:
         name = feature_name(storable(header))

@@ -1,10 +1,12 @@
 """Hyperparameters that maximise the marginal likelihood times their priors."""
 
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from operator import itemgetter
+from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +18,11 @@ from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Stationary
 from gpal.gp.linalg import cholesky, invert, solve_lower
 from gpal.gp.model import GP
-from gpal.gp.parameters import Parameter, parameters, rewrite
+from gpal.gp.multitask import MultiTaskGP
+from gpal.gp.parameters import Parameter, parameters, rewrite, summed, with_values
+
+Model: TypeAlias = GP | MultiTaskGP
+Fitted = TypeVar("Fitted", bound=Model)
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +31,10 @@ _RESTART_LABELS = 400
 _LEAST_GAIN = 5e-5  # nats a label
 
 
-def log_likelihood(gp: GP, gram: Gram, labels: Floats) -> tuple[float, dict[Parameter, Floats]]:
+def log_likelihood(gp: Model, gram: Gram, labels: Floats) -> tuple[float, dict[Parameter, Floats]]:
     """The log marginal likelihood and its gradient (Rasmussen and Williams, Eq. 5.8 and 5.9)."""
+    if isinstance(gp, MultiTaskGP):
+        return gp.log_likelihood(gram, labels)
     residuals = gp.residuals(gram.inputs, labels)
     covariance = gram.lower(gp.kernel)
     covariance.flat[:: len(labels) + 1] += gp.noise_variance(gram.inputs)
@@ -39,20 +47,18 @@ def log_likelihood(gp: GP, gram: Gram, labels: Floats) -> tuple[float, dict[Para
     )
 
     inverse = invert(factor)  # ∂value/∂K = (α αᵀ − K⁻¹) / 2
-    totals: dict[Parameter, Floats | float] = {gp.mean: alpha.sum()}
-    for parameter, part in chain(
+    return float(value), summed(
+        [(gp.mean, alpha.sum())],
         gram.gradient(gp.kernel, alpha, inverse),
         gp.noise.gradient(gram.inputs, (alpha**2 - inverse.diagonal()) / 2),
         gp.warp.gradient(labels, -alpha),
-    ):
-        totals[parameter] = totals.get(parameter, 0.0) + part
-    return float(value), {parameter: np.asarray(total) for parameter, total in totals.items()}
+    )
 
 
-class Objective:
+class Objective(Generic[Fitted]):
     """The negative log posterior, as a function of the free parameters' raw values."""
 
-    def __init__(self, gp: GP, inputs: Inputs, labels: ArrayLike) -> None:
+    def __init__(self, gp: Fitted, inputs: Inputs, labels: ArrayLike) -> None:
         self._gp = gp
         self._gram = Gram(inputs)
         self._labels = np.asarray(labels, dtype=float)
@@ -63,13 +69,13 @@ class Objective:
         self.bounds = np.array([limits for p in free for limits in p.bounds]).T
         self.size = len(inputs)
 
-    def on(self, rows: Ints) -> "Objective":
+    def on(self, rows: Ints) -> "Objective[Fitted]":
         """The same, given only some of the labels."""
         if len(rows) == self.size:
             return self
         return Objective(self._gp, self._gram.inputs.take(rows), self._labels[rows])
 
-    def model(self, raw: Floats) -> GP:
+    def model(self, raw: Floats) -> Fitted:
         return self._move(raw)[0]
 
     def __call__(self, raw: Floats) -> tuple[float, Floats]:
@@ -86,26 +92,33 @@ class Objective:
             slopes[place] = slope.ravel()
         return -value, -slopes
 
-    def _move(self, raw: Floats) -> tuple[GP, dict[Parameter, Parameter]]:
+    def _move(self, raw: Floats) -> tuple[Fitted, dict[Parameter, Parameter]]:
         """The model at `raw`, and what each free parameter has become in it."""
         moved = {p: p.at(p.transform.inverse(raw[place])) for p, place in self._places.items()}
         return rewrite(self._gp, Parameter, lambda p: moved.get(p, p)), moved
 
 
 def optimise(
-    gp: GP,
+    gp: Fitted,
     inputs: Inputs,
     labels: ArrayLike,
     restarts: int = 0,
     seed: int = 0,
     *,
     max_steps: int = 200,
-) -> GP:
+    held: Collection[Parameter] = (),
+) -> Fitted:
     """L-BFGS from the hyperparameters that `gp` has. The result is never worse than the start.
 
     With `restarts`, that start and so many random others are first optimised on a sample of the
-    labels, and the fit goes on from whichever explains all the labels best.
+    labels, and the fit goes on from whichever explains all the labels best. The parameters in
+    `held` are fixed for this fit alone.
     """
+    if held:
+        fixed = {parameter: replace(parameter, fixed=True) for parameter in held}
+        bound = rewrite(gp, Parameter, lambda parameter: fixed.get(parameter, parameter))
+        found = parameters(optimise(bound, inputs, labels, restarts, seed, max_steps=max_steps))
+        return with_values(gp, {p: found[path].value for path, p in parameters(gp).items()})
     gp.residuals(inputs, labels)  # so that a bad label is named by its place among them all
     objective = Objective(gp, inputs, labels)
     if len(inputs) == 0 or len(objective.start) == 0:
@@ -114,7 +127,7 @@ def optimise(
     order = rng.permutation(len(inputs))
     likeness = objective.on(order[:_HESSIAN_LABELS])
 
-    def run(target: Objective, start: Floats) -> Descent:
+    def run(target: Objective[Fitted], start: Floats) -> Descent:
         scale = target.size / likeness.size
 
         def scaled(raw: Floats) -> tuple[float, Floats]:
@@ -148,7 +161,7 @@ def optimise(
     return objective.model(point)
 
 
-def untie(gp: GP, inputs: Inputs) -> GP:
+def untie(gp: Fitted, inputs: Inputs) -> Fitted:
     """The same model with a lengthscale for each feature: where ARD's second step starts."""
 
     def widen(kernel: Stationary) -> Stationary:

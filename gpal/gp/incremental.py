@@ -1,4 +1,4 @@
-"""An exact posterior over a fixed pool, kept up to date as inputs are held and labelled.
+"""A posterior over a fixed pool, kept up to date as inputs are held and labelled.
 
 It is a Cholesky factorisation of the labelled and the pending inputs, stopped after the labelled:
 
@@ -23,6 +23,7 @@ from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Pairs
 from gpal.gp.linalg import cholesky, solve_lower
 from gpal.gp.model import GP
+from gpal.gp.nystrom import Summary
 from gpal.gp.posterior import Posterior
 from gpal.gp.predictive import Predictive
 
@@ -46,9 +47,14 @@ class _Covariance:
 class IncrementalPosterior:
     """Positions refer to `pending`, whose order changes when an input leaves it."""
 
-    def __init__(self, gp: GP, pool: Inputs, reference: Ints) -> None:
-        """`reference` holds the pool rows, if any, whose `covariance` is wanted."""
-        self.gp, self.pool, self.reference = gp, pool, reference
+    def __init__(
+        self, gp: GP, pool: Inputs, reference: Ints, summary: Summary | None = None
+    ) -> None:
+        """`reference` holds the pool rows, if any, whose `covariance` is wanted.
+
+        The inducing inputs of a `summary` are the first of the labelled.
+        """
+        self.gp, self.pool, self.reference, self.summary = gp, pool, reference, summary
         self.noise = gp.noise_variance(pool)
         self.labelled = self.pending = pool.take([])
         self._L, self._A = Buffer(), Buffer()
@@ -61,11 +67,16 @@ class IncrementalPosterior:
         )
         # The same less what the pending explain, Cᵀ S⁻¹ C. None when it must be recomputed.
         self._given_all: _Covariance | None = None
+        if summary:
+            factor, whitened = summary.factorised()
+            v = solve_lower(factor, gp.kernel(pool, summary.inducing).T)
+            self._extend(summary.inducing, factor, v, whitened)
+            self._A.resize(0, len(factor))
 
     @property
     def posterior(self) -> Posterior:
         """Given the labels alone. It shares memory, so it is valid until the next change."""
-        return Posterior(self.gp, self.labelled, self._L.padded_rows, self._whitened)
+        return Posterior(self.gp, self.labelled, self._L.padded_rows, self._whitened, self.summary)
 
     def variance(self) -> Floats:
         """The latent variance of each pool row, given the labelled and the pending inputs."""
@@ -110,20 +121,14 @@ class IncrementalPosterior:
         column = solve_lower(corner, self._S[positions][:, self._others(positions)]).T
         whitened = solve_lower(corner, residuals - a @ self._whitened)
 
-        self._L.append_rows(np.hstack([a, corner]))
-        self._V.append_rows(v)
-        self._whitened = np.concatenate([self._whitened, whitened])
-        self.labelled = Inputs.concatenate([self.labelled, self.pending.take(positions)])
-        self._shift += whitened @ v
-        self._given_labels.add(v, sign=-1)
-
+        self._extend(self.pending.take(positions), np.hstack([a, corner]), v, whitened)
         self._drop(positions)
         self._A.append_columns(column)
         self._S -= column @ column.T
         self._C.view[:] -= column @ v
 
     def truncate(self, size: int) -> None:
-        """Undo the factorisation back to the first `size` labels. The pending stay pending."""
+        """Undo the factorisation back to its first `size` rows. The pending stay pending."""
         a, v = self._A.view[:, size:], self._V.view[size:]
         self._S += a @ a.T
         self._C.view[:] += a @ v
@@ -136,6 +141,14 @@ class IncrementalPosterior:
         self._A.resize(len(self.pending), size)
         self._whitened = self._whitened[:size]
         self.labelled = self.labelled.take(slice(size))
+
+    def _extend(self, inputs: Inputs, rows: Floats, v: Floats, whitened: Floats) -> None:
+        self._L.append_rows(rows)
+        self._V.append_rows(v)
+        self._whitened = np.concatenate([self._whitened, whitened])
+        self.labelled = Inputs.concatenate([self.labelled, inputs])
+        self._shift += whitened @ v
+        self._given_labels.add(v, sign=-1)
 
     def _append(
         self, inputs: Inputs, a: Floats, c: Floats, between: Floats, within: Floats

@@ -4,10 +4,11 @@ A model is a tree of dataclasses and tuples with parameters for leaves, so a new
 noise only has to declare its fields. One parameter used in two places ties them.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from functools import cache
+from itertools import chain
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -47,6 +48,7 @@ class Normal:
     centre: Floats | float  # one for all the entries of a parameter, or one for each
     width: float = 1.0
     reach: float = np.inf  # in widths: the prior is truncated beyond it
+    ceiling: float = np.inf  # and above this
 
     def log_density(self, raw: Floats) -> float:
         """Up to a constant."""
@@ -80,10 +82,12 @@ class Parameter:
         return cls(value, prior=Normal(value, width))
 
     @classmethod
-    def log_normal(cls, median: ArrayLike, width: float = 1.0, reach: float = np.inf) -> Self:
+    def log_normal(
+        cls, median: ArrayLike, width: float = 1.0, reach: float = np.inf, most: float = np.inf
+    ) -> Self:
         """A positive parameter that starts at the median of its prior."""
         value = np.array(median, dtype=float)
-        return cls(value, Transform.LOG, Normal(np.log(value), width, reach))
+        return cls(value, Transform.LOG, Normal(np.log(value), width, reach, np.log(most)))
 
     @property
     def raw(self) -> Floats:
@@ -96,6 +100,7 @@ class Parameter:
         if self.prior:
             radius = self.prior.reach * self.prior.width
             limits[:] = np.reshape(self.prior.centre, (-1, 1)) + np.array([-radius, radius])
+            limits = limits.clip(max=self.prior.ceiling)
         return limits.clip(*self.transform.bounds)
 
     def at(self, value: ArrayLike) -> Self:
@@ -105,6 +110,13 @@ class Parameter:
 
 # Derivatives with respect to values. A parameter that occurs twice has the sum of its entries.
 Gradient: TypeAlias = Iterator[tuple[Parameter, Floats | float]]
+
+
+def summed(*gradients: Iterable[tuple[Parameter, Floats | float]]) -> dict[Parameter, Floats]:
+    totals: dict[Parameter, Floats | float] = {}
+    for parameter, part in chain(*gradients):
+        totals[parameter] = totals.get(parameter, 0.0) + part
+    return {parameter: np.asarray(total) for parameter, total in totals.items()}
 
 
 def parameters(node: Any, path: tuple[str, ...] = ()) -> dict[str, Parameter]:

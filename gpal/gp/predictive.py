@@ -36,8 +36,11 @@ class Predictive:
     def point(self, index: int) -> Self:
         """The distributions after one of several prefixes."""
         noise = np.broadcast_to(self.noise, self.latent_mean.shape)
-        return type(self)(
-            self.latent_mean[index], self.latent_variance[index], noise[index], self.warp
+        return replace(
+            self,
+            latent_mean=self.latent_mean[index],
+            latent_variance=self.latent_variance[index],
+            noise=noise[index],
         )
 
     def median(self) -> Floats:

@@ -100,9 +100,9 @@ class ActiveLearner:
         return self._learner.predict(self._model._encode(self._model._check(X)))
 
     def _start(self, model: GPRegressor) -> None:
-        pool, posterior = model._encode(self._pool, self._tokens), model._posterior
-        learner = Learner(posterior.gp, pool, self._strategy, self._seed)
-        learner.teach(posterior.inputs, model.y_train_)
+        pool = model._encode(self._pool, self._tokens)
+        learner = Learner(model._posterior.gp, pool, self._strategy, self._seed)
+        learner.teach(model._encode(model.X_train_), model.y_train_)
         self._model, self._learner = model, learner
         self._rows: list[int] = []  # taught since the model was fitted
         self._labels: list[float] = []

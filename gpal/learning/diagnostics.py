@@ -11,8 +11,9 @@ from gpal.gp.parameters import parameters
 from gpal.learning import importance, recipes
 from gpal.learning.baselines import Baseline
 from gpal.learning.choice import ModelChoice
-from gpal.learning.evaluation import Evaluation, Fold, Progress, Summary, coverage, splits
+from gpal.learning.evaluation import Evaluation, Fold, Summary, coverage, splits
 from gpal.learning.pool import LabelledPool
+from gpal.text.cache import Progress
 
 PROBABILITIES = (0.005, 0.01, 0.025, *(step / 20 for step in range(1, 20)), 0.965, 0.98, 0.99)
 LEVELS = (*(step / 10 for step in range(1, 10)), 0.95)

@@ -10,6 +10,7 @@ from gpal.errors import InputError
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.learning.choice import Features
+from gpal.learning.reading import Reading
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import TEAM, Sentences
 from gpal.text.features import FEATURE_TITLES, Text, Vocabulary, dense_features
@@ -37,6 +38,7 @@ class Encoder:
     per_token: bool  # each given feature is there twice, the second time divided by the length
     scaling: Scaling
     ngrams: dict[str, Tfidf]
+    reading: Reading | None = None  # for the kernels on the text
 
     @classmethod
     def fit(
@@ -86,7 +88,7 @@ class Encoder:
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
         names = [TEAM] * len(sentences) if sentences.translator is None else sentences.translator
         columns[TRANSLATOR] = np.array(names, dtype=str)
-        return Inputs.of(**columns)
+        return Inputs.of(**columns, **self.reading.columns(sentences) if self.reading else {})
 
     def to_json(self) -> dict[str, Any]:
         return {"tokeniser": TOKENISER_VERSION, **asdict(self)}
@@ -104,6 +106,7 @@ class Encoder:
             data["per_token"],
             Scaling(**data["scaling"]),
             {name: Tfidf(**statistics) for name, statistics in data["ngrams"].items()},
+            data["reading"] and Reading(**data["reading"]),
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -14,15 +14,15 @@ from gpal.learning import recipes
 from gpal.learning.choice import ModelChoice
 from gpal.learning.curves import baseline_prefixes
 from gpal.learning.metrics import score
-from gpal.learning.pool import LabelledPool
+from gpal.learning.pool import AnyPool, LabelledPool
+from gpal.text.cache import Progress, silent
 
 MIN_LABELS = 10
 USUAL_FOLDS = 10
 MAX_FOLDS = 100
 
 Figure = TypeVar("Figure")
-#: Told the share that is done and what is being done. It may raise, to cancel.
-Progress: TypeAlias = Callable[[float, str], None]
+Pool = TypeVar("Pool", bound=AnyPool)
 
 
 class Scores(NamedTuple, Generic[Figure]):
@@ -55,7 +55,7 @@ class Fold:
         name, train, test = split
         predictive, rates = model.predict(pool.sentences.take(test)), pool.rates[test]
         constant = baseline_prefixes(pool.rates[train], len(test), [len(train)]).point(0)
-        return cls(name, test, predictive, _scores(predictive, rates), _scores(constant, rates))
+        return cls(name, test, predictive, scores_of(predictive, rates), scores_of(constant, rates))
 
 
 class Summary(NamedTuple):
@@ -87,18 +87,32 @@ def cross_validate(
     jobs: int = 1,
 ) -> Evaluation:
     """Score every row with a model that has not seen its fold. `splits` explains `folds`."""
+    return Evaluation(in_folds(_run, choice, pool, folds, seed, progress or silent, jobs))
+
+
+def in_folds(
+    run: Callable[[ModelChoice, Pool, Split, int], Figure],
+    choice: ModelChoice,
+    pool: Pool,
+    folds: int | None,
+    seed: int,
+    progress: Progress,
+    jobs: int,
+) -> list[Figure]:
+    if jobs == 0:
+        raise InputError("The number of jobs cannot be 0. Use -1 for all cores.")
     parts = splits(pool, folds, seed)
-    report = progress or (lambda share, doing: None)
-    report(0.0, f"Fitting {len(parts)} folds")
-    done: list[Fold] = []
+    recipes.prepare(choice, pool.sentences, progress)
+    progress(0.0, f"Fitting {len(parts)} folds")
+    done: list[Figure] = []
     with Parallel(n_jobs=jobs, return_as="generator") as parallel:
-        for fold in parallel(delayed(_run)(choice, pool, split, seed) for split in parts):
+        for fold in parallel(delayed(run)(choice, pool, split, seed) for split in parts):
             done.append(fold)
-            report(len(done) / len(parts), f"Scored fold {len(done)} of {len(parts)}")
-    return Evaluation(done)
+            progress(len(done) / len(parts), f"Scored fold {len(done)} of {len(parts)}")
+    return done
 
 
-def splits(pool: LabelledPool, folds: int | None, seed: int) -> list[Split]:
+def splits(pool: AnyPool, folds: int | None, seed: int) -> list[Split]:
     """A number makes seeded folds that keep each source on one side.
 
     None takes the pool's own folds or, if it has none, makes ten.
@@ -111,7 +125,7 @@ def splits(pool: LabelledPool, folds: int | None, seed: int) -> list[Split]:
     if folds is None and pool.folds is not None:
         names = _checked(pool.folds)
     else:
-        names = _dealt(pool.groups, folds, seed)
+        names = _dealt(pool.sentences.groups, folds, seed)
     found = []
     for name in sorted(set(names), key=lambda name: (len(name), name)):  # 2 before 10
         held = np.array([other == name for other in names])
@@ -154,12 +168,17 @@ def _run(choice: ModelChoice, pool: LabelledPool, split: Split, seed: int) -> Fo
     return Fold.of(split.fit(choice, pool, seed), pool, split)
 
 
-def _scores(predictive: Predictive, rates: Floats) -> Scores[float | None]:
+def scores_of(predictive: Predictive, rates: Floats) -> Scores[float | None]:
     return Scores(*score(predictive, rates), coverage(predictive.cdf(rates), 0.8))
 
 
 def _summary(folds: Sequence[Scores[float | None]]) -> Summary:
-    known = [[x for x in column if x is not None] for column in zip(*folds, strict=True)]
-    means = (float(np.mean(x)) if x else None for x in known)
-    errors = (float(np.std(x, ddof=1) / len(x) ** 0.5) if len(x) > 1 else None for x in known)
+    means, errors = zip(*map(mean_and_error, zip(*folds, strict=True)), strict=True)
     return Summary(Scores(*means), Scores(*errors))
+
+
+def mean_and_error(figures: Sequence[float | None]) -> tuple[float | None, float | None]:
+    """Of those that are defined."""
+    known = [figure for figure in figures if figure is not None]
+    error = float(np.std(known, ddof=1) / len(known) ** 0.5) if len(known) > 1 else None
+    return float(np.mean(known)) if known else None, error

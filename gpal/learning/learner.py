@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpal.errors import InputError
+from gpal.gp import nystrom
 from gpal.gp.arrays import Floats, Ints
 from gpal.gp.incremental import IncrementalPosterior
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
+from gpal.gp.nystrom import Summary
 from gpal.gp.posterior import Posterior
 from gpal.gp.predictive import Predictive
 from gpal.learning.strategies import SCORING
@@ -19,6 +21,9 @@ from gpal.learning.strategy_names import UNCERTAINTY, check_strategy
 
 # Scores this close, relatively, are tied: rounding must not decide between equal sentences.
 _TIE = 1e-10
+# Beside a summary, so many of the latest labels stay exact, where they are cheap to revise. At
+# three times as many, the older ones are folded into it.
+_RECENT_LABELS = 500
 
 
 class Picks(NamedTuple):
@@ -41,11 +46,18 @@ class Learner:
         self._rank = rng.permutation(len(pool))
         reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
         self._state = IncrementalPosterior(gp, pool, np.sort(reference))
+        self._residuals: Floats = np.zeros(0)  # of the exact labels
 
     @property
     def labelled(self) -> Inputs:
-        """In the order taught."""
-        return self._state.labelled
+        """Those that are not summarised, in the order taught."""
+        summary, rows = self._state.summary, self._state.labelled
+        return rows.take(slice(len(summary.inducing), None)) if summary else rows
+
+    @property
+    def summarised(self) -> int:
+        """How many of the first labels are only in a summary: none, until there are very many."""
+        return self._state.summary.size if self._state.summary else 0
 
     @property
     def pending(self) -> Inputs:
@@ -61,19 +73,27 @@ class Learner:
         residuals = self.gp.residuals(inputs, rates)
         if len(inputs) == 0:
             return
-        positions = self._find_pending(inputs)
-        new = positions < 0
-        if new.any():
-            positions[new] = len(self.pending) + np.arange(new.sum())
-            self._state.hold(inputs.take(new))
-        self._state.observe(positions, residuals)
+        most = 3 * _RECENT_LABELS if self.summarised else nystrom.EXACT_LABELS
+        if len(self._residuals) + len(inputs) > most:
+            self._summarise(inputs, residuals)
+        else:
+            self._observe(inputs, residuals)
 
     def truncate(self, size: int) -> None:
-        """Go back to the first `size` labels. Pending sentences stay pending."""
-        if not 0 <= size <= len(self.labelled):
-            raise InputError(f"Cannot go back to {size} of {len(self.labelled)} labels.")
-        if size < len(self.labelled):
-            self._state.truncate(size)
+        """Go back to the first `size` labels: to none, or to all the summarised at least.
+
+        Pending sentences stay pending.
+        """
+        total = self.summarised + len(self._residuals)
+        if size == 0 and self.summarised:
+            pending = self.pending
+            self._restart(None)
+            self._state.hold(pending)
+        elif not self.summarised <= size <= total:
+            raise InputError(f"Cannot go back to {size} of {total} labels.")
+        elif size < total:
+            self._state.truncate(len(self._state.labelled) - total + size)
+            self._residuals = self._residuals[: size - total]
 
     def set_pending(self, inputs: Inputs) -> None:
         """Make exactly these pending. Only the difference from before costs anything."""
@@ -118,6 +138,33 @@ class Learner:
     def predict_prefixes(self, inputs: Inputs, sizes: Sequence[int]) -> Predictive:
         """The same after each of `sizes` labels, of shape (sizes, inputs)."""
         return self._state.posterior.predict_prefixes(inputs, sizes)
+
+    def _observe(self, inputs: Inputs, residuals: Floats) -> None:
+        positions = self._find_pending(inputs)
+        new = positions < 0
+        if new.any():
+            positions[new] = len(self.pending) + np.arange(new.sum())
+            self._state.hold(inputs.take(new))
+        self._state.observe(positions, residuals)
+        self._residuals = np.concatenate([self._residuals, residuals])
+
+    def _summarise(self, inputs: Inputs, residuals: Floats) -> None:
+        taken = np.isin(np.arange(len(self.pending)), self._find_pending(inputs))
+        inputs = Inputs.concatenate([self.labelled, inputs])
+        residuals = np.concatenate([self._residuals, residuals])
+        old, recent = slice(-_RECENT_LABELS), slice(-_RECENT_LABELS, None)
+        if summary := self._state.summary:
+            summary = summary.adding(inputs.take(old), residuals[old])
+        else:
+            summary = Summary.of(self.gp, inputs.take(old), residuals[old], nystrom.INDUCING_INPUTS)
+        pending = self.pending.take(~taken)
+        self._restart(summary)
+        self._observe(inputs.take(recent), residuals[recent])
+        self._state.hold(pending)
+
+    def _restart(self, summary: Summary | None) -> None:
+        self._state = IncrementalPosterior(self.gp, self.pool, self._state.reference, summary)
+        self._residuals = np.zeros(0)
 
     def _find_pending(self, inputs: Inputs) -> Ints:
         """For each input, the position of a pending copy that no other has taken, or −1."""

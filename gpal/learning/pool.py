@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
-from gpal.gp.arrays import Floats, Ints, Rows, positions
+from gpal.gp.arrays import Floats, Rows, positions
 from gpal.learning.sentences import Sentences
+from gpal.learning.targets.pool import TargetPool
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +26,6 @@ class LabelledPool:
     def rates(self) -> Floats:
         return self.seconds / self.sentences.tokens
 
-    @property
-    def groups(self) -> Ints:
-        """Equal for rows with the same source, which a split must keep on one side."""
-        first: dict[str, int] = {}
-        return np.array([first.setdefault(s, len(first)) for s in self.sentences.source], np.intp)
-
     def take(self, rows: Rows) -> Self:
         index = positions(rows, len(self))
         folds = self.folds and [self.folds[row] for row in index]
@@ -40,3 +35,6 @@ class LabelledPool:
 
     def __len__(self) -> int:
         return len(self.seconds)
+
+
+AnyPool: TypeAlias = LabelledPool | TargetPool

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Self
 
+import numpy as np
+
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats, Ints, Rows, positions
 from gpal.gp.tasks import NO_TASK
@@ -27,14 +29,23 @@ class Sentences:
     tokens: Ints  # the count that divides the time
     given: Mapping[str, Floats] = field(default_factory=dict)  # `feat_*`; NaN where missing
     translator: Sequence[str] | None = None
+    #: Bracketed, for "source" and "mt" if any sentence has one.
+    trees: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         columns: dict[str, Sized] = {"mt": self.mt, "tokens": self.tokens, **self.given}
+        columns |= {f"{side}_tree": column for side, column in self.trees.items()}
         if self.translator is not None:
             columns["translator"] = self.translator
         for name, column in columns.items():
             if len(column) != len(self):
                 raise InputError(f"There are {len(self)} sources but {len(column)} rows of {name}.")
+
+    @property
+    def groups(self) -> Ints:
+        """Equal for rows with the same source, which a split must keep on one side."""
+        first: dict[str, int] = {}
+        return np.array([first.setdefault(s, len(first)) for s in self.source], np.intp)
 
     def take(self, rows: Rows) -> Self:
         index = positions(rows, len(self))
@@ -44,6 +55,7 @@ class Sentences:
             self.tokens[index],
             {name: column[index] for name, column in self.given.items()},
             None if self.translator is None else [self.translator[row] for row in index],
+            {side: [column[row] for row in index] for side, column in self.trees.items()},
         )
 
     def __len__(self) -> int:

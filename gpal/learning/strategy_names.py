@@ -3,12 +3,13 @@
 from gpal.errors import InputError
 
 UNCERTAINTY = "uncertainty"
+PER_SECOND = "per-second"
 RANDOM = "random"
 
 STRATEGIES = {
     UNCERTAINTY: "The sentence that the model is least sure about.",
     "variance-reduction": "The sentence that would teach the model most about the rest of the job.",
-    "per-second": "The sentence that would teach the model most for the time it takes to edit.",
+    PER_SECOND: "The sentence that would teach the model most for the time it takes to edit.",
     "observed-variance": "The sentence with the widest range of likely rates. Favours slow ones.",
     RANDOM: "Any sentence, at random. The baseline for the others.",
     "document-order": "The next sentence in the file.",

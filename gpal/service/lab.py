@@ -27,6 +27,9 @@ class PoolRequest:
     milliseconds: bool = False
     source_lang: str | None = None
     target_lang: str | None = None
+    #: Headers of one table, to learn other targets than editing times.
+    texts: Sequence[str] = ()
+    targets: Sequence[str] = ()
 
 
 def start_simulation(db: Database, request: PoolRequest, plan: Plan) -> int:
@@ -52,12 +55,13 @@ def curves_table(curves: Iterable[Curve], extension: str, *, synthetic: bool) ->
     ordered = sorted(curves, key=lambda curve: (curve.model, curve.strategy, curve.repeat))
     # What all rows share is left out, unless a reader must be told.
     several = len({curve.model for curve in ordered}) > 1
-    headers = ["strategy", "repeat", "labels", "seconds", "nlpd", "mae", "r"]
-    headers += ["model"] * several + ["timing"] * synthetic
-    rows = (
+    steps = ["labels", "seconds", "nlpd", "mae", "r"]
+    steps += ["accuracy"] * any(curve.accuracy for curve in ordered)
+    headers = ["strategy", "repeat", *steps, *["model"] * several, *["timing"] * synthetic]
+    rows: Iterable[list[formats.Cell]] = (
         [c.strategy, c.repeat, *step, *[c.model] * several, *["synthetic"] * synthetic]
         for c in ordered
-        for step in zip(c.labels, c.seconds, c.nlpd, c.mae, c.r, strict=True)
+        for step in zip(*(getattr(c, name) for name in steps), strict=True)
     )
     return formats.write_table(extension, headers, rows)
 
@@ -71,6 +75,8 @@ def _start(db: Database, kind: str, request: PoolRequest, params: Json) -> int:
         "project": project and project.slug,
         "columns": request.columns,
         "milliseconds": request.milliseconds,
+        "texts": list(request.texts),
+        "targets": list(request.targets),
         "source_lang": projects.language(request.source_lang),
         "target_lang": projects.language(request.target_lang),
     }

@@ -5,24 +5,30 @@ from contextlib import closing
 from dataclasses import replace
 
 from gpal import formats
-from gpal.learning import diagnostics
+from gpal.learning import diagnostics, recipes
 from gpal.learning.choice import ModelChoice
 from gpal.learning.simulation import Curve, Plan
 from gpal.learning.simulation.summary import summarise
 from gpal.learning.simulation.workers import simulate
-from gpal.service import jobs, pools, projects, sample, uploads
+from gpal.service import jobs, pools, projects, sample, targets, uploads
 from gpal.service.pools import Source
 from gpal.service.status import MAX_TRAINING_LABELS
+from gpal.service.targets import TargetSource
 from gpal.store.schema import Json
+from gpal.text.cache import Progress
 
 
 def run_simulation(job: jobs.Running) -> Json:
-    source = _source(job)
-    plan = Plan.from_json(job.params["plan"])
+    plan, pool = Plan.from_json(job.params["plan"]), job.params["pool"]
+    source: Source | TargetSource
+    if pool["targets"]:
+        source = targets.from_table(uploads.table_of(job.files), pool["texts"], pool["targets"])
+    else:
+        source = _source(job)
     about = {"about": _about(source)}
     curves: list[Curve] = []
     job.progress(0.0, f"Computing {plan.curves:,} curves", about | summarise(curves))
-    for curve in curves_of(source, plan):
+    for curve in curves_of(source, plan, job.progress):
         curves.append(curve)
         doing = f"Computed {len(curves):,} of {plan.curves:,} curves"
         job.progress(len(curves) / plan.curves, doing, about | summarise(curves), curve.to_json())
@@ -42,9 +48,16 @@ def run_evaluation(job: jobs.Running) -> Json:
 
 
 def curves_of(
-    source: Source, plan: Plan, *, jobs: int = -1, scheduler: str | None = None
+    source: Source | TargetSource,
+    plan: Plan,
+    progress: Progress,
+    *,
+    jobs: int = -1,
+    scheduler: str | None = None,
 ) -> Iterator[Curve]:
     plan = replace(plan, models=tuple(map(source.with_languages, plan.models)))
+    for model in plan.models:
+        recipes.prepare(model, source.pool.sentences, progress)
     with closing(simulate(source.pool, plan, jobs=jobs, scheduler=scheduler)) as curves:
         yield from curves
 
@@ -63,10 +76,13 @@ def _source(job: jobs.Running) -> Source:
     return replace(source, source_lang=pool["source_lang"], target_lang=pool["target_lang"])
 
 
-def _about(source: Source) -> Json:
-    return {
+def _about(source: Source | TargetSource) -> Json:
+    about = {
         "name": source.name,
         "labels": len(source.pool),
         "synthetic": source.synthetic,
         "warnings": source.warnings,
     }
+    if isinstance(source, TargetSource):
+        about |= {"targets": source.pool.names, "classes": source.pool.has_classes}
+    return about

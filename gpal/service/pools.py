@@ -51,17 +51,29 @@ class Source:
 
 
 def sentences_of(segments: Sequence[Segment]) -> Sentences:
-    records = [Record(s.key, s.source, s.mt, features=s.features or {}) for s in segments]
+    records = [
+        Record(
+            s.key,
+            s.source,
+            s.mt,
+            features=s.features or {},
+            source_tree=s.source_tree,
+            mt_tree=s.mt_tree,
+        )
+        for s in segments
+    ]
     return sentences_from(records, [segment.tokens for segment in segments])
 
 
 def sentences_from(records: Sequence[Record], tokens: Sequence[int]) -> Sentences:
     names = sorted({name for record in records for name in record.features})
+    trees = {"source": [r.source_tree for r in records], "mt": [r.mt_tree for r in records]}
     return Sentences(
         [record.source for record in records],
         [record.mt for record in records],
         np.array(tokens, dtype=np.intp),
         {name: np.array([r.features.get(name, np.nan) for r in records]) for name in names},
+        trees={side: column for side, column in trees.items() if any(column)},
     )
 
 

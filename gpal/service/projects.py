@@ -7,7 +7,7 @@ from dataclasses import asdict
 from itertools import count
 
 from gpal.errors import InputError, NotFoundError
-from gpal.learning.choice import GP_MODELS, ModelChoice
+from gpal.learning.choice import BASELINES, GP_MODELS, ModelChoice
 from gpal.learning.strategy_names import check_strategy
 from gpal.store import projects as stored
 from gpal.store import segments
@@ -55,16 +55,17 @@ def model_of(project: Project) -> ModelChoice:
 
 def set_model(db: Database, project: Project, model: ModelChoice) -> None:
     """The present model goes on picking until the new one is fitted."""
-    if model.name not in GP_MODELS:
+    if model.base in BASELINES:
         raise InputError(f"{model.name} cannot pick. Choose from: {', '.join(GP_MODELS)}.")
     with db.write() as tx:
         project = lock(tx, project.id)
-        given = model.features == "given" or (model.name == "thesis" and not model.features)
+        given = model.features == "given" or (model.base == "thesis" and not model.features)
         if given and not segments.have_features(tx, project.id):
             raise InputError(
                 f"The model {model} reads feat_* columns, and “{project.name}” has none. "
                 "Choose the text features for it."
             )
+        model.check_installed(given_trees=segments.have_trees(tx, project.id))
         project.model = {k: v for k, v in asdict(model).items() if not k.endswith("_lang")}
 
 

@@ -11,10 +11,11 @@ from gpal import formats
 from gpal.errors import InputError
 from gpal.formats import ParsedFile
 from gpal.gp.arrays import Ints
+from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.gp.posterior import Posterior, condition
 from gpal.learning import recipes
-from gpal.learning.choice import DEFAULT, ModelChoice
+from gpal.learning.choice import ModelChoice
 from gpal.learning.encoding import Encoder
 from gpal.learning.sentences import TEAM, Sentences
 from gpal.learning.translators import people_of, with_people
@@ -27,6 +28,7 @@ from gpal.service.status import MAX_TRAINING_LABELS
 from gpal.store import models, segments
 from gpal.store.database import Database
 from gpal.store.schema import FeatureSet, Project
+from gpal.text.cache import Progress, silent
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,7 @@ class Basis:
     source: Source
     choice: ModelChoice
     encoder: Encoder
+    inputs: Inputs
     posterior: Posterior
 
     @classmethod
@@ -149,13 +152,14 @@ class Basis:
         work: Work,
         start: tuple[Encoder, GP] | None = None,
         seed: int = 0,
+        progress: Progress = silent,
     ) -> Self:
         source, choice = _usable(source), source.with_languages(choice)
         sentences, rates = source.pool.sentences, source.pool.rates
         # Filled in with their means, features that the whole job lacks would feign certainty.
         if choice.features != "text" and (lacking := _lacking(sentences, work.sentences)):
             given = {name: c for name, c in sentences.given.items() if name not in lacking}
-            if not given and (choice.features == "given" or choice.name == "thesis"):
+            if not given and (choice.features == "given" or choice.base == "thesis"):
                 raise InputError(
                     f"The model {choice} needs the feat_* columns that it learns from, and "
                     f"{work.name} has none of them. Add them, or choose the features 'text'."
@@ -165,15 +169,25 @@ class Basis:
             )
             source = replace(source, warnings=[*source.warnings, warning])
             sentences, start = replace(sentences, given=given), None
-        encoder = start[0] if start else recipes.fit_encoder(choice, sentences)
+        encoder = start[0] if start else recipes.fit_encoder(choice, sentences, progress)
+        if encoder.reading:
+            encoder.reading.check(work.sentences, work.name)
+            for each in (sentences, work.sentences):  # so that the slow part shows its progress
+                encoder.reading.columns(each, progress)
         gp = start[1] if start else recipes.build(choice, encoder)
         inputs = encoder.encode(sentences)
         gp = recipes.fit(choice, gp, inputs, rates, seed=seed)
-        return cls(source, choice, encoder, condition(gp, inputs, rates))
+        return cls(source, choice, encoder, inputs, condition(gp, inputs, rates))
 
     @classmethod
     def of_project(
-        cls, db: Database, project: Project, choice: ModelChoice, work: Work, seed: int = 0
+        cls,
+        db: Database,
+        project: Project,
+        choice: ModelChoice,
+        work: Work,
+        seed: int = 0,
+        progress: Progress = silent,
     ) -> Self:
         """It starts from the trainer's last model, if that is of the same recipe."""
         source, start = pools.from_project(db, project), None
@@ -185,13 +199,13 @@ class Basis:
                     stored = tx.get_one(FeatureSet, model.feature_set_id)
                     encoder = Encoder.from_json(stored.statistics)
                     start = encoder, recipes.from_json(model.spec, encoder)
-        return cls.fit(source, choice, work, start, seed)
+        return cls.fit(source, choice, work, start, seed, progress)
 
     def ready_for(self, names: Sequence[str]) -> Self:
         """One person's labels do not show how people differ, so for a newcomer the priors do."""
-        gp, inputs = self.posterior.gp, self.posterior.inputs
+        gp, inputs = self.posterior.gp, self.inputs
         known = self.labels_by_person.keys() - {TEAM}
-        if self.choice.name != DEFAULT or people_of(gp) or known >= set(names):
+        if not self.choice.knows_translators or people_of(gp) or known >= set(names):
             return self
         gp = with_people(gp, sorted(known | set(names)), len(self.encoder.feature_names))
         return replace(self, posterior=condition(gp, inputs, self.source.pool.rates))

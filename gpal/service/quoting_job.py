@@ -41,7 +41,8 @@ def run_quote(job: jobs.Running) -> Json:
     work = Work.of_files(files) if files else Work.rest_of(job.db, project)
     job.progress(0.1, "Fitting the model")
     names = job.params["team"]
-    basis = Basis.of_project(job.db, project, projects.model_of(project), work).ready_for(names)
+    basis = Basis.of_project(job.db, project, projects.model_of(project), work, 0, job.progress)
+    basis = basis.ready_for(names)
     if len(work.sentences) > 4 * SAMPLE_SEGMENTS:
         job.progress(0.3, "Predicting each segment", quick_quote(basis, work, names))
     result, sheet = full_quote(basis, work, names, job.progress)

@@ -17,7 +17,7 @@ ENOUGH_EVALUATION = 20
 #: A trainer that has been silent for this many seconds is down.
 TRAINER_SILENCE = 8.0
 #: An exact GP's memory grows with the square of its labels, so it learns from the first so many.
-MAX_TRAINING_LABELS = 6000
+MAX_TRAINING_LABELS = 50_000
 
 
 @dataclass(frozen=True)

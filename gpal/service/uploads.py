@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from gpal import formats
 from gpal.errors import InputError
+from gpal.formats.examples import parse_examples
 from gpal.service import importing, jobs, projects
 from gpal.service.jobs import Upload
 from gpal.store.database import Database
@@ -56,8 +57,21 @@ def table_of(files: Sequence[Upload], *, milliseconds: bool = False) -> formats.
 
 def preview(table: formats.Table, columns: Mapping[str, str]) -> formats.ParsedFile:
     """The first `PREVIEW_ROWS` rows, as an import would read them."""
-    head = replace(table, rows=table.rows[:PREVIEW_ROWS], places=table.places[:PREVIEW_ROWS])
-    return formats.parse_table(head, columns)
+    return formats.parse_table(_head(table), columns)
+
+
+def describe_targets(table: formats.Table, texts: Sequence[str], targets: Sequence[str]) -> str:
+    """How a simulation would read these columns, judging by the first `PREVIEW_ROWS` rows."""
+    found = parse_examples(_head(table), texts, targets)
+    kinds = (
+        f"“{h}” as {'trees' if t else 'text'}" for h, t in zip(texts, found.trees, strict=True)
+    )
+    learnt = "class names, scored by accuracy" if found.classes else "numbers"
+    return f"{len(table.rows):,} rows. Reads {' and '.join(kinds)}, and learns {learnt}."
+
+
+def _head(table: formats.Table) -> formats.Table:
+    return replace(table, rows=table.rows[:PREVIEW_ROWS], places=table.places[:PREVIEW_ROWS])
 
 
 def start_import(

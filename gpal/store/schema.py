@@ -133,8 +133,8 @@ class Segment(Row):
     features: Mapped[Json | None]
     #: What each placeholder stands for.
     tags: Mapped[Json | None]
-    source_tree: Mapped[str | None] = mapped_column(deferred=True)
-    mt_tree: Mapped[str | None] = mapped_column(deferred=True)
+    source_tree: Mapped[str | None]
+    mt_tree: Mapped[str | None]
     #: Reserved for scoring: its labels never train a scored model.
     evaluation: Mapped[bool]
     #: Its place in the project's seeded random order.

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, insert, select, update
-from sqlalchemy.orm import undefer
 
 from gpal.store.database import Transaction
 from gpal.store.schema import Claim, File, Label, Row, Segment, SegmentState
@@ -37,6 +36,12 @@ def have_features(tx: Transaction, project_id: int) -> bool:
         Segment.project_id == project_id, Segment.features.is_not(None)
     )
     return tx.scalar(query.limit(1)) is not None
+
+
+def have_trees(tx: Transaction, project_id: int) -> bool:
+    """On both sides."""
+    query = select(func.count(Segment.source_tree), func.count(Segment.mt_tree))
+    return all(tx.execute(query.where(Segment.project_id == project_id)).one())
 
 
 def counts(tx: Transaction, project_id: int) -> dict[tuple[SegmentState, bool], int]:
@@ -158,12 +163,11 @@ def at_positions(tx: Transaction, project_id: int, positions: Collection[int]) -
 
 
 def in_order(tx: Transaction, project_id: int) -> Iterator[Segment]:
-    """Whole, trees included, and streamed."""
+    """Streamed."""
     yield from tx.scalars(
         select(Segment)
         .where(Segment.project_id == project_id)
         .order_by(Segment.position)
-        .options(undefer("*"))
         .execution_options(yield_per=_BATCH)
     )
 

@@ -1,8 +1,8 @@
-"""The Team page's figures."""
+"""Figures with a row for each translator or target."""
 
 from collections.abc import Sequence
 
-from gpal.service.team import Member, Similarity
+from gpal.service.team import Member
 from gpal.web.figures import BLUE, GREY, Figure, as_text, line_chart
 from gpal.web.views.wording import shortened
 
@@ -26,22 +26,24 @@ def speed_intervals(members: Sequence[Member], view: str) -> Figure:
     return figure
 
 
-def similarity_map(similarity: Similarity, view: str) -> Figure:
+def correlation_map(
+    names: Sequence[str], correlations: Sequence[Sequence[float]], view: str
+) -> Figure:
     cells = {
         "type": "heatmap",
-        "z": similarity.correlations,
+        "z": correlations,
         "zmin": -1,
         "zmax": 1,
         "colorscale": [[0, "#f0b070"], [0.5, "#f4f4f4"], [1, "#8ab2ee"]],  # pale, under dark text
         "textfont": {"color": "#1a1a1a"},
         "colorbar": {"thickness": 12, "outlinewidth": 0},
-        "texttemplate": "%{z:.2f}" if len(similarity.names) <= 10 else "",
+        "texttemplate": "%{z:.2f}" if len(names) <= 10 else "",
         "hovertemplate": "%{y} and %{x}: %{z:.2f}<extra></extra>",
         "xgap": 2,
         "ygap": 2,
     }
-    figure = _by_person(similarity.names, cells, "", view)
-    figure["layout"]["xaxis"] |= _names(similarity.names)
+    figure = _by_person(names, cells, "", view)
+    figure["layout"]["xaxis"] |= _names(names)
     figure["layout"]["yaxis"]["showgrid"] = False
     return figure
 

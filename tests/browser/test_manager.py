@@ -47,7 +47,7 @@ def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
 
     summary = steps.finish_import(page, f"Job {MARKUP}", "en", "de")
     assert f"Imported 2 segments into “Job {MARKUP}”. 1 segment came with a time." in summary
-    assert "Left out 1 row" in summary
+    assert "Left out 1 with nothing to post-edit" in summary
     project = projects.get_project(server.db, f"Job {MARKUP}")
     assert (project.source_lang, project.target_lang) == ("en", "de")
     page.get_by_role("link", name="Open the dashboard").click()

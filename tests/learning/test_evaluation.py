@@ -56,7 +56,7 @@ def test_seeded_folds_keep_a_source_on_one_side():
     first, again, other = (splits(pool, 4, seed) for seed in (1, 1, 2))
     for split in first:
         assert len(split.test) == 15
-        assert not set(pool.groups[split.train]) & set(pool.groups[split.test])
+        assert not set(pool.sentences.groups[split.train]) & set(pool.sentences.groups[split.test])
     assert_array_equal(first[0].test, again[0].test)
     assert list(first[0].test) != list(other[0].test)
     assert len(splits(pool, None, 0)) == 10

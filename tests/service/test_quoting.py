@@ -76,7 +76,6 @@ def test_a_job_quotes_files_and_answers_from_what_it_saved(db):
     book = openpyxl.load_workbook(io.BytesIO(quoting.workbook(db, job_id, 36.0)))
     assert dict(book["Summary"].values)["Expected cost"] == round(result["seconds"] / 100, 2)
     assert book.sheetnames == ["Summary", "Documents", "Translators", "Sentences"]
-    summary = dict(book["Summary"].values)
     assert (book["Sentences"]["D2"].value, book["Sentences"]["D2"].data_type) == ("=1+1 der", "s")
 
     jobs.delete_job(db, job_id)

@@ -85,10 +85,10 @@ def _advance(
     for level in range(order - 1, -1, -1):  # downwards, since each reads the last row of the next
         kept = level + 1 < order
         if kept:
-            for j in range(index(places[0] + 1)):
+            for k in range(index(places[0] + 1)):
                 if derive:
-                    slopes[level + 1, j] = gap * slopes[level + 1, j] + prefixes[level + 1, j]
-                prefixes[level + 1, j] *= gap
+                    slopes[level + 1, k] = gap * slopes[level + 1, k] + prefixes[level + 1, k]
+                prefixes[level + 1, k] *= gap
         carried = carried_slope = 0.0
         for match in range(count):
             place, span = index(places[match]), index(places[match + 1] - places[match])

@@ -38,7 +38,7 @@ class Subsequence(Structural):
 
     @property
     def _powers(self) -> Floats:
-        return 2.0 * np.arange(1, self.orders.value.size + 1)
+        return 2 * np.arange(1, self.orders.value.size + 1, dtype=np.float64)
 
     @property
     def _matches(self) -> Floats:

@@ -72,7 +72,7 @@ class Structural(Kernel):
     def _in_blocks(
         self, pairs: Pairs, weights: np.ndarray, derive: bool
     ) -> tuple[Floats, list[Floats]]:
-        values, totals = np.zeros(weights.shape), []
+        values, totals = np.zeros(weights.shape), list[Floats]()
         rights = list(self._packs(pairs.b, _BLOCK_ROWS))
         for rows, left in rights if pairs.a is pairs.b else self._packs(pairs.a, _BLOCK_ROWS):
             for columns, right in rights:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from gpal.gp.linalg import invert, solve_lower
 from gpal.gp.posterior import Posterior
 from gpal.learning.encoding import TOKENS
 
@@ -14,15 +13,12 @@ def calibration(posterior: Posterior) -> float:
     """The labels' seconds, over those expected for each from all the others.
 
     A mean rests on the tail of the warped Gaussian, whose error no number of labels removes, and a
-    total on the long segments, which the likelihood does not favour. This ratio corrects both. The
-    predictions are Rasmussen and Williams's Eq. 5.12.
+    total on the long segments, which the likelihood does not favour. This ratio corrects both.
     """
-    gp, size = posterior.gp, len(posterior.inputs)
-    factor = np.tril(posterior.factor[:, :size])
-    warped = gp.mean.value + factor @ posterior.whitened
-    alpha = solve_lower(factor, posterior.whitened, transposed=True)
-    variance = 1 / invert(factor).diagonal()
-    expected = gp.warp.moments(warped - alpha * variance, variance)[0]
-    tokens = posterior.inputs[TOKENS] * (alpha * np.sqrt(variance) < _OUTLIER)
+    gp, (inputs, residuals) = posterior.gp, posterior.sample()
+    errors, variance = posterior.leave_one_out()
+    warped = gp.mean.value + residuals
+    expected = gp.warp.moments(warped - errors, variance)[0]
+    tokens = inputs[TOKENS] * (errors < _OUTLIER * np.sqrt(variance))
     ratio = float(tokens @ gp.warp.inverse(warped) / (tokens @ expected))
-    return 1 + (ratio - 1) * size / (size + _PRIOR_LABELS)
+    return 1 + (ratio - 1) * len(inputs) / (len(inputs) + _PRIOR_LABELS)

@@ -6,9 +6,7 @@ need a new factorisation, and would leave the curved valley in which a warp trad
 variances.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
-from itertools import chain
 
 import numpy as np
 
@@ -19,7 +17,7 @@ from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Pairs
 from gpal.gp.linalg import solve_lower
 from gpal.gp.model import GP
-from gpal.gp.parameters import Parameter, parameters, with_values
+from gpal.gp.parameters import Parameter, parameters, summed, with_values
 from gpal.gp.posterior import Posterior, condition
 from gpal.learning.quoting.joint import Joint
 from gpal.learning.sampling import capped_sample
@@ -34,11 +32,9 @@ _NUDGE = 1e-5
 
 def hyperparameter_variance(posterior: Posterior, job: Inputs, seed: int = 0) -> float:
     """The variance of the log of the expected total of `job`, which may be a sample of it."""
-    gp, size = posterior.gp, len(posterior.inputs)
-    rows = capped_sample(size, _LABELS, seed)
-    lower = posterior.factor[rows, :size] * (np.arange(size) <= rows[:, None])
-    inputs = posterior.inputs.take(rows)
-    rates = gp.warp.inverse(gp.mean.value + lower @ posterior.whitened)
+    gp, size, (labelled, residuals) = posterior.gp, posterior.size, posterior.sample()
+    rows = capped_sample(len(labelled), _LABELS, seed)
+    inputs, rates = labelled.take(rows), gp.warp.inverse(gp.mean.value + residuals[rows])
     few = posterior if size == len(rows) else condition(gp, inputs, rates)
     joint = Joint(few, job.take(capped_sample(len(job), _SEGMENTS, seed)))
     gradient = _flatten(gp, _gradient(joint, rates)) / joint.expected()
@@ -69,16 +65,13 @@ def _gradient(joint: Joint, rates: Floats) -> dict[Parameter, Floats]:
     pulls = np.concatenate([smoother @ by_mean, -joint.pulls.ravel()])
     jacobian = gp.warp.gradient(places, np.zeros_like(places))
 
-    totals: dict[Parameter, Floats] = defaultdict(lambda: np.zeros(()))
-    for parameter, part in chain(
+    return summed(
         [(gp.mean, (errors @ by_mean).sum())],
         gp.kernel.gradient(Pairs(both, both), weights),
         gp.noise.gradient(both, weights.diagonal()),
         gp.warp.gradient(places, pulls),
         ((parameter, -part) for parameter, part in jacobian),
-    ):
-        totals[parameter] = totals[parameter] + part
-    return totals
+    )
 
 
 def _inverse_form(curvature: Callable[[Floats], Floats], gradient: Floats) -> float:

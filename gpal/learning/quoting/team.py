@@ -32,7 +32,8 @@ def team_so_far(posterior: Posterior) -> Team:
     """Those who gave the labels, if the model tells them apart."""
     if not people_of(posterior.gp):
         return {TEAM: 1.0}
-    return team_of(posterior.inputs[TRANSLATOR], posterior.inputs[TOKENS])
+    labelled, _ = posterior.sample()
+    return team_of(labelled[TRANSLATOR], labelled[TOKENS])
 
 
 def deal(inputs: Inputs, team: Team, offset: float = 0.5) -> Inputs:

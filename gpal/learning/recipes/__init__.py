@@ -8,6 +8,7 @@ from gpal.learning.recipes.named import (
     fit,
     fit_encoder,
     from_json,
+    prepare,
     refit_due,
     to_json,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "fit_dense",
     "fit_encoder",
     "from_json",
+    "prepare",
     "refit_due",
     "to_json",
     "train",

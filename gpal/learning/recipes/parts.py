@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpal.gp import kernels
-from gpal.gp.fitting import optimise, untie
+from gpal.gp.fitting import Fitted, Model, optimise, untie
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.gp.noise import ConstantNoise
@@ -38,8 +38,8 @@ def dense_gp(column: str, width: int, kernel: str, warp: str, *, priors: bool) -
 
 
 def fit_dense(
-    gp: GP, inputs: Inputs, labels: ArrayLike, *, ard: bool, restarts: int = 0, seed: int = 0
-) -> GP:
+    gp: Fitted, inputs: Inputs, labels: ArrayLike, *, ard: bool, restarts: int = 0, seed: int = 0
+) -> Fitted:
     """ARD takes two steps, with the lengthscales tied and then free (Beck, §5.3.2)."""
     if ard and _is_untied(gp):
         return optimise(gp, inputs, labels)
@@ -99,6 +99,6 @@ def _leaf(
     return kernels.Product((kernels.Bias(positive(variance)), kernels.Normalised(shape)))
 
 
-def _is_untied(gp: GP) -> bool:
+def _is_untied(gp: Model) -> bool:
     found = parameters(gp.kernel).items()
     return any(path.endswith("lengthscale") and each.value.ndim for path, each in found)

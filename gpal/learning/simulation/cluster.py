@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 from distributed import Client, KilledWorker, as_completed, get_worker
 
 from gpal.errors import GpalError, InputError
-from gpal.learning.pool import LabelledPool
+from gpal.learning.pool import AnyPool
 from gpal.learning.simulation.plan import Curve, Plan
 from gpal.learning.simulation.tasks import Task, divide
 
@@ -14,7 +14,7 @@ CONNECT_SECONDS = 10.0
 WORKER_SECONDS = 60.0  # that a scheduler is given to find its first worker
 
 
-def run(pool: LabelledPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
+def run(pool: AnyPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
     # When the client closes or dies, the scheduler cancels its tasks.
     with _connect(address) as client:
         try:
@@ -46,7 +46,7 @@ def _connect(address: str) -> Client:
         ) from error
 
 
-def _run(task: Task, pool: LabelledPool) -> list[Curve]:
+def _run(task: Task, pool: AnyPool) -> list[Curve]:
     # Dask cannot interrupt a thread: it marks the task as cancelled, and waits for it to end.
     worker = get_worker()
     state = worker.state.tasks[worker.get_current_task()]

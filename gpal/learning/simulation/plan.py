@@ -1,10 +1,11 @@
 """What a simulation is asked to do, and what it gives back."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from gpal.errors import InputError
-from gpal.learning.choice import GP_MODELS, ModelChoice
+from gpal.learning.choice import BASELINES, GP_MODELS, ModelChoice
 from gpal.learning.strategy_names import check_strategy
 
 MAX_REPEATS = 1000
@@ -26,7 +27,7 @@ class Plan:
         if not self.models or not self.strategies:
             raise InputError("A simulation needs at least one model and one strategy.")
         for model in self.models:
-            if model.name not in GP_MODELS:
+            if model.base in BASELINES:
                 raise InputError(
                     f"The model {model.name} cannot pick sentences, so it cannot be simulated. "
                     f"Choose from: {', '.join(GP_MODELS)}."
@@ -77,12 +78,15 @@ class Curve:
     strategy: str
     repeat: int  # from 0
     labels: list[int]  # running totals, the first labels and flagged ones included
-    seconds: list[float]  # likewise
+    seconds: Sequence[float | None]  # likewise; undefined if the targets are not times
     nlpd: list[float | None]
     mae: list[float | None]
     r: list[float | None]
     baseline_nlpd: list[float | None]  # of one log-normal fitted to the same labels; it has no r
     baseline_mae: list[float | None]
+    accuracy: list[float] | None = None  # for a target of class names, in place of the others
+    baseline_accuracy: list[float] | None = None  # of the commonest class
+    correlations: list[list[float]] | None = None  # between several targets, at the last fit
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -17,6 +17,12 @@ class Repeats:
         self.labels: Ints = reduce(np.intersect1d, (np.array(curve.labels) for curve in curves))
         self._steps = [np.searchsorted(curve.labels, self.labels) for curve in curves]
         self.hours = self["seconds"] / 3600
+        self.is_timed = not np.isnan(self.hours).any()
+        self.has_classes = curves[0].accuracy is not None
+        #: What a verdict is judged by.
+        self.loss = 1 - self["accuracy"] if self.has_classes else self["nlpd"]
+        known = [curve.correlations for curve in curves if curve.correlations]
+        self.correlations = np.mean(known, axis=0).tolist() if known else None
 
     def __getitem__(self, field: str) -> Floats:
         """Of shape (repeats, steps); NaN where undefined."""

@@ -6,9 +6,11 @@ import numpy as np
 
 from gpal.errors import InputError
 from gpal.gp.arrays import Ints
-from gpal.learning.pool import LabelledPool
+from gpal.learning.pool import AnyPool
 from gpal.learning.sampling import capped_sample
 from gpal.learning.simulation.plan import Plan
+from gpal.learning.strategy_names import PER_SECOND
+from gpal.learning.targets.pool import TargetPool
 
 TEST_SHARE = 0.1
 MAX_BUDGET = 5000
@@ -25,10 +27,15 @@ class Split:
     seed: int  # for the repeat's fits and tie-breaks
 
 
-def split(pool: LabelledPool, plan: Plan, repeat: int) -> Split:
+def split(pool: AnyPool, plan: Plan, repeat: int) -> Split:
     """Whole groups are held out, in a random order, until they have a tenth of the usable rows."""
+    if isinstance(pool, TargetPool):
+        if plan.initial < 2:
+            raise InputError("A target's scale is learnt from the first labels: start from two.")
+        if PER_SECOND in plan.strategies:
+            raise InputError(f"The strategy {PER_SECOND} needs editing times as its target.")
     rng = np.random.default_rng([plan.seed, repeat])
-    groups, usable = pool.groups, ~pool.flagged
+    groups, usable = pool.sentences.groups, ~pool.flagged
     order = rng.permutation(np.unique(groups[usable]))
     if len(order) < 2:
         raise InputError("A simulation needs usable times for at least two different sources.")

@@ -27,7 +27,10 @@ def summarise(curves: Iterable[Curve]) -> dict[str, Any]:
         labels, hours  the two x axes: the running total, and its mean cost, at each step
         nlpd, mae, r   each {"mean", "low", "high"}, lists along the steps with None for undefined
         baseline       {"nlpd", "mae"}: the constant model's means
+        correlations   between several targets, or None
         verdict        see `verdict.judge`; None for `random`, or if the model has no `random`
+
+    If the targets are not times, `hours` is None. For class names, `accuracy` is the only score.
     """
     found: dict[str, dict[str, dict[int, Curve]]] = defaultdict(lambda: defaultdict(dict))
     for curve in curves:
@@ -55,15 +58,17 @@ def _pair(runs: dict[str, dict[int, Curve]]) -> list[dict[str, Repeats]]:
 
 
 def _means(own: Repeats, paired: Sequence[Repeats]) -> dict[str, Any]:
+    metrics = ("accuracy",) if own.has_classes else Metrics._fields
     return {
         "repeats": len(own),
         "labels": own.labels.tolist(),
-        "hours": own.hours.mean(axis=0).tolist(),
+        "hours": own.hours.mean(axis=0).tolist() if own.is_timed else None,
         **{
             name: _band(_scores(own, name), [_scores(each, name) for each in paired])
-            for name in Metrics._fields
+            for name in metrics
         },
-        "baseline": {name: plain(own[f"baseline_{name}"].mean(axis=0)) for name in ("nlpd", "mae")},
+        "baseline": {name: plain(own[f"baseline_{name}"].mean(axis=0)) for name in metrics[:2]},
+        "correlations": own.correlations,
     }
 
 

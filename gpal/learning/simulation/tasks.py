@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from threadpoolctl import threadpool_limits
 
 from gpal.learning.choice import ModelChoice
-from gpal.learning.pool import LabelledPool
+from gpal.learning.pool import AnyPool
 from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.target_trial import TargetTrial
 from gpal.learning.simulation.trial import Trial
+from gpal.learning.targets.pool import TargetPool
 
 
 @dataclass(frozen=True)
@@ -20,21 +22,26 @@ class Task:
     repeat: int
     strategies: tuple[str, ...]
 
-    def run_here(self, pool: LabelledPool) -> Iterator[Curve]:
+    def run_here(self, pool: AnyPool) -> Iterator[Curve]:
         """The caller has its own threads back whenever it has a curve."""
         with threadpool_limits(1):
-            trial = Trial(pool, self.plan, self.model, self.repeat)
+            trial = self._trial(pool)
         for strategy in self.strategies:
             with threadpool_limits(1):
                 curve = trial.run(strategy)
             yield curve
 
     def run_in_worker(
-        self, pool: LabelledPool, is_cancelled: Callable[[], bool] = lambda: False
+        self, pool: AnyPool, is_cancelled: Callable[[], bool] = lambda: False
     ) -> list[Curve]:
         threadpool_limits(1)  # for good: the limit is shared with tasks in other threads
-        trial = Trial(pool, self.plan, self.model, self.repeat)
+        trial = self._trial(pool)
         return [trial.run(strategy, is_cancelled) for strategy in self.strategies]
+
+    def _trial(self, pool: AnyPool) -> Trial | TargetTrial:
+        if isinstance(pool, TargetPool):
+            return TargetTrial(pool, self.plan, self.model, self.repeat)
+        return Trial(pool, self.plan, self.model, self.repeat)
 
 
 def divide(plan: Plan, workers: int) -> list[Task]:

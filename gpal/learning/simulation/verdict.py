@@ -1,4 +1,4 @@
-"""What a strategy saves against random picks, in labels and in hours, judged by NLPD.
+"""What a strategy saves against random picks, in labels and in hours, judged by NLPD or errors.
 
 Whether it differs is decided by a paired t test on the area between the two curves. How much it
 saves is read off the mean curves, and is only claimed if resampling the repeats keeps its sign.
@@ -18,7 +18,7 @@ FALSE_ALARMS = 0.05  # on each axis, shared between all the comparisons of a run
 _RESAMPLES = 200
 _ROUNDING = 1e-9  # of NLPD
 
-Outcome = Literal["saves", "costs", "ahead", "behind", "noise", "too-few"]
+Outcome = Literal["saves", "costs", "ahead", "behind", "noise", "too-few", "untimed"]
 
 
 class _Finding(NamedTuple):
@@ -31,7 +31,7 @@ class _Finding(NamedTuple):
 
 class _Curves(NamedTuple):
     cost: Floats  # (repeats, steps), in labels or hours
-    nlpd: Floats
+    loss: Floats
 
 
 def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> dic
 
     An axis has `outcome`, and for "saves" and "costs" also `saved` (negative for a cost), its 90%
     interval `low` and `high`, and what `random` needs. "ahead" and "behind" mean that the curves
-    differ but the amount is within noise; the others are "noise" and "too-few".
+    differ but the amount is within noise; the others are "noise", "too-few" and "untimed".
     """
     if len(own) < MIN_REPEATS:
         labels = hours = _Finding("too-few")
@@ -48,9 +48,9 @@ def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> dic
         risk = FALSE_ALARMS / comparisons
         pair = own, random
         counts = np.broadcast_to(own.labels, own.hours.shape).astype(float)
-        labels = _compare(_Curves(counts, own["nlpd"]), _Curves(counts, random["nlpd"]), risk)
-        ours, theirs = (_Curves(each.hours, each["nlpd"]) for each in pair)
-        hours = _compare(ours, theirs, risk)
+        labels = _compare(_Curves(counts, own.loss), _Curves(counts, random.loss), risk)
+        ours, theirs = (_Curves(each.hours, each.loss) for each in pair)
+        hours = _compare(ours, theirs, risk) if own.is_timed else _Finding("untimed")
         text = _words(strategy, len(own), labels, hours)
     return {"text": text, "labels": labels._asdict(), "hours": hours._asdict()}
 
@@ -63,7 +63,7 @@ def _compare(own: _Curves, random: _Curves, risk: float) -> _Finding:
         return _Finding("noise")
 
     def needs(rows: Ints) -> Floats:
-        return _needed(*(_Curves(each.cost[rows], each.nlpd[rows]) for each in (own, random)))
+        return _needed(*(_Curves(each.cost[rows], each.loss[rows]) for each in (own, random)))
 
     ours, theirs = needs(np.arange(repeats))
     resamples = np.random.default_rng(0).integers(repeats, size=(_RESAMPLES, repeats))
@@ -80,7 +80,7 @@ def _lead(own: _Curves, random: _Curves, repeat: int) -> float:
     """How far below random's the curve lies on average, over the costs that both reach."""
     costs = own.cost[repeat], random.cost[repeat]
     grid = np.linspace(costs[0][0], min(cost[-1] for cost in costs), len(costs[0]))
-    ours, theirs = (np.interp(grid, each.cost[repeat], each.nlpd[repeat]) for each in (own, random))
+    ours, theirs = (np.interp(grid, each.cost[repeat], each.loss[repeat]) for each in (own, random))
     return float((theirs - ours).mean())
 
 
@@ -89,13 +89,17 @@ def _needed(*curves: _Curves) -> Floats:
 
     The mean curves are first made monotone, so that a lucky dip does not count as arriving.
     """
-    falling = [isotonic_regression(c.nlpd.mean(axis=0), increasing=False).x for c in curves]
-    target = max(nlpd[-1] for nlpd in falling)
-    steps = (np.argmax(nlpd <= target) for nlpd in falling)
+    falling = [isotonic_regression(c.loss.mean(axis=0), increasing=False).x for c in curves]
+    target = max(loss[-1] for loss in falling)
+    steps = (np.argmax(loss <= target) for loss in falling)
     return np.array([c.cost[:, step].mean() for c, step in zip(curves, steps, strict=True)])
 
 
 def _words(strategy: str, repeats: int, labels: _Finding, hours: _Finding) -> str:
+    start = f"Over {repeats} repeats, to predict as well as random, {strategy} "
+    start += _clause(labels, "labels", 1, 0)
+    if hours.outcome == "untimed":
+        return f"{start}."
     if labels.outcome == hours.outcome == "noise":
         return (
             f"Over {repeats} repeats, the difference between {strategy} and random is within "
@@ -103,10 +107,7 @@ def _words(strategy: str, repeats: int, labels: _Finding, hours: _Finding) -> st
         )
     in_minutes = hours.random is not None and hours.random < 1
     time = _clause(hours, "minutes", 60, 0) if in_minutes else _clause(hours, "hours", 1, 1)
-    return (
-        f"Over {repeats} repeats, to predict as well as random, {strategy} "
-        f"{_clause(labels, 'labels', 1, 0)}. It {time}."
-    )
+    return f"{start}. It {time}."
 
 
 def _clause(finding: _Finding, unit: str, scale: float, digits: int) -> str:

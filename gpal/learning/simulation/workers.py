@@ -13,14 +13,14 @@ import joblib
 
 from gpal.errors import InputError
 from gpal.extras import require
-from gpal.learning.pool import LabelledPool
+from gpal.learning.pool import AnyPool
 from gpal.learning.simulation.plan import Curve, Plan
 from gpal.learning.simulation.splitting import split
 from gpal.learning.simulation.tasks import divide
 
 
 def simulate(
-    pool: LabelledPool, plan: Plan, *, jobs: int = -1, scheduler: str | None = None
+    pool: AnyPool, plan: Plan, *, jobs: int = -1, scheduler: str | None = None
 ) -> Generator[Curve, None, None]:
     """The plan's curves, as they are finished. Closing the generator stops the workers.
 
@@ -38,14 +38,14 @@ def simulate(
     return _on_cores(pool, plan, workers)
 
 
-def _on_cluster(pool: LabelledPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
+def _on_cluster(pool: AnyPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
     require("cluster", "Running on a scheduler")
     from gpal.learning.simulation import cluster
 
     return cluster.run(pool, plan, address)
 
 
-def _on_cores(pool: LabelledPool, plan: Plan, workers: int) -> Generator[Curve, None, None]:
+def _on_cores(pool: AnyPool, plan: Plan, workers: int) -> Generator[Curve, None, None]:
     watched, lifeline = Pipe(duplex=False)
     parallel = joblib.Parallel(
         workers,

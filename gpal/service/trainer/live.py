@@ -45,6 +45,8 @@ class LiveModel:
     def learn(self, training: Sequence[Entry]) -> None:
         """Appends new labels. A revised or excluded one undoes the factor back to its row."""
         kept = ledger.shared_prefix(self._taught, training)
+        if kept < self.learner.summarised:
+            kept = 0
         self.learner.truncate(kept)
         if new := training[kept:]:
             self.learner.teach(ledger.inputs(new, self.encodings), ledger.rates(new))

@@ -62,7 +62,7 @@ class Reports:
     def _curves(self, live: LiveModel, labels: Ledger) -> Json:
         return {
             "curves": self._scorer.curves(live, labels),
-            "team": summarise(live.learner.posterior, ledger.rates(labels.training)),
+            "team": summarise(live.learner.posterior, ledger.translators(labels.training)),
         }
 
     def _remaining(self, live: LiveModel, _: Ledger) -> Json:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
+from gpal.gp import nystrom
 from gpal.gp.posterior import Posterior, condition
 from gpal.gp.predictive import Predictive
 from gpal.learning import curves, metrics, recipes
@@ -39,7 +40,7 @@ class Scorer:
         training, evaluation = labels.training, labels.evaluation
         if len(training) < FIRST_POINT or not evaluation:
             return None
-        sizes = _sizes(len(training))
+        sizes = _sizes(training, live.model)
         model, groups = self._predict(live, labels, sizes), ledger.segment_ids(evaluation)
         baseline = curves.baseline_prefixes(ledger.rates(training), len(evaluation), sizes)
         rates = ledger.rates(evaluation)
@@ -106,11 +107,15 @@ class Scorer:
         return condition(gp, ledger.inputs(seen, encodings), ledger.rates(seen)), encodings
 
 
-def _sizes(labels: int) -> list[int]:
-    sizes = [FIRST_POINT]
+def _sizes(training: Sequence[Entry], live: Model) -> list[int]:
+    """A summary has no prefixes, so where labels are summarised only the present is a point."""
+    sizes, labels = [FIRST_POINT], len(training)
     while sizes[-1] < labels:
         sizes.append(min(labels, max(sizes[-1] + 1, int(sizes[-1] * _SPACING))))
-    return sizes
+    if labels <= nystrom.EXACT_LABELS:
+        return sizes
+    past = min(nystrom.EXACT_LABELS, len(ledger.up_to(training, live.last_label_id)) - 1)
+    return [*(size for size in sizes if size <= past), labels]
 
 
 def _plain(bands: metrics.Metrics[metrics.Band]) -> Json:

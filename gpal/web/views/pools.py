@@ -13,11 +13,20 @@ from gpal.web.views.settings import ask_languages
 
 _PROJECT, _SAMPLE = "This project's labels", "The sample (synthetic times)"
 _TABLE, _SHARED_TASK = "A table", "Shared-task files"
+_ANY_TEXT = "Any text and targets"
 
 
-def ask_pool(project: Project | None, *, own_first: bool) -> PoolRequest | None:
+def ask_pool(
+    project: Project | None, *, own_first: bool, any_text: bool = False
+) -> PoolRequest | None:
     """None until there is one that is worth trying."""
-    kinds = [*([_PROJECT] if project else []), _SAMPLE, _TABLE, _SHARED_TASK]
+    kinds = [
+        *([_PROJECT] if project else []),
+        _SAMPLE,
+        _TABLE,
+        _SHARED_TASK,
+        *[_ANY_TEXT] * any_text,
+    ]
     first = kinds.index(_PROJECT if project and own_first else _SAMPLE)
     kind = st.radio("Sentences with known times", kinds, first, horizontal=True)
     with st.container(), plain.errors_shown():
@@ -25,6 +34,8 @@ def ask_pool(project: Project | None, *, own_first: bool) -> PoolRequest | None:
             return _ask_table()
         if kind == _SHARED_TASK:
             return _ask_shared_task()
+        if kind == _ANY_TEXT:
+            return _ask_any_text()
         st.session_state.pop("pool", None)
         if project and kind == _PROJECT:
             plain.text(f"Every time in “{project.name}” that is not flagged or excluded.", "muted")
@@ -49,6 +60,25 @@ def _ask_table() -> PoolRequest | None:
         return None
     table = _read([file], milliseconds=False)
     return _checked([file], table, choose_columns(table, file.file_id), milliseconds=False)
+
+
+def _ask_any_text() -> PoolRequest | None:
+    file = st.file_uploader("Table")
+    plain.text(
+        "Learn something other than editing times: one or more columns of numbers, or one of class "
+        "names, from a column of texts or bracketed trees. A second text makes pairs.",
+        "muted",
+    )
+    if file is None:
+        return None
+    table = _read([file], milliseconds=False)
+    left, right = st.columns(2)
+    texts = left.multiselect("Text", table.headers, max_selections=2, key=f"text {file.file_id}")
+    targets = right.multiselect("Targets", table.headers, key=f"targets {file.file_id}")
+    if not (texts and targets):
+        return None
+    plain.text(uploads.describe_targets(table, texts, targets), "muted")
+    return PoolRequest("files", None, _uploads([file]), texts=texts, targets=targets)
 
 
 def _ask_shared_task() -> PoolRequest | None:

@@ -42,7 +42,7 @@ def show_simulate() -> None:
 
 
 def _ask_plan() -> None:
-    pool = ask_pool(session.current_project(), own_first=False)
+    pool = ask_pool(session.current_project(), own_first=False, any_text=True)
     left, right = st.columns(2, border=True)
     with left:
         strategies = ask_strategies([UNCERTAINTY, "variance-reduction", RANDOM])
@@ -67,7 +67,12 @@ def _ask_plan() -> None:
 def _offer_results(job: Job) -> None:
     applying, downloading = st.columns([3, 1], border=True)
     with applying:
-        _offer_setting(job)
+        if job.params["pool"]["targets"]:
+            frame.section(
+                "Use the model", "gpal predict takes the same columns, and a file to fill."
+            )
+        else:
+            _offer_setting(job)
     with downloading:
         frame.section("The curves", "A row for each step of each repeat.")
         name = f"simulation-{job.id}.csv"

@@ -6,7 +6,7 @@ from gpal.service import Project, projects
 from gpal.service.team import Member, TeamReport, team_report
 from gpal.web.chart import show_chart
 from gpal.web.runtime import database
-from gpal.web.team_figures import similarity_map, speed_intervals
+from gpal.web.team_figures import correlation_map, speed_intervals
 from gpal.web.views import frame, plain
 from gpal.web.views.wording import count, duration
 
@@ -57,7 +57,9 @@ def _show_work(project: Project, report: TeamReport) -> None:
             "How far two people find the same sentences slow, whatever their speed: 1 is exactly "
             f"alike. {report.similarity.note or ''}",
         )
-        figure = similarity_map(report.similarity, project.slug)
+        figure = correlation_map(
+            report.similarity.names, report.similarity.correlations, project.slug
+        )
         show_chart(figure, key="similarity", label="Similarity between translators")
 
 

@@ -60,7 +60,7 @@ def test_splits_keep_groups_together_and_differ_by_seed_and_repeat():
     pool = replace(synthetic_pool(200), flagged=np.arange(200) % 20 == 0)
     splits = [split(pool, small_plan(seed=seed), repeat) for seed in (0, 1) for repeat in (0, 1)]
     for parts in splits:
-        assert not set(pool.groups[parts.train]) & set(pool.groups[parts.test])
+        assert not set(pool.sentences.groups[parts.train]) & set(pool.sentences.groups[parts.test])
         assert len(parts.test) in (19, 20) and not pool.flagged[parts.test].any()
     assert len({tuple(parts.test) for parts in splits}) == 4
 

@@ -12,7 +12,6 @@ import pytest
 from distributed import Client, LocalCluster
 
 from gpal.errors import InputError
-from gpal.learning import simulation
 from gpal.learning.simulation import cluster
 from gpal.learning.simulation.workers import simulate
 from tests.learning.simulation.pools import LONG, small_plan, synthetic_pool
@@ -137,7 +136,5 @@ def test_a_scheduler_without_workers_says_so(monkeypatch):
 
 def test_without_dask_the_message_has_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, cluster.__name__)
-    monkeypatch.delattr(simulation, "cluster")
-    with pytest.raises(InputError, match=r'pip install "dask\[distributed\]"'):
+    with pytest.raises(InputError, match=r"pip install 'gpal\[cluster\]'"):
         simulate(synthetic_pool(), small_plan(), scheduler="")

@@ -1,0 +1,1 @@
+"""Regression and classification of any text, with targets other than editing times."""

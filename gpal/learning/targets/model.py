@@ -1,0 +1,131 @@
+"""A named model's kernel, under a multi-task GP with a task for each target or class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpal.errors import InputError
+from gpal.gp.arrays import Floats
+from gpal.gp.inputs import Inputs
+from gpal.gp.kernels import Kernel
+from gpal.gp.multitask import LowRank, MultiTaskGP
+from gpal.gp.parameters import Parameter
+from gpal.gp.predictive import Predictive
+from gpal.gp.warps import Identity
+from gpal.learning import recipes
+from gpal.learning.choice import ModelChoice
+from gpal.learning.encoding import Encoder
+from gpal.learning.recipes.named import fit_as_it_is
+from gpal.learning.recipes.parts import named_warp
+from gpal.learning.sampling import capped_sample
+from gpal.learning.standardising import standardised
+from gpal.learning.targets.pool import TargetPool
+
+USUAL_RANK = 3
+#: An end of a target's range is its limit if so large a share of the labels sit exactly there.
+_AT_A_LIMIT = 0.05
+_QUANTILES = (np.arange(200) + 0.5) / 200
+
+
+@dataclass(frozen=True, eq=False)
+class Limited(Predictive):
+    """Point predictions and quantiles stay within a scale's ends. The density is left as it is."""
+
+    limits: tuple[float, float]
+
+    def median(self) -> Floats:
+        return super().median().clip(*self.limits)
+
+    def quantile(self, probability: ArrayLike) -> Floats:
+        return super().quantile(probability).clip(*self.limits)
+
+    def mean(self) -> Floats:
+        if np.isinf(self.limits).all():
+            return super().mean()
+        mean: Floats = sum(map(self.quantile, _QUANTILES), np.zeros(())) / len(_QUANTILES)
+        return mean
+
+
+@dataclass(frozen=True, eq=False)
+class TargetModel:
+    choice: ModelChoice
+    encoder: Encoder
+    gp: MultiTaskGP
+
+    @classmethod
+    def start(cls, choice: ModelChoice, encoder: Encoder, inputs: Inputs, pool: TargetPool) -> Self:
+        """At starting values that split each standardised target evenly into signal and noise."""
+        if pool.has_classes and (choice.warp not in (None, "none") or choice.rank):
+            raise InputError("A target of class names has no warp or rank to choose.")
+        kernel = recipes.build(choice, encoder).kernel
+        count, signal = len(pool.names), 0.5 / _spread(kernel, inputs)
+        if pool.has_classes:  # one against the rest, with the same hyperparameters for all
+            between, noise = _alike(count, signal), _alike(count, 0.2)
+            gp = MultiTaskGP(kernel, between, noise, (Identity(),) * count, _means(count))
+            return cls(choice, encoder, gp)
+        rank = min(count - 1, USUAL_RANK if choice.rank is None else choice.rank)
+        warps = []
+        for name, labels in zip(pool.names, pool.values.T, strict=True):
+            if "log" in (choice.warp or "") and labels.min() <= 0:
+                raise InputError(
+                    f"A log warp needs positive targets; “{name}” has {labels.min():g}."
+                )
+            warps.append(standardised(named_warp(choice.warp or "none", priors=True), labels))
+        between, noise = _correlated(count, rank, signal), _correlated(count, rank, 0.5)
+        return cls(
+            choice, encoder, MultiTaskGP(kernel, between, noise, tuple(warps), _means(count))
+        )
+
+    def fitted(self, inputs: Inputs, pool: TargetPool, seed: int) -> Self:
+        return replace(self, gp=fit_as_it_is(self.choice, self.gp, inputs, pool.values, seed))
+
+    def predict(
+        self, inputs: Inputs, pool: TargetPool, new: Inputs, sizes: Sequence[int]
+    ) -> list[Predictive]:
+        """For each target, of shape (sizes, new): given the first k of `pool`, for each k."""
+        found = self.gp.predict(inputs, pool.values, new, sizes)
+        if pool.has_classes:
+            return found
+        limits = map(_limits, pool.values[: min(sizes)].T)
+        return [Limited(**vars(each), limits=own) for each, own in zip(found, limits, strict=True)]
+
+    def correlations(self) -> Floats:
+        """Between the parts of the targets that the text explains."""
+        between = self.gp.between.matrix()
+        correlations: Floats = between / np.sqrt(np.outer(between.diagonal(), between.diagonal()))
+        return correlations
+
+
+def _spread(kernel: Kernel, inputs: Inputs) -> float:
+    """The prior variance across some texts, to which a level adds nothing."""
+    sample = inputs.take(capped_sample(len(inputs), 100, seed=0))
+    matrix = kernel(sample, sample)
+    return max(float(matrix.diagonal().mean() - matrix.mean()), 0.01)
+
+
+def _alike(count: int, variance: float) -> LowRank:
+    return LowRank(Parameter.real(np.zeros((count, 0))), Parameter.log_normal(variance))
+
+
+def _correlated(count: int, rank: int, variance: float) -> LowRank:
+    """The loadings start off zero, where their gradient is zero too."""
+    width = np.sqrt(variance / 2 / max(rank, 1))
+    start = np.random.default_rng(0).normal(0, width / 2, (count, rank))
+    loadings = Parameter.normal(np.zeros((count, rank)), 2 * width).at(start)
+    return LowRank(loadings, Parameter.log_normal(np.full(count, variance / (2 if rank else 1))))
+
+
+def _means(count: int) -> Parameter:
+    return Parameter.real(np.zeros(count), fixed=True)
+
+
+def _limits(labels: Floats) -> tuple[float, float]:
+    enough = max(_AT_A_LIMIT * len(labels), 3)
+    low, high = (
+        float(end) if (labels == end).sum() >= enough else beyond
+        for end, beyond in ((labels.min(), -np.inf), (labels.max(), np.inf))
+    )
+    return low, high

@@ -152,3 +152,31 @@ def test_settings_choose_a_projects_strategy_and_model(server, new_context):
     expect(page.get_by_role("radio", name=re.compile("^per-second"))).to_be_checked()
     tick(page, "Advanced")
     expect(page.get_by_role("combobox", name="Features")).to_have_value("text")
+
+
+def pick(page, label, *options):
+    box = page.get_by_test_id("stMultiSelect").filter(has=page.get_by_text(label, exact=True))
+    for option in options:
+        box.get_by_role("combobox").click()
+        box.get_by_role("combobox").fill(option[:6])
+        page.get_by_role("option", name=option, exact=True).click()
+        page.keyboard.press("Escape")
+        settle(page)
+
+
+def test_any_text_is_simulated_with_a_string_kernel_and_a_heat_map(server, new_context):
+    page = sign_in(new_context(), server.manager_link)
+    go_to(page, "Simulate")
+    tick(page, "Any text and targets")
+    rows = [f"{mt}\t{len(mt)}\t{-seconds}" for _, mt, seconds in labelled_rows()]
+    pick_file(page, ("lines.tsv", "\n".join(["line\tlength\t<b>x</b>", *rows]).encode()))
+    pick(page, "Text", "line")
+    pick(page, "Targets", "length", "<b>x</b>")
+    expect(page.get_by_text("Reads “line” as text, and learns numbers.")).to_be_visible()
+    tick(page, "Advanced")
+    pick(page, "Kernels on the text", "string")
+    start(page, Repeats=1)
+    expect(chart(page, "correlations")).to_contain_text("<b>x</b>", timeout=PATIENCE * 1000)
+    assert chart(page, "correlations").evaluate("(plot) => plot.data[0].z[0][1]") < 0
+    expect(page.get_by_text("default+string with").first).to_be_visible()
+    expect(page.get_by_role("columnheader", name="Time")).to_have_count(0)

@@ -8,8 +8,9 @@ import pytest
 
 from gpal.errors import InputError
 from gpal.formats import Record
+from gpal.gp import nystrom
 from gpal.gp.posterior import condition
-from gpal.learning import metrics, recipes
+from gpal.learning import learner, metrics, recipes
 from gpal.learning.choice import ModelChoice
 from gpal.learning.strategy_names import STRATEGIES
 from gpal.service import claims, projects, review
@@ -20,6 +21,7 @@ from gpal.service.trainer.project import MIN_QUEUE, ProjectTrainer
 from gpal.store import claims as stored
 from gpal.store import labels, models
 from gpal.store.schema import Claim, Pick
+from tests import texts
 from tests.projects import exported, make_project, sentence_pairs, submit
 from tests.server import wait_for
 from tests.service.audit import audit_picks
@@ -229,3 +231,34 @@ def test_a_live_project_follows_a_change_of_model(db, project):
     assert recipes.choice_of(history(db, project)[-1].spec).kernel == "se"
     assert audit_picks(db, project) == 11
     assert_honest_curves(db, project)
+
+
+def test_a_live_project_picks_and_learns_with_a_tree_kernel(db):
+    project = make_project(db, texts.records(80, timed=False), source_lang="en", target_lang="en")
+    projects.set_model(db, project, ModelChoice("sasstk+string"))
+    work(db, project, trainer_for(db, project), 20)
+    work(db, project, trainer_for(db, project), 4)
+    assert audit_picks(db, project) >= 8
+    assert history(db, project)[-1].spec["choice"]["name"] == "sasstk+string"
+    assert_honest_curves(db, project)
+
+
+def test_past_the_exact_limit_a_project_goes_on_learning(db, project, monkeypatch):
+    monkeypatch.setattr(nystrom, "EXACT_LABELS", 15)
+    monkeypatch.setattr(learner, "_RECENT_LABELS", 2)
+    trainer = trainer_for(db, project)
+    work(db, project, trainer, 24)
+    work(db, project, trainer, 16, "Ben")
+    status = project_status(db, project)
+    assert status.trained_on == 30 and status.curves["labels"] == [*range(5, 16), 30]
+    drawn = status.curves["model"]["nlpd"]["value"][-1]
+    assert drawn == pytest.approx(from_scratch(db, project, 30).nlpd, abs=0.05)
+
+    with db.read() as tx:
+        first = next(
+            x for x in labels.changed_since(tx, project.id, -1) if not x.segment.evaluation
+        )
+    review.exclude(db, project, first.id)
+    trainer.step(final=True)
+    assert project_status(db, project).trained_on == 29
+    assert len(queue(db, project)) >= MIN_QUEUE

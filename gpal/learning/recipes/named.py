@@ -114,6 +114,8 @@ def fit_as_it_is(
     sample = inputs.take(rows), labels[rows]
 
     def fit_base(base: Fitted) -> Fitted:
+        if choice.parts and not (choice.ard or recipe.restarts):
+            return base  # its priors are start enough
         return fit_dense(base, *sample, ard=bool(choice.ard), restarts=recipe.restarts, seed=seed)
 
     return texts.fit_in_stages(model, *sample, fit_base, seed)

@@ -1,0 +1,110 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests import texts
+from tests.projects import sentence_pairs
+
+HEADERS = ["id", "Line", "tree", "wet", "dry", "kind"]
+
+
+def write(name, rows, **dialect):
+    with Path(name).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+
+
+def read(name):
+    return list(csv.DictReader(Path(name).read_text("utf-8-sig").splitlines()))
+
+
+@pytest.fixture
+def rows(gpal):
+    """Two targets that mirror each other, and a class, all told by the word "boat"."""
+    rng, made = np.random.default_rng(0), []
+    for number, (_, line) in enumerate(sentence_pairs(90)):
+        wet = 40 * ("boat" in line)
+        noisy = max(0, round(wet + rng.normal(0, 4), 1)), round(100 - wet + rng.normal(0, 4), 1)
+        made.append([number, line, texts.tree_for(line), *noisy, "sea" if wet else "land"])
+    write("all.csv", [HEADERS, *made])
+    return made
+
+
+def test_several_targets_are_scored_and_their_correlation_learnt(gpal, rows):
+    command = "evaluate all.csv --text line --target wet dry --model string --folds 3 --jobs 1"
+    result = gpal(f"{command} --json")
+    assert list(result) == ["nlpd", "mae", "r", "coverage80", "targets", "correlations"]
+    assert result["r"] == pytest.approx(np.mean([t["r"] for t in result["targets"].values()]))
+    assert result["r"] > 0.8 and result["correlations"][0][1] < -0.8
+    assert gpal(f"{command} --rank 0 --json")["correlations"] == [[1, 0], [0, 1]]
+
+    commas = [[str(cell).replace(".", ",") for cell in row[3:5]] + row[1:2] for row in rows]
+    write("all.csv", [["Scores"], [], ["WET", "Dry", "LINE"], *commas], delimiter=";")
+    assert gpal(f"{command} --json")["mae"] == pytest.approx(result["mae"])
+
+
+def test_class_names_are_scored_by_accuracy_from_text_or_trees(gpal, rows):
+    for options in ("--text line", "--text tree --model ptk", "--text line --text tree"):
+        result = gpal(f"evaluate all.csv {options} --target kind --folds 2 --jobs 1 --json")
+        assert list(result) == ["accuracy"] and result["accuracy"] > 0.75
+
+
+def test_predict_fills_every_row_in_order(gpal, rows):
+    write("new.csv", [["line", "note"], ["boat red boat", "=1"], ["", "empty"], ["red lamp", ""]])
+    command = "predict new.csv --train all.csv --text line --model string --out out.csv --target"
+    assert gpal(f"{command} wet --json") == {"rows": 3, "predicted": 2}
+    wet, empty, dry = read("out.csv")
+    assert list(wet) == ["line", "note", "median", "mean", "q10", "q90"]
+    assert float(wet["median"]) > 30 and (empty["note"], empty["median"]) == ("empty", "")
+    assert float(dry["q10"]) == 0 < float(dry["mean"]) < 15  # the scale ends at zero
+
+    write("new.csv", [["line"], ["boat, red boat"], ["red lamp"]])
+    gpal(f"{command} kind")
+    assert [row["class"] for row in read("out.csv")] == ["sea", "land"]
+
+
+@pytest.mark.parametrize(("target", "score"), [("wet dry", "r"), ("kind", "accuracy")])
+def test_simulate_draws_curves_with_no_hours(gpal, rows, target, score):
+    plan = "--strategy random uncertainty --initial 8 --budget 41 --batch 3 --repeats 3 --jobs 1"
+    command = f"simulate --text line --target {target} all.csv --model string {plan} --out c.csv"
+    best = gpal(f"{command} --json")["results"][0]
+    assert best[score] > 0.7 and best["hours"] is None and "hours" not in best["verdict"]
+    curves = read("c.csv")
+    assert [int(row["labels"]) for row in curves] == [*range(8, 42, 3)] * 6
+    assert len({(row["repeat"], row[score]) for row in curves if row["labels"] == "8"}) == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ("--text line", "--text and --target go together"),
+        ("--text nope --target wet", "has no column “nope”"),
+        ("--text line --target wet kind", "“kind” holds class names, so it must be the only"),
+        ("--text line --target line", "named twice"),
+        ("--text line --target wet --warp log", "“wet” has 0"),
+        ("--text line --target wet --model pair-string", "compares two texts"),
+        ("--text line --target dry", "line 6: “12 or so” under “dry”"),
+        ("--text tree --target wet", "line 4, column “tree”: the tree cannot be read"),
+    ],
+)
+def test_bad_input_is_named(gpal, rows, options, reason):
+    rows[4][4], rows[2][2] = "12 or so", "(S (N x)"
+    write("all.csv", [HEADERS, *rows])
+    assert reason in gpal(f"evaluate all.csv {options} --jobs 1", fails=True)
+
+
+def test_tree_models_serve_times_too(gpal):
+    rows = [(r.source, r.mt, r.seconds, r.source_tree, r.mt_tree) for r in texts.records(40)]
+    headers = "source", "mt", "seconds", "source_tree", "mt_tree"
+    write("pool.csv", [headers, *rows])
+    write("bare.csv", [row[:2] for row in [headers, *rows]])
+    assert gpal("quote pool.csv --train pool.csv --model default+ptk --json")["seconds"] == (
+        pytest.approx(sum(row[2] for row in rows), rel=0.2)
+    )
+    refusal = gpal("predict bare.csv --train pool.csv --model sstk --out x.csv", fails=True)
+    assert "reads the source's trees, and bare.csv has none" in refusal
+
+    write("pool.csv", [headers, *rows[:2], (*rows[2][:4], "(S " * 500)])
+    refusal = gpal("import pool.csv --project P", fails=True)
+    assert "line 4, column “mt_tree”" in refusal and "200 levels deep" in refusal

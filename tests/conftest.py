@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from gpal.service import Database
+from tests import postgres
 from tests.server import Server
 
 # Tests run side by side; threads within each would only get in one another's way.
@@ -13,6 +14,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 os.environ.setdefault("NUMBA_NUM_THREADS", "2")
 
+ON_BOTH_DATABASES = "store", "service", "faults"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -45,9 +47,33 @@ def chromium_path():
     return skip_outside_ci("there is no Chromium on PATH")
 
 
+def pytest_generate_tests(metafunc):
+    if "db" in metafunc.fixturenames and metafunc.definition.path.parent.name in ON_BOTH_DATABASES:
+        metafunc.parametrize("database_kind", ["sqlite", "postgres"])
+
+
+@pytest.fixture(scope="session")
+def postgres_programs():
+    return postgres.programs() or skip_outside_ci("PostgreSQL is not installed")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(postgres_programs):
+    with postgres.Postgres() as running:
+        yield running
+
+
 @pytest.fixture
-def db(tmp_path):
-    database = Database(str(tmp_path / "gpal.sqlite"))
+def database_kind():
+    return "sqlite"
+
+
+@pytest.fixture
+def db(tmp_path, database_kind, request):
+    if database_kind == "postgres":
+        database = Database(request.getfixturevalue("postgres_server").new_database())
+    else:
+        database = Database(str(tmp_path / "gpal.sqlite"))
     yield database
     database.close()
 

@@ -38,9 +38,9 @@ def free_port():
 class Server:
     """`db` is the test's own connection to the server's database."""
 
-    def __init__(self, folder: Path, db: Database | None = None):
+    def __init__(self, folder: Path, db: Database | None = None, *options):
         self.db = db or Database(str(folder / "gpal.sqlite"))
-        self.port = free_port()
+        self.port, self.options = free_port(), options
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / f"server-{self.port}.log"
         self.process = None
@@ -54,7 +54,7 @@ class Server:
 
     def command(self):
         serve = ["serve", "--no-browser", "--port", str(self.port), "--db", self.db.url]
-        return [sys.executable, "-m", "gpal", *serve]
+        return [sys.executable, "-m", "gpal", *serve, *self.options]
 
     def start(self):
         with self.log.open("a") as log:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gpal.cli import lab, projects, quotes, serving
+from gpal.cli import keeping, lab, projects, quotes, serving
 from gpal.cli.options import ListsCommand
 from gpal.errors import GpalError
 
@@ -16,6 +16,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("serve")(serving.serve)
+app.command("train")(serving.train)
+app.command("backup")(keeping.backup)
+app.command("restore")(keeping.restore)
 app.command("import")(projects.import_)
 app.command("invite")(projects.invite)
 app.command("status")(projects.status)

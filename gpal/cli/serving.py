@@ -1,7 +1,9 @@
-"""The command that runs the app."""
+"""The commands that run until they are stopped."""
 
 import os
 import socket
+import time
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Option
@@ -10,12 +12,19 @@ from gpal.cli.options import Db
 from gpal.errors import InputError
 from gpal.paths import APP_DIR
 from gpal.service import Database
+from gpal.service.processes import Supervisor
 
 
 def serve(
     host: Annotated[str, Option(help="0.0.0.0 opens it to your network.")] = "127.0.0.1",
     port: Annotated[int, Option(min=1, max=65535)] = 8501,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
+    no_link: Annotated[
+        bool, Option("--no-link", help="Print no sign-in link, so that none reaches a log.")
+    ] = False,
+    no_trainer: Annotated[
+        bool, Option("--no-trainer", help="Leave the training to gpal train.")
+    ] = False,
     db: Db = None,
 ) -> None:
     """Run the app, and print the manager's sign-in link."""
@@ -23,7 +32,22 @@ def serve(
 
     _check_free(host, port)
     os.environ["GPAL_DB"] = Database(db).url
-    launch(APP_DIR / "app.py", host, port, open_browser=not no_browser)
+    launch(
+        APP_DIR / "app.py",
+        host,
+        port,
+        open_browser=not no_browser,
+        link=not no_link,
+        trainer=not no_trainer,
+    )
+
+
+def train(db: Db = None) -> None:
+    """Run the trainer on its own. If another has the database, this one stands by."""
+    with Supervisor(Database(db)), suppress(KeyboardInterrupt):
+        print("The trainer is running. Press Ctrl+C to stop it.", flush=True)
+        while True:
+            time.sleep(60)
 
 
 def _check_free(host: str, port: int) -> None:

@@ -1,6 +1,7 @@
 """What people do with gpal. The pages, the routes and the command line all come through here."""
 
+from gpal.store import backups
 from gpal.store.database import Database
 from gpal.store.schema import Job, Link, Project, Role
 
-__all__ = ["Database", "Job", "Link", "Project", "Role"]
+__all__ = ["Database", "Job", "Link", "Project", "Role", "backups"]

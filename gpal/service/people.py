@@ -73,12 +73,16 @@ def invite(
     return _issue(db, link, address)
 
 
-def announce(db: Database, address: str) -> Invitation:
-    """Notes where a starting server listens, and makes the manager's link that it prints."""
+def note_address(db: Database, address: str) -> None:
+    """Where a starting server listens."""
     with db.write() as tx:
         stored.set_setting(tx, "listening", {"address": address})
+
+
+def printed_link(db: Database, address: str) -> str:
+    """The manager's link that a starting server prints."""
     expires_at = time.time() + PRINTED_LINK_SECONDS
-    return _issue(db, Link(name="Manager", role="manager", expires_at=expires_at), address)
+    return _issue(db, Link(name="Manager", role="manager", expires_at=expires_at), address).link
 
 
 def list_links(db: Database, project: Project | None) -> list[Link]:

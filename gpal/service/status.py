@@ -16,7 +16,7 @@ METRICS = ("nlpd", "mae", "r")
 ENOUGH_EVALUATION = 20
 #: A trainer that has been silent for this many seconds is down.
 TRAINER_SILENCE = 8.0
-#: An exact GP's memory grows with the square of its labels, so it learns from the first so many.
+#: The trainer keeps each label's features in memory, so it learns from the first so many.
 MAX_TRAINING_LABELS = 50_000
 
 

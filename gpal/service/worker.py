@@ -6,6 +6,7 @@ import signal
 import sys
 from pkgutil import resolve_name
 
+from gpal.errors import GpalError
 from gpal.service import jobs
 from gpal.service.processes import end_with_parent
 from gpal.store.database import Database
@@ -24,13 +25,18 @@ def main(role: str, job_id: str = "") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, and we end with it
     logging.basicConfig(format=f"gpal {role}: %(message)s")
     if hasattr(os, "nice"):
-        os.nice(5)  # the web server comes first, then the trainer, then its fits
+        # The web server comes first, then the trainer, then its fits, and jobs last.
+        os.nice(15 if role == "job" else 5)
     if role == "fit":
         resolve_name("gpal.service.trainer.fitting:fit_on_request")()
         return
     end_with_parent()
     if role == "trainer":
-        resolve_name("gpal.service.trainer:train_forever")(Database())
+        try:
+            resolve_name("gpal.service.trainer:train")(Database())
+        except GpalError as error:
+            logging.error("%s", error)
+        os._exit(1)  # its threads must not go on without the lock; the supervisor starts another
     else:
         job = jobs.Running(Database(), int(job_id))
         jobs.run(job, lambda job: resolve_name(JOBS[job.kind])(job))  # alive while it loads

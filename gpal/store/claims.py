@@ -39,7 +39,9 @@ def overdue(tx: Transaction, project_id: int, now: float) -> Sequence[Claim]:
 
 
 def extend_open(tx: Transaction, until: float) -> None:
-    tx.execute(update(Claim).where(Claim.state == "open").values(expires_at=until))
+    """One that another server is changing needs no help, and waiting for it could deadlock."""
+    unlocked = select(Claim.id).where(Claim.state == "open").with_for_update(skip_locked=True)
+    tx.execute(update(Claim).where(Claim.id.in_(unlocked)).values(expires_at=until))
 
 
 def made_since(tx: Transaction, project_id: int, since: float) -> int:

@@ -2,117 +2,98 @@
 
 import os
 import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, exc, make_url
 from sqlalchemy.orm import Session
 
-from gpal.errors import InputError, UnavailableError
+from gpal.errors import ConflictError, InputError, UnavailableError
 from gpal.paths import DATA_DIR
+from gpal.store.backend import BUSY, Backend
 from gpal.store.migrations import upgrade
+from gpal.store.postgres import Postgres
+from gpal.store.sqlite import Sqlite
 
 Transaction = Session
 
-#: How long a writer waits for its turn, in seconds.
-BUSY_TIMEOUT = 10.0
+_POSTGRES = ("postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2")
 
 
 class Database:
     """An open database, migrated to today's schema. Safe to share between threads."""
 
-    def __init__(self, location: str | None = None) -> None:
+    def __init__(self, location: str | None = None, *, create: bool = True) -> None:
         url = _parse(location or os.environ.get("GPAL_DB") or str(DATA_DIR / "gpal.sqlite"))
         self.url = url.render_as_string(hide_password=False)
-        self.path = Path(url.database or "")
-        self._reader = _sqlite_engine(url)
-        self._writer = self._reader.execution_options(writes=True)
-        # SQLite makes rival writers poll with long sleeps; a lock hands over at once.
-        self._turn = threading.Lock()
+        #: Of an SQLite file.
+        self.path = Path(str(url.database)) if url.drivername == "sqlite" else None
+        name = self.path or url.set(query={}).render_as_string(hide_password=True)
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            upgrade(self._reader, self._writer)
+            if self.path and not create and not self.path.is_file():
+                raise InputError(f"There is no database at {self.path}.")
+            self._backend: Backend = Sqlite(url) if self.path else Postgres(url)
+            upgrade(self._backend)
         except (exc.DatabaseError, sqlite3.Error, OSError) as error:
-            cause = getattr(error, "orig", error)
-            raise InputError(f"Cannot open the database {self.path}: {cause}.") from error
+            raise InputError(f"Cannot open the database {name}: {cause_of(error)}.") from error
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view. Rows read in it stay readable afterwards."""
-        with _explained(), Session(self._reader) as tx:
+        with self._explained(), Session(self._backend.reader) as tx:
             yield tx
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """All or nothing, and on disk when the block ends."""
-        if not self._turn.acquire(timeout=BUSY_TIMEOUT):
-            raise UnavailableError(_BUSY)
-        try:
-            with _explained(), Session(self._writer, expire_on_commit=False) as tx, tx.begin():
-                yield tx
-        finally:
-            self._turn.release()
+        session = Session(self._backend.writer, expire_on_commit=False)
+        with self._backend.turn(), self._explained(), session as tx, tx.begin():
+            yield tx
 
     @contextmanager
-    def trainer_lock(self) -> Iterator[bool]:
-        """Says whether the caller became the one trainer. The lock dies with its process."""
-        lock = FileLock(f"{self.path}.trainer.lock")
-        with suppress(Timeout):
-            lock.acquire(blocking=False)
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
+    def trainer_lock(self) -> Iterator[Callable[[], bool]]:
+        """Gives a test of whether the caller is the one trainer. The lock dies with its process."""
+        with self._explained(), self._backend.trainer_lock() as is_held:
+            yield is_held
 
     def close(self) -> None:
-        self._reader.dispose()
+        self._backend.reader.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except exc.OperationalError as error:
+            usual = self._backend.explain(error.orig)
+            reason = usual or f"The database cannot be used: {cause_of(error)}."
+            raise UnavailableError(reason) from error
+        except exc.TimeoutError as error:  # every connection is in use
+            raise UnavailableError(BUSY) from error
+        except exc.IntegrityError as error:
+            raise ConflictError("Somebody changed this at the same moment. Try again.") from error
+        except exc.DataError as error:
+            raise InputError(f"The database cannot take that value: {cause_of(error)}.") from error
 
 
-_BUSY = "The database is busy or locked by another program."
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except exc.OperationalError as error:
-        cause = str(error.orig)
-        if "locked" in cause:
-            raise UnavailableError(_BUSY) from error
-        if "full" in cause:
-            raise UnavailableError("The server's disk is full.") from error
-        raise UnavailableError(f"The database cannot be used: {cause}.") from error
+def cause_of(error: Exception) -> str:
+    """The driver's own first line, with no statement or values."""
+    cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+    return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
 
 
 def _parse(location: str) -> URL:
-    if "://" not in location:
-        location = f"sqlite:///{location}"
+    if "://" not in location:  # worker processes must find the same file from any folder
+        return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
     try:
         url = make_url(location)
     except (exc.ArgumentError, ValueError):
-        url = None
-    if url is None or url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
-        raise InputError("Give the database as a file's path or as sqlite:///PATH.")
-    # Worker processes must find the same file from any folder.
-    return url.set(database=str(Path(url.database or "").expanduser().resolve()))
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT}, max_overflow=-1)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.isolation_level = None  # `begin` below starts every transaction
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A writer takes the lock before it reads, so that what it read stays true.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-
-    return engine
+        url = URL.create("unknown")
+    if url.drivername in _POSTGRES:
+        return url.set(drivername="postgresql")
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise InputError(
+            "Give the database as a file's path, as sqlite:///PATH, or as "
+            "postgresql://USER:PASSWORD@HOST/NAME."
+        )
+    return _parse(str(url.database))

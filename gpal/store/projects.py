@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import or_, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import defer
 
 from gpal.store.database import Transaction
@@ -18,9 +19,14 @@ def by_slug(tx: Transaction, slug: str) -> Project | None:
     return tx.scalar(select(Project).where(Project.slug == slug))
 
 
+def hold(tx: Transaction, project_id: int) -> Project | None:
+    """Takes the project's lock for this transaction. Rows that refer to it can still be added."""
+    return tx.get(Project, project_id, with_for_update={"key_share": True}, populate_existing=True)
+
+
 def touch(tx: Transaction, project_id: int) -> Project | None:
-    """Takes the project's lock for this transaction, and tells the trainer to look again."""
-    project = tx.get(Project, project_id, with_for_update=True, populate_existing=True)
+    """Takes its lock, and tells the trainer to look again."""
+    project = hold(tx, project_id)
     if project:
         project.revision += 1
     return project
@@ -68,4 +74,6 @@ def setting(tx: Transaction, key: str) -> Json:
 
 
 def set_setting(tx: Transaction, key: str, value: Json) -> None:
-    tx.merge(Setting(key=key, value=value))
+    insert = (sqlite if tx.get_bind().dialect.name == "sqlite" else postgresql).insert(Setting)
+    upsert = insert.on_conflict_do_update(index_elements=[Setting.key], set_={"value": value})
+    tx.execute(upsert.values(key=key, value=value))

@@ -18,7 +18,7 @@ class _Screen(NamedTuple):
     icon: str
 
 
-_SCREENS = (
+SCREENS = (
     _Screen("", "dashboard", "Dashboard", "monitoring"),
     _Screen("import", "upload", "Import", "upload_file"),
     _Screen("people", "people", "People", "group"),
@@ -51,8 +51,8 @@ def main() -> None:
 
 def _pages(visitor: Visitor) -> list[st.Page]:
     """Every address has a page, so that nobody meets Streamlit's "page not found"."""
-    screens = {screen.path: screen for screen in _SCREENS}
-    pages = [_page(visitor, screen) for screen in _SCREENS]
+    screens = {screen.path: screen for screen in SCREENS}
+    pages = [_page(visitor, screen) for screen in SCREENS]
     asked = urlsplit(st.context.url or "").path.strip("/")
     if asked not in screens and re.fullmatch(r"[\w.-]+", asked):
         pages.append(_page(visitor, screens[""]._replace(path=asked), listed=False))

@@ -6,7 +6,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import cache
 
 import streamlit as st
@@ -14,6 +14,7 @@ import streamlit as st
 from gpal.errors import GpalError
 from gpal.service import Database, claims, people
 from gpal.service.processes import Supervisor
+from gpal.web.launch import NO_LINK, NO_TRAINER
 
 
 @cache
@@ -26,15 +27,17 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     try:
         db = database()
         claims.extend_all(db)
-        link = people.announce(db, _own_address()).link
+        people.note_address(db, address := _own_address())
+        link = None if os.environ.get(NO_LINK) else people.printed_link(db, address)
     except GpalError as error:
         print(error, file=sys.stderr, flush=True)
         os._exit(1)  # raising would bury the message under the server's traceback
-    print(f"\n  gpal is running. Sign in as the manager:\n\n    {link}\n", flush=True)
-    if not st.get_option("server.headless"):
+    signing_in = f". Sign in as the manager:\n\n    {link}" if link else f" at {address}."
+    print(f"\n  gpal is running{signing_in}\n", flush=True)
+    if link and not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     gc.freeze()  # later collections need not walk the libraries' objects
-    with Supervisor(db):
+    with nullcontext() if os.environ.get(NO_TRAINER) else Supervisor(db):
         yield
 
 

@@ -98,11 +98,11 @@ def test_a_link_is_shown_once_and_can_be_revoked(server, open_page):
     expect(page.get_by_text(token)).to_have_count(0)
     assert not people.identify(server.db, [token]).links
 
-    printed = people.announce(server.db, server.url)
+    printed = people.printed_link(server.db, server.url).partition("=")[2]
     page.reload()
     button(page, "Revoke printed links").click()
     expect(page.get_by_text("Revoked 1 printed link.")).to_be_visible()
-    assert not people.identify(server.db, [printed.token]).links
+    assert not people.identify(server.db, [printed]).links
 
 
 def test_review_settings_and_export(server, open_page):

@@ -5,11 +5,6 @@ from gpal.service import people
 from tests.browser.manager_steps import button, choose, go_to, settle, sign_in
 from tests.projects import make_project
 
-MANAGERS_PATHS = [
-    *("import", "people", "team", "review", "quote"),
-    *("model", "simulate", "export", "settings"),
-]
-
 
 def expect_welcome(page):
     expect(page.get_by_role("heading", name="Welcome to gpal")).to_be_visible()
@@ -34,16 +29,11 @@ def test_a_visitor_is_told_where_to_find_a_link_even_by_a_cold_server(own_server
 
 
 def test_a_translator_reaches_only_their_own_editors(server, new_context):
-    first, second, foreign = (make_project(server.db) for _ in range(3))
+    first, second = make_project(server.db), make_project(server.db)
     page = new_context().new_page()
     page.goto(server.invite("Ana", first).link)
     expect(page.get_by_test_id("source")).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_have_count(0)
-    for path in MANAGERS_PATHS:
-        page.goto(f"{server.url}/{path}?project={first.slug}")
-        expect_welcome(page)
-    page.goto(f"{server.url}/edit?project={foreign.slug}")
-    expect(page.get_by_text("your link does not open it")).to_be_visible()
 
     page.goto(server.invite("Ana", second).link)
     expect(page.get_by_label("Post-edit")).to_be_focused()

@@ -158,8 +158,8 @@ def pick(page, label, *options):
     box = page.get_by_test_id("stMultiSelect").filter(has=page.get_by_text(label, exact=True))
     for option in options:
         box.get_by_role("combobox").click()
-        box.get_by_role("combobox").fill(option[:6])
         page.get_by_role("option", name=option, exact=True).click()
+        expect(box).to_contain_text(option)
         page.keyboard.press("Escape")
         settle(page)
 
@@ -174,6 +174,8 @@ def test_any_text_is_simulated_with_a_string_kernel_and_a_heat_map(server, new_c
     pick(page, "Targets", "length", "<b>x</b>")
     expect(page.get_by_text("Reads “line” as text, and learns numbers.")).to_be_visible()
     tick(page, "Advanced")
+    expect(page.get_by_text("Run the unchanged models too")).to_be_visible()
+    page.wait_for_timeout(600)  # while it unfolds, the page scrolls, and that closes a list
     pick(page, "Kernels on the text", "string")
     start(page, Repeats=1)
     expect(chart(page, "correlations")).to_contain_text("<b>x</b>", timeout=PATIENCE * 1000)

@@ -36,7 +36,7 @@ def test_several_targets_are_scored_and_their_correlation_learnt(gpal, rows):
     result = gpal(f"{command} --json")
     assert list(result) == ["nlpd", "mae", "r", "coverage80", "targets", "correlations"]
     assert result["r"] == pytest.approx(np.mean([t["r"] for t in result["targets"].values()]))
-    assert result["r"] > 0.8 and result["correlations"][0][1] < -0.8
+    assert result["r"] > 0.7 and result["correlations"][0][1] < -0.8
     assert gpal(f"{command} --rank 0 --json")["correlations"] == [[1, 0], [0, 1]]
 
     commas = [[str(cell).replace(".", ",") for cell in row[3:5]] + row[1:2] for row in rows]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from gpal.service import people
+from tests.projects import make_project, post_edit
 
 SAMPLE = files("gpal.service.sample") / "sample.tsv"
 
@@ -73,3 +74,12 @@ def test_a_taken_port_is_explained(gpal):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         message = gpal("serve --no-browser --port", taken.getsockname()[1], fails=True)
     assert "Choose another --port" in message
+
+
+def test_a_backup_is_restored_into_postgresql(gpal, db, postgres_server):
+    project, url = make_project(db, name="Kept"), postgres_server.new_database()
+    post_edit(db, project)
+    assert gpal("backup kept.sqlite --json") == {"file": "kept.sqlite"}
+    assert gpal("restore kept.sqlite --json --db", url) == {"projects": 1}
+    assert gpal("status --project Kept --json --db", url)["labelled"] == 1
+    assert "There is no database at" in gpal("backup x.sqlite --db typo.sqlite", fails=True)

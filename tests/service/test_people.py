@@ -1,14 +1,15 @@
 import pytest
 
 from gpal.errors import InputError
-from gpal.service import people
+from gpal.service import backups, people
 from tests.projects import make_project
 
 
-def test_only_a_hash_is_stored_and_a_link_can_be_revoked(db):
+def test_only_a_hash_is_stored_and_a_link_can_be_revoked(db, tmp_path):
     project = make_project(db)
     token = people.invite(db, "Ana", project).token
-    assert not any(token.encode() in path.read_bytes() for path in db.path.parent.iterdir())
+    backups.back_up(db, tmp_path / "all.sqlite")
+    assert token.encode() not in (tmp_path / "all.sqlite").read_bytes()
     assert people.identify(db, [token]).name_in(project.id) == "Ana"
     people.revoke(db, people.list_links(db, project)[0].id)
     assert people.identify(db, [token]).links == {}
@@ -23,14 +24,18 @@ def test_links_open_their_own_projects_only(db):
 
 
 def test_a_printed_link_runs_out(db, monkeypatch):
-    assert people.identify(db, [people.announce(db, "http://127.0.0.1:1").token]).is_manager
+    assert people.identify(
+        db, [people.printed_link(db, "http://127.0.0.1:1").partition("=")[2]]
+    ).is_manager
     monkeypatch.setattr(people, "PRINTED_LINK_SECONDS", -1)
-    assert not people.identify(db, [people.announce(db, "http://127.0.0.1:1").token]).is_manager
+    assert not people.identify(
+        db, [people.printed_link(db, "http://127.0.0.1:1").partition("=")[2]]
+    ).is_manager
 
 
 def test_links_use_the_address_that_the_manager_set(db):
     project = make_project(db)
-    people.announce(db, "http://127.0.0.1:9000")
+    people.note_address(db, "http://127.0.0.1:9000")
     people.set_server_address(db, " https://gpal.example.com/ ")
     assert people.invite(db, "Ana", project).link.startswith("https://gpal.example.com/signin?")
     people.set_server_address(db, "")

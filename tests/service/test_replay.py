@@ -46,7 +46,7 @@ def test_a_replay_leaves_the_trainer_lock_free_between_sentences(db):
 
     def try_lock(*_):
         with db.trainer_lock() as ours:
-            free.append(ours)
+            free.append(ours())
 
     project = replay.create_simulation(db, "Polite", sample.sample_file())
     replay.play(db, project, sample.sample_file(), limit=3, progress=try_lock)

@@ -1,14 +1,16 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import exc
+from sqlalchemy import text
 
-from gpal.errors import InputError, UnavailableError
+from gpal.errors import ConflictError, InputError, UnavailableError
 from gpal.service import claims, projects
-from gpal.store import database
+from gpal.store import backend
 from gpal.store.database import Database
 from gpal.store.schema import SCHEMA_VERSION, Claim, Row
 from tests.projects import make_project
@@ -32,7 +34,7 @@ def test_a_failed_transaction_leaves_nothing(db):
 
 def test_the_schema_itself_refuses_a_second_holder(db):
     held = claims.claim_next(db, make_project(db), "Ana")
-    with pytest.raises(exc.IntegrityError), db.write() as tx:
+    with pytest.raises(ConflictError), db.write() as tx:
         first = tx.get(Claim, held.claim)
         same = ("project_id", "segment_id", "person_id", "picked_by", "expires_at")
         tx.add(Claim(id="second", **{name: getattr(first, name) for name in same}))
@@ -41,20 +43,19 @@ def test_the_schema_itself_refuses_a_second_holder(db):
 def test_only_one_trainer_has_the_lock(db):
     other = Database(db.url)
     with db.trainer_lock() as first, other.trainer_lock() as second:
-        assert (first, second) == (True, False)
+        assert (first(), second()) == (True, False)
     with other.trainer_lock() as later:
-        assert later
+        assert later()
 
 
-def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
-    path = tmp_path / "new.sqlite"
-    Database(str(path)).close()
-    with closing(sqlite3.connect(path)) as raw, raw:
-        raw.execute("UPDATE gpal_version SET version_num = '9999'")
-    before = path.read_bytes()
+def test_a_database_from_a_newer_release_is_refused_untouched(db):
+    with db.write() as tx:
+        tx.execute(text("UPDATE gpal_version SET version_num = '9999'"))
+    db.close()
+    before = db.path and db.path.read_bytes()
     with pytest.raises(InputError, match="newer gpal"):
-        Database(str(path))
-    assert path.read_bytes() == before
+        Database(db.url)
+    assert (db.path and db.path.read_bytes()) == before
 
 
 def test_other_files_are_not_taken_for_a_database(tmp_path):
@@ -73,11 +74,29 @@ def test_a_location_that_cannot_work_is_explained(location):
         Database(location)
 
 
-def test_a_locked_database_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_TIMEOUT", 0.05)
-    db = Database(str(tmp_path / "busy.sqlite"))
-    with closing(sqlite3.connect(db.path, isolation_level=None)) as rival:
-        rival.execute("BEGIN IMMEDIATE")
+def test_a_locked_project_says_so(db, monkeypatch):
+    monkeypatch.setattr(backend, "BUSY_TIMEOUT", 0.05)
+    project, impatient = make_project(db), Database(db.url)
+    with db.write() as tx:
+        projects.lock(tx, project.id)
         with pytest.raises(UnavailableError, match="locked by another program"):
-            make_project(db)
-    assert make_project(db).slug
+            claims.claim_next(impatient, project, "Ana")
+    assert claims.claim_next(impatient, project, "Ana").source
+
+
+def test_a_path_is_taken_literally(tmp_path):
+    path = tmp_path / "100% sure? #1" / "a%20b.sqlite"
+    make_project(Database(Database(str(path)).url))
+    assert len(projects.list_projects(Database(str(path)))) == 1
+
+
+def test_a_server_that_refuses_is_explained_without_the_password(postgres_server):
+    with pytest.raises(InputError, match=r'database "missing" does not exist') as refusal:
+        Database(postgres_server.url("missing"))
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_servers_that_start_together_build_the_schema_once(postgres_server):
+    url = postgres_server.new_database()
+    command = [sys.executable, "-c", f"from gpal.service import Database; Database({url!r})"]
+    assert [each.wait() for each in [subprocess.Popen(command) for _ in range(3)]] == [0] * 3

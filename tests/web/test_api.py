@@ -3,6 +3,7 @@ import pytest
 
 from gpal.service import people
 from tests.projects import exported, make_project
+from tests.server import Server
 
 EDIT = {"id": "e1", "post_edit": "Done.", "seconds": 4.5}
 
@@ -96,3 +97,11 @@ def test_health_needs_no_sign_in_and_unknown_routes_are_404(server):
     with server.client() as client:
         assert client.get("/health").status_code == 200
         assert client.get("/nothing").status_code == 404
+
+
+def test_behind_a_tls_proxy_the_cookie_is_secure_and_no_link_is_logged(tmp_path, db):
+    with Server(tmp_path, db, "--no-link", "--no-trainer") as server:
+        link = server.invite("Max", role="manager").link
+        reply = httpx.get(link, headers={"X-Forwarded-Proto": "https"})
+    assert "secure" in reply.headers["set-cookie"].lower().split("; ")
+    assert "gpal is running at" in server.log.read_text() and "token" not in server.log.read_text()

@@ -69,20 +69,6 @@ def test_a_cat_file_with_no_extension_can_be_exported(manager):
     assert manager.get("/projects/bare/export", params={"file": "job"}).content == tagged_xliff(1)
 
 
-def test_only_managers_reach_their_routes(server):
-    project = make_project(server.db, 1)
-    routes = [
-        e for e in ENDPOINTS if not e.path.endswith(("desk", "claims")) and "{claim}" not in e.path
-    ]
-    assert len(routes) == 8
-    for token, status in ((None, 401), (server.invite("Ana", project).token, 403)):
-        with server.client(token) as client:
-            replies = [
-                client.request(e.method, e.path.format(project=project.slug)) for e in routes
-            ]
-        assert {reply.status_code for reply in replies} == {status}
-
-
 def test_the_description_is_valid_openapi_and_has_every_route(server):
     with server.client() as client:
         description = client.get("/openapi.json").json()

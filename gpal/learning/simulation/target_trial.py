@@ -31,11 +31,10 @@ class TargetTrial:
     def __init__(self, pool: TargetPool, plan: Plan, model: ModelChoice, repeat: int) -> None:
         self._repeat, self._batch, self._split = repeat, plan.batch, split(pool, plan, repeat)
         self._train, self._test = pool.take(self._split.train), pool.take(self._split.test)
-        encoder = recipes.fit_encoder(model, self._train.sentences)
-        self._inputs = encoder.encode(self._train.sentences)
-        self._test_inputs = encoder.encode(self._test.sentences)
-        first = self._inputs.take(self._split.first), self._train.take(self._split.first)
-        self._first = TargetModel.start(model, encoder, *first).fitted(*first, self._split.seed)
+        self._choice, self._encoder = model, recipes.fit_encoder(model, self._train.sentences)
+        self._inputs = self._encoder.encode(self._train.sentences)
+        self._test_inputs = self._encoder.encode(self._test.sentences)
+        self._first = self._fit(self._split.first.tolist())
 
     def run(self, strategy: str, is_cancelled: Callable[[], bool] = lambda: False) -> Curve:
         """Picks owe nothing to the labels, so those between two refits are all made in advance."""
@@ -65,7 +64,7 @@ class TargetTrial:
             labels += sizes
             if not refits:
                 break
-            model = model.fitted(*known, self._split.seed)
+            model = self._fit(done)
 
         scores.pop("baseline_r", None)
         if not self._train.has_classes and len(self._train.names) > 1:
@@ -73,6 +72,11 @@ class TargetTrial:
         undefined = ("seconds", *Metrics._fields, "baseline_nlpd", "baseline_mae")
         fields: dict[str, Any] = {name: [None] * len(labels) for name in undefined} | scores
         return Curve(str(model.choice), strategy, self._repeat, labels, **fields)
+
+    def _fit(self, rows: list[int]) -> TargetModel:
+        """Afresh each time: a correlation that few labels have shrunk to zero would stay there."""
+        known = self._inputs.take(rows), self._train.take(rows)
+        return TargetModel.fit(self._choice, self._encoder, *known, self._split.seed)
 
     def _learner(self, model: TargetModel, strategy: str, rows: list[int]) -> Learner:
         """Of a typical target: one with the targets' mean ratio of signal to noise."""

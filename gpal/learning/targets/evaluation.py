@@ -28,7 +28,7 @@ def predict(choice: ModelChoice, pool: TargetPool, new: Sentences, seed: int = 0
     if encoder.reading:
         encoder.reading.check(new, "the text to predict")
     inputs = encoder.encode(pool.sentences)
-    model = TargetModel.start(choice, encoder, inputs, pool).fitted(inputs, pool, seed)
+    model = TargetModel.fit(choice, encoder, inputs, pool, seed)
     found = model.predict(inputs, pool, encoder.encode(new), [len(pool)])
     return Prediction(model, [each.point(0) for each in found])
 

@@ -1,7 +1,7 @@
 """A named model's kernel, under a multi-task GP with a task for each target or class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -52,35 +52,14 @@ class Limited(Predictive):
 @dataclass(frozen=True, eq=False)
 class TargetModel:
     choice: ModelChoice
-    encoder: Encoder
     gp: MultiTaskGP
 
     @classmethod
-    def start(cls, choice: ModelChoice, encoder: Encoder, inputs: Inputs, pool: TargetPool) -> Self:
-        """At starting values that split each standardised target evenly into signal and noise."""
-        if pool.has_classes and (choice.warp not in (None, "none") or choice.rank):
-            raise InputError("A target of class names has no warp or rank to choose.")
-        kernel = recipes.build(choice, encoder).kernel
-        count, signal = len(pool.names), 0.5 / _spread(kernel, inputs)
-        if pool.has_classes:  # one against the rest, with the same hyperparameters for all
-            between, noise = _alike(count, signal), _alike(count, 0.2)
-            gp = MultiTaskGP(kernel, between, noise, (Identity(),) * count, _means(count))
-            return cls(choice, encoder, gp)
-        rank = min(count - 1, USUAL_RANK if choice.rank is None else choice.rank)
-        warps = []
-        for name, labels in zip(pool.names, pool.values.T, strict=True):
-            if "log" in (choice.warp or "") and labels.min() <= 0:
-                raise InputError(
-                    f"A log warp needs positive targets; “{name}” has {labels.min():g}."
-                )
-            warps.append(standardised(named_warp(choice.warp or "none", priors=True), labels))
-        between, noise = _correlated(count, rank, signal), _correlated(count, rank, 0.5)
-        return cls(
-            choice, encoder, MultiTaskGP(kernel, between, noise, tuple(warps), _means(count))
-        )
-
-    def fitted(self, inputs: Inputs, pool: TargetPool, seed: int) -> Self:
-        return replace(self, gp=fit_as_it_is(self.choice, self.gp, inputs, pool.values, seed))
+    def fit(
+        cls, choice: ModelChoice, encoder: Encoder, inputs: Inputs, pool: TargetPool, seed: int
+    ) -> Self:
+        start = _start(choice, recipes.build(choice, encoder).kernel, inputs, pool)
+        return cls(choice, fit_as_it_is(choice, start, inputs, pool.values, seed))
 
     def predict(
         self, inputs: Inputs, pool: TargetPool, new: Inputs, sizes: Sequence[int]
@@ -97,6 +76,25 @@ class TargetModel:
         between = self.gp.between.matrix()
         correlations: Floats = between / np.sqrt(np.outer(between.diagonal(), between.diagonal()))
         return correlations
+
+
+def _start(choice: ModelChoice, kernel: Kernel, inputs: Inputs, pool: TargetPool) -> MultiTaskGP:
+    """Each standardised target starts evenly split into signal and noise."""
+    count, signal = len(pool.names), 0.5 / _spread(kernel, inputs)
+    means = Parameter.real(np.zeros(count), fixed=True)
+    if pool.has_classes:  # one against the rest, with the same hyperparameters for all
+        if choice.warp not in (None, "none") or choice.rank:
+            raise InputError("A target of class names has no warp or rank to choose.")
+        between, noise = _alike(count, signal), _alike(count, 0.2)
+        return MultiTaskGP(kernel, between, noise, (Identity(),) * count, means)
+    warps = []
+    for name, labels in zip(pool.names, pool.values.T, strict=True):
+        if "log" in (choice.warp or "") and labels.min() <= 0:
+            raise InputError(f"A log warp needs positive targets; “{name}” has {labels.min():g}.")
+        warps.append(standardised(named_warp(choice.warp or "none", priors=True), labels))
+    rank = min(count - 1, USUAL_RANK if choice.rank is None else choice.rank)
+    between, noise = _correlated(count, rank, signal), _correlated(count, rank, 0.5)
+    return MultiTaskGP(kernel, between, noise, tuple(warps), means)
 
 
 def _spread(kernel: Kernel, inputs: Inputs) -> float:
@@ -116,10 +114,6 @@ def _correlated(count: int, rank: int, variance: float) -> LowRank:
     start = np.random.default_rng(0).normal(0, width / 2, (count, rank))
     loadings = Parameter.normal(np.zeros((count, rank)), 2 * width).at(start)
     return LowRank(loadings, Parameter.log_normal(np.full(count, variance / (2 if rank else 1))))
-
-
-def _means(count: int) -> Parameter:
-    return Parameter.real(np.zeros(count), fixed=True)
 
 
 def _limits(labels: Floats) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """The trainer: one to a database. It knows only what it reads there, so it may die at any time."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
@@ -17,12 +18,13 @@ HEARTBEAT_SECONDS = 2.0
 QUIET_SECONDS = 900.0
 
 
-def train_forever(db: Database) -> None:
-    """Waits until no other trainer has the database, and then serves all its projects."""
+def train(db: Database) -> None:
+    """Waits until no other trainer has the database, and serves all its projects while it does."""
     while True:
-        with db.trainer_lock() as ours:
-            if ours:
-                _serve(db)
+        with suppress(UnavailableError), db.trainer_lock() as is_ours:
+            if is_ours():
+                _serve(db, is_ours)
+                return
         time.sleep(POLL_SECONDS)
 
 
@@ -35,8 +37,8 @@ class StandIn:
 
     def step(self, final: bool = True) -> bool:
         """Whether it did. The lock is free between steps, for a server that starts meanwhile."""
-        with self._db.trainer_lock() as ours:
-            if not ours:
+        with self._db.trainer_lock() as is_ours:
+            if not is_ours():
                 self._trainer = None
                 return False
             if self._trainer is None:
@@ -45,14 +47,14 @@ class StandIn:
             return True
 
 
-def _serve(db: Database) -> None:
+def _serve(db: Database, is_ours: Callable[[], bool]) -> None:
     # Each project steps in a thread of its own, so that a large one delays no other.
     steppers, background = ThreadPoolExecutor(16), ThreadPoolExecutor(8)
     workers = FitWorkers(db)
     trainers: dict[int, ProjectTrainer] = {}
     steps: dict[int, Future[None]] = {}
     beat_at = 0.0
-    while True:
+    while is_ours():
         with suppress(UnavailableError):
             if time.time() - beat_at > HEARTBEAT_SECONDS:
                 beat_at = time.time()

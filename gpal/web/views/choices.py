@@ -142,6 +142,7 @@ def _ask_text_kernels(model: ModelChoice | None, key: str) -> dict[str, Any]:
         PARTS,
         model.parts if model else None,
         placeholder="None",
+        select_all=False,
         key=f"added {key}",
     )
     if added:

@@ -1,0 +1,95 @@
+"""Every route and every page, for every role."""
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from gpal.web.navigation import SCREENS
+from gpal.web.routes import ENDPOINTS, ROUTES
+from tests.browser.test_page_access import expect_welcome, revoke
+from tests.projects import make_project
+
+ROLES = "anonymous", "revoked", "outsider", "translator", "manager"
+IN = None  # let in: the route may still find fault with the request
+ANYONE = IN, IN, IN, IN, IN
+TEAM = 401, 401, 403, IN, IN
+HOLDER = 401, 401, 403, IN, 403
+MANAGERS = 401, 401, 403, 403, IN
+ACCESS = {
+    "GET /signin": ANYONE,
+    "GET /signout": ANYONE,
+    "GET /assets/plotly.min.js": ANYONE,
+    "GET /assets/gpal": ANYONE,
+    "GET /api/{rest:path}": ANYONE,
+    "GET /api/v1/health": ANYONE,
+    "GET /api/v1/openapi.json": ANYONE,
+    "GET /api/v1/projects/{project}/desk": TEAM,
+    "POST /api/v1/projects/{project}/claims": TEAM,
+    "POST /api/v1/claims/{claim}/edits": HOLDER,
+    "POST /api/v1/claims/{claim}/renew": HOLDER,
+    "POST /api/v1/claims/{claim}/release": HOLDER,
+    "POST /api/v1/claims/{claim}/skip": HOLDER,
+    "GET /api/v1/projects": MANAGERS,
+    "POST /api/v1/projects": MANAGERS,
+    "POST /api/v1/projects/{project}/files": MANAGERS,
+    "GET /api/v1/projects/{project}/status": MANAGERS,
+    "GET /api/v1/projects/{project}/curves": MANAGERS,
+    "POST /api/v1/projects/{project}/quote": MANAGERS,
+    "POST /api/v1/projects/{project}/predict": MANAGERS,
+    "GET /api/v1/projects/{project}/export": MANAGERS,
+}
+#: What each role is shown: by the editor's address, by the front page, and by any other.
+PAGES = {
+    "edit": ("welcome", "welcome", "refusal", "editor", "editor"),
+    "": ("welcome", "welcome", "refusal", "editor", "itself"),
+    None: ("welcome", "welcome", "welcome", "welcome", "itself"),
+}
+
+
+def test_the_table_has_every_route():
+    assert {route.path for route in ROUTES} == {key.split()[1] for key in ACCESS}
+    assert {f"{each.method} /api/v1{each.path}" for each in ENDPOINTS} <= ACCESS.keys()
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_who_reaches_what(server, new_context, role):
+    project, column = make_project(server.db), ROLES.index(role)
+    with server.client(server.invite("Ana", project).token) as ana:
+        claim = ana.post(f"/projects/{project.slug}/claims").json()["claim"]
+    context, token = new_context(), None
+    if role != "anonymous":
+        own = make_project(server.db) if role == "outsider" else project
+        manages = role in ("manager", "revoked")
+        invitation = server.invite("Max", role="manager") if manages else server.invite("Ana", own)
+        context.request.get(invitation.link)
+        token = invitation.token
+        if role == "revoked":
+            revoke(server.db, invitation)
+
+    page = context.new_page()
+    for screen in SCREENS:
+        page.goto(f"{server.url}/{screen.path}?project={project.slug}")
+        shown = PAGES.get(screen.path, PAGES[None])[column]
+        if shown == "welcome":
+            expect_welcome(page)
+        elif shown == "refusal":
+            expect(page.get_by_text("your link does not open it")).to_be_visible()
+        elif shown == "editor":
+            expect(page.get_by_label("Post-edit", exact=True).last).to_be_visible()
+        else:
+            expect(page).to_have_title(f"{screen.title} · gpal")
+        if shown in ("welcome", "refusal"):
+            assert project.name not in page.content(), screen.path
+    page.close()
+
+    cookies = {cookie["name"]: cookie["value"] for cookie in context.cookies()}
+    for headers, jar in (({"Authorization": f"Bearer {token}"}, {}), ({}, cookies)):
+        for key, statuses in ACCESS.items():
+            method, path = key.replace("{rest:path}", "x").split()
+            url = server.url + path.format(project=project.slug, claim=claim)
+            found = httpx.request(method, url, headers=headers, cookies=jar, timeout=60).status_code
+            assert found < 500 and (found if found in (401, 403) else IN) == statuses[column], key
+            if method == "POST":
+                foreign = headers | {"Origin": "http://127.0.0.1:1"}
+                assert httpx.post(url, headers=foreign, cookies=jar).status_code == 403, key
+    assert str(token) not in server.log.read_text().replace("None", "")

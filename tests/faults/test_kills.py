@@ -1,0 +1,157 @@
+"""Real processes, ended without warning while clients submit and retry."""
+
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+from sqlalchemy import select
+
+from gpal.service import Database
+from gpal.service.status import project_status
+from gpal.store.schema import Claim, Edit, Label
+from tests.postgres import Postgres
+from tests.projects import exported, make_project
+from tests.server import Server, is_gone, wait_for
+
+KILLS = 20
+
+
+class Team:
+    """Clients that repeat each request, under its own id, until some server answers it."""
+
+    def __init__(self, servers, project, size=4):
+        self.servers, self.project, self.acknowledged = servers, project, []
+        self._tokens = [servers[0].invite(f"Client {n}", project).token for n in range(size)]
+        self._stop = threading.Event()
+
+    @contextmanager
+    def working(self):
+        with ThreadPoolExecutor(len(self._tokens)) as pool:
+            clients = pool.map(self._work, self._tokens)
+            try:
+                yield self
+            finally:
+                self._stop.set()
+            list(clients)
+
+    def wait_for_more(self):
+        before = len(self.acknowledged)
+        wait_for(lambda: len(self.acknowledged) > before, every=0.01)
+
+    def _work(self, token):
+        rng = random.Random(token)
+        with self.servers[0].client(token) as client:
+
+            def post(path, body):
+                with suppress(httpx.TransportError):
+                    reply = client.post(f"{rng.choice(self.servers).url}/api/v1{path}", json=body)
+                    assert reply.status_code in (200, 503), reply.text
+                    return reply.is_success and (reply.json() or True)
+
+            def send(path, **body):
+                return wait_for(lambda: post(path, body))
+
+            while not self._stop.wait(rng.uniform(0.1, 0.3)):
+                request = f"{rng.getrandbits(64):x}"
+                held = send(f"/projects/{self.project.slug}/claims", id=request)
+                edit = {"id": request, "post_edit": request, "seconds": rng.uniform(5, 30)}
+                for _ in range(rng.choice([1, 1, 2])):  # as when an answer is lost on its way
+                    send(f"/claims/{held['claim']}/edits", **edit)
+                self.acknowledged.append((held["segment"], request, edit["seconds"]))
+
+    def assert_nothing_lost_and_model_level(self):
+        db = self.servers[0].db
+        with db.read() as tx:
+            stored = tx.execute(select(Label.segment_id, Edit.post_edit, Label.seconds).join(Edit))
+            assert sorted(map(tuple, stored)) == sorted(self.acknowledged)
+            assert Counter(tx.scalars(select(Claim.segment_id))) == Counter(
+                {segment: 1 for segment, _, _ in self.acknowledged}
+            )
+        rows = exported(db, self.project, labelled=True)
+        training = sum(row["picked_by"] != "evaluation" for row in rows)
+        wait_for(lambda: project_status(db, self.project).trained_on == training, 120, 0.2)
+        wait_for(lambda: project_status(db, self.project).error is None)
+
+
+def trainers(process):
+    with suppress(psutil.NoSuchProcess):
+        return [
+            c for c in psutil.Process(process.pid).children() if c.cmdline()[-1:] == ["trainer"]
+        ]
+    return []
+
+
+@contextmanager
+def gpal_train(db):
+    command = [sys.executable, "-m", "gpal", "train", "--db", db.url]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_the_server_is_killed_again_and_again(own_server, db):
+    rng, left = random.Random(0), []
+    with Team([own_server], make_project(db, 2000)).working() as team:
+        for _ in range(KILLS):
+            team.wait_for_more()
+            time.sleep(rng.uniform(0, 0.2))
+            left += own_server.children()
+            own_server.kill()
+            own_server.start()
+    team.assert_nothing_lost_and_model_level()
+    assert len(left) >= KILLS
+    wait_for(lambda: all(map(is_gone, left)))
+
+
+def test_a_trainer_of_its_own_is_killed_again_and_again(db, tmp_path):
+    rng, left, project = random.Random(0), [], make_project(db, 3000)
+    with Server(tmp_path, db, "--no-trainer") as server, gpal_train(db) as supervisor:
+        with Team([server], project, size=2).working() as team:
+            for kill in range(KILLS):
+                (trainer,) = wait_for(lambda old=left: set(trainers(supervisor)) - set(old))
+                if kill % 4 == 0:  # at work; the others are still starting
+                    before = project_status(db, project).trained_on
+                    wait_for(lambda n=before: project_status(db, project).trained_on > n)
+                time.sleep(rng.uniform(0, 0.3))
+                left += [trainer, *trainer.children(recursive=True)]
+                trainer.kill()
+        team.assert_nothing_lost_and_model_level()
+        assert server.children() == []
+        left += psutil.Process(supervisor.pid).children(recursive=True)
+    wait_for(lambda: all(map(is_gone, left)))
+
+
+def test_two_servers_share_one_trainer_and_the_other_takes_over(own_server, db, tmp_path):
+    project = make_project(db, 1000)
+    wait_for(lambda: project_status(db, project).next_picks)
+    with Server(tmp_path, db) as second:
+        with Team([own_server, second], project).working() as team:
+            wait_for(lambda: len(team.acknowledged) > 40 and len(own_server.children()) > 1)
+            assert len(second.children()) == 1  # it stands by, and so has started no fit
+            own_server.kill()
+            team.wait_for_more()
+        team.assert_nothing_lost_and_model_level()
+
+
+def test_postgresql_itself_crashes(postgres_programs, tmp_path):
+    with Postgres() as postgres, Server(tmp_path, Database(postgres.new_database())) as server:
+        project = make_project(server.db, 1000)
+        wait_for(lambda: project_status(server.db, project).next_picks)
+        first = trainers(server.process)
+        with Team([server], project).working() as team:
+            for _ in range(3):
+                team.wait_for_more()
+                postgres.restart()
+            team.wait_for_more()
+        server.db.close()  # the test's own connections died too
+        team.assert_nothing_lost_and_model_level()
+        assert is_gone(*first)  # having lost its lock, it gave way to a new one

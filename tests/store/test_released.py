@@ -1,0 +1,58 @@
+"""What any release stored must open, whole, in this one."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from gpal.learning import recipes
+from gpal.learning.simulation import Plan
+from gpal.service import exporting, jobs, lab, people, projects
+from gpal.service.encoding import Encodings
+from gpal.service.status import catch_up, project_status
+from gpal.store import backups, models, segments
+from tests.projects import exported, post_edit
+from tests.store.released import FOLDER, VERSIONS, open_released
+
+
+def read_back(db):
+    found = {}
+    for project in projects.list_projects(db):
+        with db.read() as tx:
+            model = models.history(tx, project.id)[-1]
+            ids = [segment.id for segment in segments.in_order(tx, project.id)][:3]
+        encodings = Encodings.load(db, model.feature_set_id)
+        gp, inputs = recipes.from_json(model.spec, encodings.encoder), encodings[ids]
+        found[project.slug] = {
+            "rows": exported(db, project),
+            "covariance": gp.kernel(inputs, inputs).ravel().tolist(),
+            "noise": gp.noise_variance(inputs).tolist(),
+            "nlpd": project_status(db, project).score("nlpd"),
+        }
+    return found
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_released_database_opens_whole_and_work_goes_on(version, db, tmp_path):
+    expected = json.loads((FOLDER / f"{version}.json").read_text(encoding="utf-8"))
+    with closing(open_released(version, tmp_path)) as released:
+        backups.restore(released.path, db)
+    found = read_back(db)
+    assert found.keys() == expected["projects"].keys()
+    for slug, then in expected["projects"].items():
+        rows = zip(found[slug]["rows"], then.pop("rows"), strict=True)
+        assert all(now.items() >= row.items() for now, row in rows)
+        assert all(found[slug][key] == pytest.approx(value) for key, value in then.items())
+
+    manual = projects.get_project(db, "manual")
+    assert people.identify(db, [expected["token"]]).name_in(manual.id) == "Ana"
+    assert exporting.export(db, manual, ".xlf").data.decode() == expected["delivered"]
+    (run,) = jobs.list_jobs(db, "simulation")
+    assert Plan.from_json(run.params["plan"]).curves == len(jobs.job_parts(db, run.id))
+    assert lab.saved_curves(db, run.id).decode() == expected["curves"]
+
+    before = project_status(db, manual).trained_on
+    for _ in range(4):
+        post_edit(db, manual)
+    catch_up(db, manual)
+    assert project_status(db, manual).trained_on > before

@@ -74,7 +74,7 @@ class TargetTrial:
         return Curve(str(model.choice), strategy, self._repeat, labels, **fields)
 
     def _fit(self, rows: list[int]) -> TargetModel:
-        """Afresh each time: a correlation that few labels have shrunk to zero would stay there."""
+        """Afresh each time, since the targets' scales and priors come from the labels."""
         known = self._inputs.take(rows), self._train.take(rows)
         return TargetModel.fit(self._choice, self._encoder, *known, self._split.seed)
 

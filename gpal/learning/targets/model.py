@@ -27,6 +27,7 @@ from gpal.learning.targets.pool import TargetPool
 USUAL_RANK = 3
 #: An end of a target's range is its limit if so large a share of the labels sit exactly there.
 _AT_A_LIMIT = 0.05
+_LEAST_OWN_SHARE = 0.05  # of a target's variance, at the start
 _QUANTILES = (np.arange(200) + 0.5) / 200
 
 
@@ -93,7 +94,7 @@ def _start(choice: ModelChoice, kernel: Kernel, inputs: Inputs, pool: TargetPool
             raise InputError(f"A log warp needs positive targets; “{name}” has {labels.min():g}.")
         warps.append(standardised(named_warp(choice.warp or "none", priors=True), labels))
     rank = min(count - 1, USUAL_RANK if choice.rank is None else choice.rank)
-    between, noise = _correlated(count, rank, signal), _correlated(count, rank, 0.5)
+    between, noise = _correlated(pool.values, rank, signal), _correlated(pool.values, rank, 0.5)
     return MultiTaskGP(kernel, between, noise, tuple(warps), means)
 
 
@@ -108,12 +109,17 @@ def _alike(count: int, variance: float) -> LowRank:
     return LowRank(Parameter.real(np.zeros((count, 0))), Parameter.log_normal(variance))
 
 
-def _correlated(count: int, rank: int, variance: float) -> LowRank:
-    """The loadings start off zero, where their gradient is zero too."""
-    width = np.sqrt(variance / 2 / max(rank, 1))
-    start = np.random.default_rng(0).normal(0, width / 2, (count, rank))
-    loadings = Parameter.normal(np.zeros((count, rank)), 2 * width).at(start)
-    return LowRank(loadings, Parameter.log_normal(np.full(count, variance / (2 if rank else 1))))
+def _correlated(labels: Floats, rank: int, variance: float) -> LowRank:
+    """The priors centre on the labels' own principal components (Tipping and Bishop, 1999)."""
+    spreads = labels.std(axis=0)
+    scaled = (labels - labels.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
+    directions, sizes, _ = np.linalg.svd(scaled.T @ scaled / len(labels))
+    loadings = directions[:, :rank] * np.sqrt((sizes[:rank] - sizes[rank:].mean()).clip(0))
+    own = (1 - (loadings**2).sum(axis=1)).clip(_LEAST_OWN_SHARE)
+    return LowRank(
+        Parameter.normal(np.sqrt(variance) * loadings, np.sqrt(variance) / 2),
+        Parameter.log_normal(variance * own),
+    )
 
 
 def _limits(labels: Floats) -> tuple[float, float]:

@@ -6,8 +6,8 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 run: .venv/.app
 	$(BIN)/gpal serve $(ARGS)
 
-test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+test: .venv/.embeddings
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -18,8 +18,7 @@ lint: .venv/.dev
 # After a change to the dependencies in pyproject.toml.
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
-lock: .venv/.app
-	$(BIN)/python -m pip install --quiet uv
+lock: .venv/.dev
 	$(LOCK) --output-file requirements.txt
 	$(LOCK) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
 
@@ -31,5 +30,10 @@ lock: .venv/.app
 	@touch $@
 
 .venv/.dev: .venv/.app requirements-dev.txt
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements-dev.txt
+	@touch $@
+
+# Outside the lock, which would fix one build of PyTorch, with its GPU libraries, for every machine.
+.venv/.embeddings: .venv/.dev
+	$(BIN)/python -m pip install --quiet --no-compile -c requirements-dev.txt torch==2.13.0 sentence-transformers==6.3.0
 	@touch $@

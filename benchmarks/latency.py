@@ -1,21 +1,19 @@
 """In Chromium: submit to next sentence, at rest and during a refit, and label to open chart."""
 
-import tempfile
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import print_table, read_pool
+from benchmarks.hosting import hosted, training
 from gpal.service import importing, review
 from gpal.service.status import project_status
-from gpal.store.schema import Training
 from tests.browser.chromium import launch
 from tests.browser.editor_tab import Tab
 from tests.projects import post_edit
-from tests.server import Server, wait_for
+from tests.server import wait_for
 
 LABELS = 1500
 SUBMITS = 100
@@ -35,11 +33,6 @@ addEventListener("keydown", (event) => {
 }, true);
 """
 DRAWN = "JSON.stringify(document.querySelector('.js-plotly-plot')?.data ?? null)"
-
-
-def training(db, project):
-    with db.read() as tx:
-        return tx.get(Training, project.id) or Training(fitted_on=0)
 
 
 def submit_once(tab):
@@ -81,7 +74,7 @@ def label_to_chart(page, db, project):
 def main():
     file = read_pool("en-de")
     records = [r if n < LABELS else replace(r, seconds=None) for n, r in enumerate(file.records)]
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+    with hosted("sqlite") as server:
         db = server.db
         project = importing.import_file(db, "Latency", replace(file, records=records)).project
         wait_for(lambda: training(db, project).fitted_on > 0.8 * LABELS, timeout=600)

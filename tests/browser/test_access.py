@@ -87,9 +87,12 @@ def test_who_reaches_what(server, new_context, role):
         for key, statuses in ACCESS.items():
             method, path = key.replace("{rest:path}", "x").split()
             url = server.url + path.format(project=project.slug, claim=claim)
-            found = httpx.request(method, url, headers=headers, cookies=jar, timeout=60).status_code
+            body = {"id": "1", "post_edit": "", "seconds": 1} if "claims" in path else None
+            found = httpx.request(
+                method, url, json=body, headers=headers, cookies=jar, timeout=60
+            ).status_code
             assert found < 500 and (found if found in (401, 403) else IN) == statuses[column], key
             if method == "POST":
                 foreign = headers | {"Origin": "http://127.0.0.1:1"}
                 assert httpx.post(url, headers=foreign, cookies=jar).status_code == 403, key
-    assert str(token) not in server.log.read_text().replace("None", "")
+    assert not token or token not in server.log.read_text()

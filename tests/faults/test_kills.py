@@ -61,7 +61,7 @@ class Team:
             while not self._stop.wait(rng.uniform(0.1, 0.3)):
                 request = f"{rng.getrandbits(64):x}"
                 held = send(f"/projects/{self.project.slug}/claims", id=request)
-                edit = {"id": request, "post_edit": request, "seconds": rng.uniform(5, 30)}
+                edit = {"id": request, "post_edit": request, "seconds": rng.randint(5, 30)}
                 for _ in range(rng.choice([1, 1, 2])):  # as when an answer is lost on its way
                     send(f"/claims/{held['claim']}/edits", **edit)
                 self.acknowledged.append((held["segment"], request, edit["seconds"]))

@@ -28,6 +28,8 @@ USUAL_RANK = 3
 #: An end of a target's range is its limit if so large a share of the labels sit exactly there.
 _AT_A_LIMIT = 0.05
 _LEAST_OWN_SHARE = 0.05  # of a target's variance, at the start
+# Of the priors on variances. Unchecked, a few repeated rows would take the noise down to zero.
+_REACH = 3
 _QUANTILES = (np.arange(200) + 0.5) / 200
 
 
@@ -106,7 +108,9 @@ def _spread(kernel: Kernel, inputs: Inputs) -> float:
 
 
 def _alike(count: int, variance: float) -> LowRank:
-    return LowRank(Parameter.real(np.zeros((count, 0))), Parameter.log_normal(variance))
+    return LowRank(
+        Parameter.real(np.zeros((count, 0))), Parameter.log_normal(variance, reach=_REACH)
+    )
 
 
 def _correlated(labels: Floats, rank: int, variance: float) -> LowRank:
@@ -118,7 +122,7 @@ def _correlated(labels: Floats, rank: int, variance: float) -> LowRank:
     own = (1 - (loadings**2).sum(axis=1)).clip(_LEAST_OWN_SHARE)
     return LowRank(
         Parameter.normal(np.sqrt(variance) * loadings, np.sqrt(variance) / 2),
-        Parameter.log_normal(variance * own),
+        Parameter.log_normal(variance * own, reach=_REACH),
     )
 
 

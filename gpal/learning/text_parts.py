@@ -29,6 +29,7 @@ class Part(NamedTuple):
 
 
 PARTS = {
+    "embeddings": Part("embedding", "Sentence embeddings, and how alike the two sides are"),
     "string": Part("tokens", "Sequences of words, with gaps"),
     "soft-string": Part("soft tokens", "Sequences of words of like meaning"),
     "char-string": Part("letters", "Sequences of characters, with gaps"),
@@ -37,11 +38,10 @@ PARTS = {
     "sasstk": Part("syntax", "Subset trees, with the commonest symbols untied"),
     "ptk": Part("lexical tree", "Partial trees"),
     "sptk": Part("soft tree", "Partial trees with words of like meaning"),
-    "csptk": Part("phrase tree", "Partial trees with phrases of like meaning, added"),
-    "csptk-multiplicative": Part("phrase tree", "The same, with words multiplied"),
-    "csptk-dilation": Part("phrase tree", "The same, with one word stretched along the other"),
-    "csptk-subspace": Part("phrase tree", "The same, in the words' support subspace"),
-    "embeddings": Part("embedding", "Sentence embeddings, and how alike the two sides are"),
+    "csptk": Part("phrase tree", "Partial trees with phrases, by adding words"),
+    "csptk-multiplicative": Part("phrase tree", "Partial trees with phrases, by multiplying words"),
+    "csptk-dilation": Part("phrase tree", "Partial trees with phrases, by dilation"),
+    "csptk-subspace": Part("phrase tree", "Partial trees with phrases, in a support subspace"),
     "word-average": Part("word average", "A linear model of the average word vector"),
 }
 PARTS |= {

@@ -157,6 +157,8 @@ def test_settings_choose_a_projects_strategy_and_model(server, new_context):
 def pick(page, label, *options):
     box = page.get_by_test_id("stMultiSelect").filter(has=page.get_by_text(label, exact=True))
     for option in options:
+        box.scroll_into_view_if_needed()
+        page.wait_for_timeout(1000)  # while the page scrolls or unfolds, a list closes again
         box.get_by_role("combobox").click()
         page.get_by_role("option", name=option, exact=True).click()
         expect(box).to_contain_text(option)
@@ -165,7 +167,7 @@ def pick(page, label, *options):
 
 
 def test_any_text_is_simulated_with_a_string_kernel_and_a_heat_map(server, new_context):
-    page = sign_in(new_context(), server.manager_link)
+    page = sign_in(new_context(viewport={"width": 1280, "height": 2400}), server.manager_link)
     go_to(page, "Simulate")
     tick(page, "Any text and targets")
     rows = [f"{mt}\t{len(mt)}\t{-seconds}" for _, mt, seconds in labelled_rows()]
@@ -175,7 +177,6 @@ def test_any_text_is_simulated_with_a_string_kernel_and_a_heat_map(server, new_c
     expect(page.get_by_text("Reads “line” as text, and learns numbers.")).to_be_visible()
     tick(page, "Advanced")
     expect(page.get_by_text("Run the unchanged models too")).to_be_visible()
-    page.wait_for_timeout(600)  # while it unfolds, the page scrolls, and that closes a list
     pick(page, "Kernels on the text", "string")
     start(page, Repeats=1)
     expect(chart(page, "correlations")).to_contain_text("<b>x</b>", timeout=PATIENCE * 1000)

@@ -39,7 +39,7 @@ _PARTS_EXPLAINED = (
     "An empty box leaves that part of the model as it is. Type a kernel such as se+linear for a "
     "sum, or with * for a product. ARD gives each feature its own lengthscale, and is slower. "
     "The features come from the text, are given in your feat_* columns, or are all of these. "
-    "The rank is the number of ways in which groups of translators may be alike."
+    "The rank is the number of ways in which translators, or targets, may be alike."
 )
 
 
@@ -131,7 +131,7 @@ def _ask_parts(base: str, model: ModelChoice | None, key: str) -> dict[str, Any]
                 placeholder="Unchanged",
                 accept_new_options=part == "kernel",
                 key=box,
-                width=230,
+                width=155,
             )
     return chosen if base in BASELINES else chosen | _ask_text_kernels(model, f"{base} {key}")
 

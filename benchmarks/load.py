@@ -4,6 +4,7 @@ import argparse
 import http.client
 import json
 import random
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -91,6 +92,7 @@ def run(kind, clients, seconds):
     for role in ("web", "trainer"):
         peaks = (f"{part.max():,.0f}" for part in np.array_split(memory[role], 5))
         column[f"Peak MB in each fifth, {role}"] = " / ".join(peaks)
+    print(kind, column, file=sys.stderr)
     return column
 
 

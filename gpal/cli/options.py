@@ -1,7 +1,7 @@
 """Options that several commands take."""
 
 import os
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,9 +9,10 @@ from typer import Argument, Context, Option
 from typer.core import TyperCommand
 
 from gpal.formats import READABLE_EXTENSIONS
-from gpal.learning.choice import KERNELS, MODELS, WARPS, Features, ModelChoice
+from gpal.learning.choice import DEFAULT, KERNELS, MODELS, WARPS, Features, ModelChoice
 from gpal.learning.text_parts import PARTS
-from gpal.service.projects import language
+from gpal.service import Project
+from gpal.service.projects import language, model_of
 
 File = Annotated[Path, Argument(metavar="FILE", show_default=False, help="The file to read.")]
 Db = Annotated[
@@ -93,12 +94,18 @@ class ListsCommand(TyperCommand):
         return super().parse_args(ctx, spread)
 
 
-def chosen(context: Context, name: str) -> ModelChoice:
-    """The model of that name, with those of the MODEL options that the command was given."""
+def model_options(context: Context) -> dict[str, Any]:
+    """Those of the MODEL options, but for its name, that the command was given."""
     given = {field.name: context.params.get(field.name) for field in fields(ModelChoice)}
     given |= {side: language(given[side]) for side in ("source_lang", "target_lang")}
     for option in ("encoder", "vectors"):  # a project's trainer has another working folder
-        if (path := given[option]) and os.path.exists(path):  # noqa: PTH110 - it never raises
+        if (path := given[option]) and os.path.exists(path):
             given[option] = str(Path(path).resolve())
-    options: dict[str, Any] = given | {"name": name, "ard": given["ard"] or None}
-    return ModelChoice(**options)
+    given |= {"name": None, "ard": given["ard"] or None}
+    return {option: value for option, value in given.items() if value is not None}
+
+
+def chosen(context: Context, name: str | None, project: Project | None = None) -> ModelChoice:
+    """With no name, the options change the project's own model, or else the default."""
+    start = model_of(project) if project and not name else ModelChoice(name or DEFAULT)
+    return replace(start, **model_options(context))

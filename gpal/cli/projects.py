@@ -9,7 +9,6 @@ from gpal.cli import files
 from gpal.cli import options as o
 from gpal.cli.terminal import figure, progress_bar, report, warn
 from gpal.errors import InputError
-from gpal.learning.choice import DEFAULT, ModelChoice
 from gpal.learning.strategy_names import STRATEGIES, check_strategy
 from gpal.service import Database, Project, Role, exporting, importing, people
 from gpal.service.projects import get_project, model_of, set_model, set_strategy
@@ -97,9 +96,8 @@ def configure(
     found = get_project(database, project)
     if strategy:
         check_strategy(strategy)
-    choice = o.chosen(context, model or DEFAULT)
-    if model or choice != ModelChoice():
-        set_model(database, found, choice)
+    if model or o.model_options(context):
+        set_model(database, found, o.chosen(context, model, found))
     if strategy:
         set_strategy(database, found, strategy)
     found = get_project(database, project)
@@ -113,7 +111,10 @@ def status(project: o.ProjectName, db: o.Db = None, as_json: o.AsJson = False) -
     found = get_project(database, project)
     with progress_bar() as progress:
         progress(0.0, "Bringing the model up to date")
-        catch_up(database, found)
+        try:
+            catch_up(database, found)
+        except InputError as error:
+            warn([f"The model could not be updated. {error}"])
     _show_status(database, found, as_json)
 
 

@@ -1,7 +1,6 @@
 """The commands that say how long a job will take."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,10 +11,10 @@ from gpal.cli import files
 from gpal.cli import options as o
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import InputError
-from gpal.learning.choice import DEFAULT, GP_MODELS, ModelChoice
+from gpal.learning.choice import GP_MODELS
 from gpal.service import Database
 from gpal.service.importing import Progress
-from gpal.service.projects import get_project, model_of
+from gpal.service.projects import get_project
 
 if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands that use them
     from gpal.service.quoting_inputs import Basis, Work
@@ -76,9 +75,8 @@ def quote(
     names = quoting.clean_team(translator)
     if out:
         files.check_writable(out, [".xlsx"])
-    choice = o.chosen(context, model or DEFAULT)
     with progress_bar() as progress:
-        basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
+        basis, work = _prepare(context, file, columns, project, train, db, model, seed, progress)
         basis = basis.ready_for(names)
         if out or (not as_json and len(work.sentences) <= quoting_job.SAMPLE_SEGMENTS):
             result, sheet = quoting_job.full_quote(basis, work, names, progress, seed)
@@ -132,17 +130,16 @@ def predict(
 
     names = quoting.clean_team(translator)
     files.check_writable(out, formats.TABLE_EXTENSIONS)
-    choice = o.chosen(context, model or DEFAULT)
     if texts or targets:
         from gpal.cli import any_text
 
         if train is None:
             raise InputError("Name the file that has the targets: --train FILE.")
         source = any_text.read(train, texts, targets, timed=bool(project or names or columns))
-        any_text.predict(source, choice, file, texts or (), out, seed, as_json)
+        any_text.predict(source, o.chosen(context, model), file, texts or (), out, seed, as_json)
         return
     with progress_bar() as progress:
-        basis, work = _prepare(file, columns, project, train, db, choice, not model, seed, progress)
+        basis, work = _prepare(context, file, columns, project, train, db, model, seed, progress)
         basis = basis.ready_for(names)
         sheet = quoting_job.predict(basis, work, names, progress)
     files.save(out, formats.write_table(out.suffix, *sheet.table(synthetic=basis.source.synthetic)))
@@ -152,17 +149,16 @@ def predict(
 
 
 def _prepare(
+    context: Context,
     file: Path | None,
     columns: Sequence[str] | None,
     project: str | None,
     train: Path | None,
     db: str | None,
-    choice: ModelChoice,
-    inherit: bool,
+    model: str | None,
     seed: int,
     progress: Progress,
 ) -> tuple["Basis", "Work"]:
-    """With `inherit`, the parts that `choice` sets override the project's own model."""
     from gpal.service import pools
     from gpal.service.quoting_inputs import Basis, Work
 
@@ -180,14 +176,12 @@ def _prepare(
     if train:
         if file is None:
             raise InputError("Name the FILE to quote, or use --project for the rest of a project.")
+        choice = o.chosen(context, model)
         work = work_of(file)
         return Basis.fit(pools.from_file(read(train)), choice, work, None, seed, progress), work
     database = Database(db)
     found = get_project(database, project or "")
-    if inherit:
-        given = {key: value for key, value in asdict(choice).items() if value is not None}
-        del given["name"]
-        choice = replace(model_of(found), **given)
+    choice = o.chosen(context, model, found)
     work = work_of(file) if file else Work.rest_of(database, found)
     return Basis.of_project(database, found, choice, work, seed, progress), work
 

@@ -1,5 +1,6 @@
 """A table of any texts and any targets, by the names of their columns."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,11 @@ from gpal.formats import limits
 from gpal.formats.parsing import feature_headers
 from gpal.formats.rows import Rows, named
 from gpal.formats.table import Table, excerpt, first_few
-from gpal.formats.values import NumberColumn
+from gpal.formats.values import NumberColumn, is_missing
 from gpal.trees import Tree, check_tree
+
+# With a unit too, such as 12% or $5: that is then refused by its line, not taken for a class.
+_QUANTITY = re.compile(r"[-+−]?[$€£]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[%$€£]?")
 
 
 @dataclass(frozen=True)
@@ -62,9 +66,8 @@ def _header(table: Table, name: str) -> str:
 
 
 def _holds_numbers(cells: Sequence[str]) -> bool:
-    filled = list(filter(None, cells))
-    numeric = (cell[-1].isdecimal() and not cell[0].isalpha() for cell in filled)
-    return 2 * sum(numeric) >= len(filled)
+    filled = [cell for cell in cells if not is_missing(cell)]
+    return 2 * sum(bool(_QUANTITY.fullmatch(cell[:100])) for cell in filled) >= len(filled)
 
 
 def _classes(table: Table, cells: list[str], header: str) -> list[str]:
@@ -78,7 +81,7 @@ def _classes(table: Table, cells: list[str], header: str) -> list[str]:
 def _trees(table: Table, rows: Rows, header: str) -> list[Tree] | None:
     cells = rows.texts(header)
     places = [f"{table.name}, {place}, column “{header}”" for place in rows.places]
-    if 2 * sum(cell[0] == "(" and cell.endswith("))") for cell in cells) > len(cells):
+    if 2 * sum(cell[0] == "(" and cell[-1] == ")" for cell in cells) > len(cells):
         return list(map(check_tree, cells, places))
     limits.SEGMENT_LENGTH.check(*max(zip(map(len, cells), places, strict=True)))
     return None

@@ -20,6 +20,10 @@ _LONGEST = 64
 _TO_ASCII = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {ord("−"): ord("-")}
 
 
+def is_missing(cell: str) -> bool:
+    return _plain(cell) in _MISSING
+
+
 class NumberColumn:
     """Reads one column's cells, settling 1,234 by the way the rest of the column is written."""
 

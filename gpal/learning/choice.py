@@ -81,7 +81,7 @@ class ModelChoice:
         if self.base == "constant" and (self.kernel or self.ard):
             raise InputError("The model constant has no kernel or ARD to choose.")
         if self.rank is not None and not self.knows_translators:
-            raise InputError(f"The model {self.name} ignores translators, so it has no rank.")
+            raise InputError(f"The model {self.name} has no rank to choose.")
         if self.rank is not None and (type(self.rank) is not int or not 0 <= self.rank <= MAX_RANK):
             raise InputError(f"The rank is a whole number from 0 to {MAX_RANK}, not {self.rank!r}.")
 
@@ -116,8 +116,10 @@ class ModelChoice:
         }
         for extra in filter(needs.get, needs):
             require(extra, f"The model {self.name}")
-        if self.vectors and not os.path.isfile(self.vectors):  # noqa: PTH113 - it never raises
+        if self.vectors and not os.path.isfile(self.vectors):
             raise InputError(f"There is no file of word vectors at {self.vectors}.")
+        if self.encoder and os.path.isabs(self.encoder) and not os.path.isdir(self.encoder):
+            raise InputError(f"There is no folder with a sentence encoder at {self.encoder}.")
 
     def _check_name(self) -> None:
         names = str(self.name).split("+")

@@ -9,7 +9,7 @@ from gpal.errors import InputError
 from gpal.formats import Cell, Table
 from gpal.formats.examples import Examples, parse_examples
 from gpal.learning import recipes
-from gpal.learning.choice import ModelChoice
+from gpal.learning.choice import DEFAULT, ModelChoice
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import Sentences
 from gpal.learning.targets.evaluation import best_classes, predict
@@ -84,7 +84,8 @@ def predictions(
     """Headers, and a row for each of the table's. One with no text has no prediction."""
     examples = parse_examples(table, texts, ())
     sentences = _sentences(examples)
-    if choice.features != "text" and (lacking := pool.sentences.given.keys() - sentences.given):
+    reads_given = choice.base in (DEFAULT, "thesis") and choice.features != "text"
+    if reads_given and (lacking := pool.sentences.given.keys() - sentences.given):
         raise InputError(
             f"{table.name} lacks the column {min(lacking)}, which the model would learn from. "
             "Add it, or choose the features 'text'."

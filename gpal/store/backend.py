@@ -32,5 +32,9 @@ class Backend(ABC):
         """One transaction, with other processes' migrations shut out."""
 
     @abstractmethod
+    def adopt(self) -> None:
+        """Settings that stay with the database, made once it is known to be gpal's."""
+
+    @abstractmethod
     def explain(self, error: BaseException | None) -> str | None:
         """The usual reasons for one of the driver's errors, in plain words."""

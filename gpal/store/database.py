@@ -34,7 +34,7 @@ class Database:
             if self.path and not create and not self.path.is_file():
                 raise InputError(f"There is no database at {self.path}.")
             self._backend: Backend = Sqlite(url) if self.path else Postgres(url)
-            upgrade(self._backend)
+            upgrade(self._backend, create=create)
         except (exc.DatabaseError, sqlite3.Error, OSError) as error:
             raise InputError(f"Cannot open the database {name}: {cause_of(error)}.") from error
 

@@ -10,14 +10,17 @@ from gpal.store.backend import Backend
 from gpal.store.schema import SCHEMA_VERSION
 
 
-def upgrade(backend: Backend) -> None:
+def upgrade(backend: Backend, *, create: bool) -> None:
     """All or nothing. An SQLite file is first copied, beside itself."""
     version = partial(_version, backend.name)
     with backend.reader.connect() as connection:
-        if version(connection) == SCHEMA_VERSION:
-            return
-    with backend.migrating(version) as connection:
-        _migrate(connection)
+        found = version(connection)
+    if found is None and not create:
+        raise InputError(f"There is no database of gpal's at {backend.name}.")
+    backend.adopt()
+    if found != SCHEMA_VERSION:
+        with backend.migrating(version) as connection:
+            _migrate(connection)
 
 
 def _version(where: str, connection: Connection) -> str | None:

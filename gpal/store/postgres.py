@@ -61,10 +61,15 @@ class Postgres(Backend):
             version(connection)
             yield connection
 
+    def adopt(self) -> None:
+        """All of its settings belong to a connection."""
+
     def explain(self, error: BaseException | None) -> str | None:
         return _REASONS.get(getattr(error, "sqlstate", ""))
 
 
 def _configure(connection: Any, _: object) -> None:
     connection.execute(f"SET lock_timeout = {round(1000 * backend.BUSY_TIMEOUT)}")
+    # A computer that loses power must not keep its locks for the usual two hours.
+    connection.execute("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5")
     connection.commit()

@@ -50,11 +50,8 @@ class Sqlite(Backend):
     @contextmanager
     def migrating(self, version: Callable[[Connection], str | None]) -> Iterator[Connection]:
         with FileLock(f"{self.name}.upgrade.lock"), self.writer.connect() as connection:
-            driver = connection.connection.cursor()
-            # Readers and a writer then work side by side. The file remembers the mode.
-            driver.execute("PRAGMA journal_mode = WAL")
             # SQLite alters a table by dropping it, which would delete the rows that refer to it.
-            driver.execute("PRAGMA foreign_keys = OFF")
+            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
             connection.detach()  # so that nothing else is done with that setting
             with connection.begin():
                 if (old := version(connection)) not in (None, SCHEMA_VERSION):
@@ -62,6 +59,14 @@ class Sqlite(Backend):
                 yield connection
                 if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                     raise InputError(f"Upgrading {self.name} would break it. Nothing was changed.")
+
+    def adopt(self) -> None:
+        """With a write-ahead log, readers and a writer work side by side."""
+        with closing(self.reader.raw_connection()) as raw:
+            (cursor := raw.cursor()).execute("PRAGMA journal_mode")
+            if list(cursor.fetchall()) != [("wal",)]:
+                with FileLock(f"{self.name}.upgrade.lock"):
+                    cursor.execute("PRAGMA journal_mode = WAL")
 
     def explain(self, error: BaseException | None) -> str | None:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -86,6 +91,9 @@ def whole(target: Path) -> Iterator[Path]:
     """A place to build a database, which takes the target's name only once it is complete."""
     with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
         yield (partial := Path(folder, "partial"))
+        with closing(sqlite3.connect(partial)) as copy:  # so that a read-only disk can hold it
+            copy.execute("PRAGMA journal_mode = DELETE")
+        partial.chmod(0o600)
         partial.replace(target)
 
 

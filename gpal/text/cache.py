@@ -31,7 +31,7 @@ def cache_folder() -> Path:
 def fingerprint(name: str) -> str:
     """Of a model's name or, if it is a file or a folder, of its present state."""
     path, state = Path(name), []
-    if os.path.exists(name):  # noqa: PTH110 - Path.exists raises on a name that is too long
+    if os.path.exists(name):
         files = sorted(path.rglob("*")) if path.is_dir() else [path]
         state = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
     return blake2b(ascii(state or name).encode(), digest_size=16).hexdigest()

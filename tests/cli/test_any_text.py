@@ -108,3 +108,26 @@ def test_tree_models_serve_times_too(gpal):
     write("pool.csv", [headers, *rows[:2], (*rows[2][:4], "(S " * 500)])
     refusal = gpal("import pool.csv --project P", fails=True)
     assert "line 4, column “mt_tree”" in refusal and "200 levels deep" in refusal
+
+
+def test_a_project_outlives_its_word_vectors(gpal, tmp_path):
+    rows = [(r.source, r.mt, r.seconds) for r in texts.records(40)]
+    write("pool.csv", [("source", "mt", "seconds"), *rows])
+    gpal("import pool.csv --project P")
+    gpal(
+        "configure --project P --model default+word-average --vectors", texts.vectors_file(tmp_path)
+    )
+    assert gpal("status --project P --json")["trained_on"] == 36
+
+    Path("glove.txt").rename("moved.txt")
+    gpal("configure --project P --strategy variance-reduction")
+    assert gpal("status --project P --json")["labelled"] == 40
+    changed = gpal("configure --project P --vectors moved.txt --json")["model"]
+    assert changed.startswith("default+word-average") and changed.endswith("moved.txt)")
+    moved = gpal("status --project P --json")
+    gpal("configure --project P --model default")
+    assert gpal("status --project P --json")["nlpd"] != moved["nlpd"]
+
+    Path("moved.txt").unlink()
+    gpal("configure --project P --warp log")
+    assert gpal("status --project P --json")["nlpd"] not in (None, moved["nlpd"])

@@ -16,7 +16,7 @@ from gpal.gp.parameters import Parameter
 from gpal.gp.predictive import Predictive
 from gpal.gp.warps import Identity
 from gpal.learning import recipes
-from gpal.learning.choice import ModelChoice
+from gpal.learning.choice import BASELINES, ModelChoice
 from gpal.learning.encoding import Encoder
 from gpal.learning.recipes.named import fit_as_it_is
 from gpal.learning.recipes.parts import named_warp
@@ -61,6 +61,8 @@ class TargetModel:
     def fit(
         cls, choice: ModelChoice, encoder: Encoder, inputs: Inputs, pool: TargetPool, seed: int
     ) -> Self:
+        if choice.base in BASELINES:
+            raise InputError(f"The model {choice.name} learns only editing times.")
         start = _start(choice, recipes.build(choice, encoder).kernel, inputs, pool)
         return cls(choice, fit_as_it_is(choice, start, inputs, pool.values, seed))
 

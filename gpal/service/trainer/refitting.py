@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gpal.errors import InputError
 from gpal.gp.model import GP
 from gpal.learning import recipes
 from gpal.learning.choice import ModelChoice
@@ -22,9 +23,12 @@ def resume(db: Database, project: Project, training: Sequence[Entry]) -> LiveMod
     with db.read() as tx:
         history = models.history(tx, project.id)
     if history:
-        return LiveModel(
-            project, history[-1], Encodings.load(db, history[-1].feature_set_id), training
-        )
+        try:
+            encodings = Encodings.load(db, history[-1].feature_set_id)
+            return LiveModel(project, history[-1], encodings, training)
+        except InputError:  # its encoder, vectors or parser are gone, which another model may mend
+            if recipes.choice_of(history[-1].spec) == model_of(project):
+                raise
     choice, encodings = model_of(project), Encodings.create(db, project)
     gp = recipes.build(choice, encodings.encoder)
     return LiveModel(project, _store(encodings, choice, gp, []), encodings, training)
@@ -53,6 +57,9 @@ def successor(
     if new_pool:
         encodings = Encodings.create(db, project)
         gp = recipes.build(choice, encodings.encoder)
+        if live.encodings.encoder.reading and choice != recipes.choice_of(model.spec):
+            # The curves start again, so that they do not need the old model's files for good.
+            model = _store(encodings, choice, gp, [])
     else:
         encodings = live.encodings.copy()
     if new_pool or is_stale(model, training):

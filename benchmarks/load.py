@@ -45,10 +45,10 @@ def translator(server, project, token, start, end):
         time.sleep(max(0, moment + rng.uniform(-0.5, 0.5) - time.time()))
         if len(held) == 2:
             claim = held.pop(0)
-            seconds = len(claim["mt"].split()) * rng.lognormvariate(0.7, 0.6)
+            seconds = round(len(claim["mt"].split()) * rng.lognormvariate(0.7, 0.6), 3)
             edit = {"id": str(turn), "post_edit": claim["mt"], "seconds": seconds}
             if post(f"/claims/{claim['claim']}/edits", **edit) is not None:
-                sent.append((claim["segment"], round(seconds, 3)))
+                sent.append((claim["segment"], seconds))
         held += filter(None, [post(f"/projects/{project.slug}/claims", id=str(turn))])
         connection.close()  # a server drops one that is idle for so long
     return waits, sent, errors
@@ -77,7 +77,7 @@ def run(kind, clients, seconds):
         with db.read() as tx:
             refits = len(models.history(tx, project.id)) - 1
 
-    stored = Counter((row["segment"], round(row["seconds"], 3)) for row in rows)
+    stored = Counter((row["segment"], row["seconds"]) for row in rows)
     acknowledged = Counter(edit for each in sent for edit in each)
     picked = Counter(row["picked_by"] for row in rows)
     column = {"Edits": f"{acknowledged.total():,}", "Refits": refits}

@@ -101,10 +101,14 @@ class IncrementalPosterior:
         within = self.gp.label_covariance(Pairs(inputs, inputs)) - a @ a.T
         self._append(inputs, a, c, between, within)
 
-    def hold_row(self, row: int) -> None:
-        """The same for a row of the pool, whose columns of V and C spare all the work but c."""
+    def explained(self, rows: Ints) -> Floats:
+        """What the labels explain of some pool rows' covariance with the pool: one pass over V."""
+        return self._V.view[:, rows].T @ self._V.view
+
+    def hold_row(self, row: int, explained: Floats) -> None:
+        """`hold` for a row of the pool, whose columns of V and C spare most of the work."""
         inputs, a = self.pool.take([row]), self._V.view[:, [row]].T
-        c = self.gp.kernel(inputs, self.pool) - a @ self._V.view
+        c = self.gp.kernel(inputs, self.pool) - explained
         self._append(inputs, a, c, self._C.view[:, [row]].T, c[:, [row]] + self.noise[row])
 
     def release(self, positions: Ints) -> None:

@@ -115,10 +115,15 @@ class Learner:
             fresh &= ~np.isin(self.pool.keys, self.pending.keys)
         count = max(0, min(n, int(free.sum())))
         picks = Picks(np.empty(count, dtype=np.intp), np.empty(count))
+        explained: dict[int, Floats] = {}
         for turn in range(count):
-            row = self._best(fresh if fresh.any() else free)
+            allowed = fresh if fresh.any() else free
+            row = self._best(allowed)
+            if row not in explained:  # one pass serves this pick and the likeliest of the rest
+                likely = self._runners_up(row, allowed, 2 * (count - turn - 1))
+                explained = dict(zip(likely.tolist(), self._state.explained(likely), strict=True))
             picks.rows[turn], picks.variances[turn] = row, self.variance()[row]
-            self._state.hold_row(row)
+            self._state.hold_row(row, explained[row])
             free[row] = False
             fresh &= self.pool.keys != self.pool.keys[row]
         return picks
@@ -173,6 +178,13 @@ class Learner:
             copies[key].append(position)
         found = [copies[key].pop() if copies[key] else -1 for key in inputs.keys.tolist()]
         return np.array(found, dtype=np.intp)
+
+    def _runners_up(self, best: int, allowed: ArrayLike, count: int) -> Ints:
+        if count == 0:
+            return np.array([best])
+        rows = np.flatnonzero(allowed)
+        order = np.lexsort((self._rank[rows], -self.scores()[rows]))
+        return np.union1d([best], rows[order[: count + 1]])
 
     def _best(self, allowed: ArrayLike) -> int:
         rows = np.flatnonzero(allowed)

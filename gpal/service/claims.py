@@ -10,7 +10,7 @@ from gpal.service import projects
 from gpal.service.runs import next_in_run
 from gpal.service.seeding import draw
 from gpal.store import claims as stored
-from gpal.store import segments
+from gpal.store import handouts, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Claim, ClaimState, Person, Pick, PickedBy, Project, Segment
 
@@ -58,14 +58,13 @@ def hand_out(
             raise ConflictError(f"“{project.name}” is archived: it hands out no more sentences.")
         person = projects.member(tx, project, name)
         expire(tx, project)
-        if request_id is not None and (again := stored.by_request(tx, person.id, request_id)):
+        if request_id is not None and (again := handouts.by_request(tx, person.id, request_id)):
             if _extend(again) or again.state != "expired":
                 return assignment(tx, again)
             again.request_id = None  # it ran out and went to someone else: the id gets a new one
-        held = stored.in_state(tx, project.id, "open", person.id)
-        if len(held) >= MAX_OPEN_CLAIMS:
-            _extend(held[0])
-            return assignment(tx, held[0])
+        if len(held := handouts.held_by(tx, person)) >= MAX_OPEN_CLAIMS:
+            _extend(oldest := handouts.with_segment(tx, held[0]))
+            return assignment(tx, oldest)
         choice = _choose(tx, project, person)
         if choice is None:
             return _why_nothing(tx, project)
@@ -90,9 +89,9 @@ def hand_out(
         return assignment(tx, claim)
 
 
-def holder(db: Database, claim_id: str) -> Person:
+def holder(db: Database, claim_id: str) -> handouts.Holder:
     with db.read() as tx:
-        return _get(tx, claim_id).person
+        return _holder(tx, claim_id)
 
 
 def renew(db: Database, claim_id: str) -> None:
@@ -129,16 +128,14 @@ def extend_all(db: Database) -> None:
 
 
 def expire(tx: Transaction, project: Project) -> None:
-    for claim in stored.overdue(tx, project.id, time.time()):
+    for claim in handouts.overdue(tx, project.id, time.time()):
         _end(claim, "expired")
 
 
 def locked(tx: Transaction, claim_id: str) -> tuple[Claim, Project]:
     """A claim as it stands once its project's lock is held."""
-    claim = _get(tx, claim_id)
-    project = projects.lock(tx, claim.project_id)
-    tx.refresh(claim)
-    return claim, project
+    project = projects.lock(tx, _holder(tx, claim_id).project_id)
+    return handouts.with_segment(tx, claim_id), project
 
 
 def count_label(project: Project, segment: Segment) -> None:
@@ -156,18 +153,12 @@ def uses_queue(project: Project) -> bool:
 
 
 def random_picks_left(tx: Transaction, project: Project) -> int:
-    begun = segments.count_up_to(tx, project.id, ("held", "done"), RANDOM_START, evaluation=False)
-    return RANDOM_START - begun
+    return RANDOM_START - handouts.begun(tx, project.id, RANDOM_START)
 
 
 def assignment(tx: Transaction, claim: Claim) -> Assignment:
     segment = claim.segment
-    around = range(segment.position - CONTEXT, segment.position + CONTEXT + 1)
-    near = [
-        other
-        for other in segments.at_positions(tx, claim.project_id, around)
-        if (other.file_id, other.document) == (segment.file_id, segment.document)
-    ]
+    before, after = handouts.neighbours(tx, segment, CONTEXT)
     return Assignment(
         claim=claim.id,
         segment=segment.id,
@@ -175,16 +166,16 @@ def assignment(tx: Transaction, claim: Claim) -> Assignment:
         mt=segment.mt,
         document=segment.document,
         tags=segment.tags or {},
-        before=[other.source for other in near if other.position < segment.position],
-        after=[other.source for other in near if other.position > segment.position],
+        before=before,
+        after=after,
     )
 
 
-def _get(tx: Transaction, claim_id: str) -> Claim:
-    claim = tx.get(Claim, claim_id)
-    if claim is None:
+def _holder(tx: Transaction, claim_id: str) -> handouts.Holder:
+    found = handouts.holder(tx, claim_id)
+    if found is None:
         raise NotFoundError("There is no such claim.")
-    return claim
+    return found
 
 
 def _extend(claim: Claim) -> bool:
@@ -210,7 +201,7 @@ def _choose(
     if in_order and (segment := next_in_run(tx, project, person)):
         return segment, "order", None
     # The overlap is a random share. In document order it waits, so that no run is broken.
-    if segment := segments.next_repeat(tx, project.id, person.id):
+    if project.overlap_share and (segment := segments.next_repeat(tx, project.id, person.id)):
         return segment, "evaluation" if segment.evaluation else "random", None
     if in_order:
         return None
@@ -220,10 +211,10 @@ def _choose(
     due = place == draw(project.seed, "turn", person.name, block) % EVALUATION_EVERY
     at_random = not uses_queue(project) or random_picks_left(tx, project) > 0
     for evaluation in (due, not due):
-        pick = None if evaluation else stored.next_pick(tx, project.id, person.id)
+        pick = None if evaluation else handouts.next_pick(tx, person)
         if pick and not (at_random and pick.picked_by != "random"):
             return pick.segment, pick.picked_by, pick
-        if segment := segments.random_free(tx, project.id, person.id, evaluation=evaluation):
+        if segment := handouts.random_free(tx, person, evaluation=evaluation):
             if evaluation:
                 return segment, "evaluation", None
             return segment, "random" if at_random else "fallback", None

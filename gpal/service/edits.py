@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, model_validator
 
 from gpal.service import claims, timing
-from gpal.store import labels, projects, segments
+from gpal.store import handouts, labels, projects, segments
 from gpal.store.database import Database
 from gpal.store.schema import Edit, Label, Project, Timing
 
@@ -66,10 +66,9 @@ def submit(db: Database, claim_id: str, visit: Visit, origin: Timing = "measured
     """Stores a visit once. Work that was done is kept, whatever became of its claim."""
     with db.write() as tx:
         claim, project = claims.locked(tx, claim_id)
-        if labels.edit_by_request(tx, claim.id, visit.id):
+        if handouts.is_stored(tx, claim.id, visit.id):
             return
-        versions = labels.of_segment(tx, project.id, claim.segment_id)
-        label = next((label for label in versions if label.person_id == claim.person_id), None)
+        label = handouts.label_of(tx, claim)
         if label is None:
             claims.count_label(project, claim.segment)
             label = Label(

@@ -18,6 +18,7 @@ ENOUGH_EVALUATION = 20
 TRAINER_SILENCE = 8.0
 #: The trainer keeps each label's features in memory, so it learns from the first so many.
 MAX_TRAINING_LABELS = 50_000
+_NEXT_PICKS = 10
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,7 @@ def project_status(db: Database, project: Project) -> Status:
         flagged, excluded = labels.left_out(tx, project.id)
         totals = labels.totals(tx, project.id)
         running = trainer_running(tx)
-        now = time.time()
-        holding = Counter(
-            claim.person_id
-            for claim in claims.in_state(tx, project.id, "open")
-            if claim.expires_at > now
-        )
+        holding = Counter(claims.holders(tx, project.id, time.time()))
         workers = []
         for person in projects.people(tx, project.id):
             done, seconds, last = totals.get(person.id, (0, 0.0, None))
@@ -104,7 +100,7 @@ def project_status(db: Database, project: Project) -> Status:
                     pick.picked_by,
                     None if pick.variance is None else math.sqrt(pick.variance),
                 )
-                for pick in claims.queue(tx, project.id)
+                for pick in claims.queue(tx, project.id, _NEXT_PICKS)
             ],
             trained_on=training.trained_on,
             trainer_running=running,

@@ -25,8 +25,8 @@ def main(role: str, job_id: str = "") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, and we end with it
     logging.basicConfig(format=f"gpal {role}: %(message)s")
     if hasattr(os, "nice"):
-        # The web server comes first, then the trainer, then its fits, and jobs last.
-        os.nice(15 if role == "job" else 5)
+        # The web server comes first, then the trainer, then jobs and the trainer's fits.
+        os.nice(10 if role == "job" else 5)
     if role == "fit":
         resolve_name("gpal.service.trainer.fitting:fit_on_request")()
         return

@@ -7,35 +7,32 @@ from sqlalchemy.orm import contains_eager, joinedload
 
 from gpal.store.database import Transaction
 from gpal.store.schema import Claim, ClaimState, Pick, Segment
-from gpal.store.segments import not_skipped_by
+from gpal.store.segments import Id
 
 
-def by_request(tx: Transaction, person_id: int, request_id: str) -> Claim | None:
-    return tx.scalar(
-        select(Claim).where(Claim.person_id == person_id, Claim.request_id == request_id)
-    )
-
-
-def in_state(
-    tx: Transaction, project_id: int, state: ClaimState, person_id: int | None = None
-) -> Sequence[Claim]:
+def in_state(tx: Transaction, project_id: int, state: ClaimState) -> Sequence[Claim]:
     """Oldest first, with their segments and people."""
     query = select(Claim).where(Claim.project_id == project_id, Claim.state == state)
-    if person_id is not None:
-        query = query.where(Claim.person_id == person_id)
-    return tx.scalars(
-        query.options(joinedload(Claim.segment), joinedload(Claim.person)).order_by(
-            Claim.created_at
-        )
-    ).all()
+    loaded = query.options(joinedload(Claim.segment), joinedload(Claim.person))
+    return tx.scalars(loaded.order_by(Claim.created_at)).all()
 
 
-def overdue(tx: Transaction, project_id: int, now: float) -> Sequence[Claim]:
-    return tx.scalars(
-        select(Claim).where(
-            Claim.project_id == project_id, Claim.state == "open", Claim.expires_at <= now
-        )
-    ).all()
+def held_for_training(tx: Transaction, project_id: int) -> list[int]:
+    """The segments whose first label is being made, if it will train the model. Oldest first."""
+    query = select(Segment.id).join(Claim).where(Claim.project_id == project_id)
+    wanted = Claim.state == "open", Segment.state == "held", ~Segment.evaluation
+    return list(tx.scalars(query.where(*wanted).order_by(Claim.created_at)))
+
+
+def skipped(tx: Transaction, project_id: int) -> set[int]:
+    wanted = Claim.project_id == project_id, Claim.state == "skipped"
+    return set(tx.scalars(select(Claim.segment_id).where(*wanted)))
+
+
+def holders(tx: Transaction, project_id: int, now: float) -> Sequence[int]:
+    """The person of each claim that is open and has not run out."""
+    wanted = Claim.project_id == project_id, Claim.state == "open", Claim.expires_at > now
+    return tx.scalars(select(Claim.person_id).where(*wanted)).all()
 
 
 def extend_open(tx: Transaction, until: float) -> None:
@@ -49,7 +46,7 @@ def made_since(tx: Transaction, project_id: int, since: float) -> int:
     return tx.scalar(query) or 0
 
 
-def _queue(project_id: int) -> Select[Pick]:
+def queued(project_id: Id) -> Select[Pick]:
     return (
         select(Pick)
         .join(Pick.segment)
@@ -60,12 +57,8 @@ def _queue(project_id: int) -> Select[Pick]:
     )
 
 
-def queue(tx: Transaction, project_id: int) -> Sequence[Pick]:
-    return tx.scalars(_queue(project_id)).all()
-
-
-def next_pick(tx: Transaction, project_id: int, person_id: int) -> Pick | None:
-    return tx.scalar(_queue(project_id).where(not_skipped_by(person_id)).limit(1))
+def queue(tx: Transaction, project_id: int, limit: int | None = None) -> Sequence[Pick]:
+    return tx.scalars(queued(project_id).limit(limit)).all()
 
 
 def drop_picks(tx: Transaction, project_id: int, keep: Sequence[int] = ()) -> None:

@@ -73,10 +73,6 @@ def of_segment(tx: Transaction, project_id: int, segment_id: int) -> Sequence[La
     return tx.scalars(query.order_by(Label.id)).all()
 
 
-def edit_by_request(tx: Transaction, claim_id: str, request_id: str) -> Edit | None:
-    return tx.scalar(select(Edit).where(Edit.claim_id == claim_id, Edit.request_id == request_id))
-
-
 def last_claim(tx: Transaction, label_id: int) -> Claim | None:
     return tx.scalar(
         select(Claim).join(Edit).where(Edit.label_id == label_id).order_by(Edit.id.desc()).limit(1)

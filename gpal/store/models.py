@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import or_, select
+from sqlalchemy import or_, select, update
 
 from gpal.store.database import Transaction
-from gpal.store.schema import FeatureSet, File, Model, Project, Training
+from gpal.store.schema import FeatureSet, File, Json, Model, Project, Training
 
 
 def history(tx: Transaction, project_id: int) -> Sequence[Model]:
@@ -29,3 +29,11 @@ def projects_behind(tx: Transaction) -> dict[int, int]:
     query = select(Project.id, Project.revision).outerjoin(Training)
     rows = tx.execute(query.where(unfinished, filled))
     return {project_id: revision for project_id, revision in rows}  # noqa: C416 - rows, not a mapping
+
+
+def report(tx: Transaction, project_id: int, values: Json) -> None:
+    """Sets columns of the project's `Training`, unless the project has been deleted."""
+    change = update(Training).where(Training.project_id == project_id).values(values)
+    exists = tx.scalar(change.returning(Training.project_id)) is not None
+    if not exists and tx.get(Project, project_id) is not None:
+        tx.add(Training(project_id=project_id, **values))

@@ -3,12 +3,32 @@
 import time
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import defer
 
 from gpal.store.database import Transaction
 from gpal.store.schema import Job, JobPart, JobState, Json, Link, Person, Project, Setting
+
+# Those that every request runs are built once, as in `handouts`.
+_BY_SLUG = select(Project).where(Project.slug == bindparam("slug"))
+_TOUCH = (
+    update(Project)
+    .where(Project.id == bindparam("project"))
+    .values(revision=Project.revision + 1)
+    .returning(Project)
+    .execution_options(synchronize_session=False, populate_existing=True)
+)
+_PERSON = select(Person).where(
+    Person.project_id == bindparam("project"), Person.name == bindparam("name")
+)
+_LIVE_LINKS = (
+    select(Link)
+    .where(Link.revoked_at.is_(None))
+    .where(or_(Link.expires_at.is_(None), Link.expires_at > bindparam("now")))
+    .order_by(Link.id)
+)
+_OF_TOKENS = _LIVE_LINKS.where(Link.token_hash.in_(bindparam("hashes", expanding=True)))
 
 
 def every(tx: Transaction) -> Sequence[Project]:
@@ -16,7 +36,7 @@ def every(tx: Transaction) -> Sequence[Project]:
 
 
 def by_slug(tx: Transaction, slug: str) -> Project | None:
-    return tx.scalar(select(Project).where(Project.slug == slug))
+    return tx.scalar(_BY_SLUG, {"slug": slug})
 
 
 def hold(tx: Transaction, project_id: int) -> Project | None:
@@ -26,14 +46,11 @@ def hold(tx: Transaction, project_id: int) -> Project | None:
 
 def touch(tx: Transaction, project_id: int) -> Project | None:
     """Takes its lock, and tells the trainer to look again."""
-    project = hold(tx, project_id)
-    if project:
-        project.revision += 1
-    return project
+    return tx.scalar(_TOUCH, {"project": project_id})
 
 
 def person(tx: Transaction, project_id: int, name: str) -> Person | None:
-    return tx.scalar(select(Person).where(Person.project_id == project_id, Person.name == name))
+    return tx.scalar(_PERSON, {"project": project_id, "name": name})
 
 
 def people(tx: Transaction, project_id: int) -> Sequence[Person]:
@@ -43,12 +60,9 @@ def people(tx: Transaction, project_id: int) -> Sequence[Person]:
 
 
 def live_links(tx: Transaction, token_hashes: Collection[str] | None = None) -> Sequence[Link]:
-    query = select(Link).where(
-        Link.revoked_at.is_(None), or_(Link.expires_at.is_(None), Link.expires_at > time.time())
-    )
-    if token_hashes is not None:
-        query = query.where(Link.token_hash.in_(token_hashes))
-    return tx.scalars(query.order_by(Link.id)).all()
+    if token_hashes is None:
+        return tx.scalars(_LIVE_LINKS, {"now": time.time()}).all()
+    return tx.scalars(_OF_TOKENS, {"now": time.time(), "hashes": list(token_hashes)}).all()
 
 
 def jobs(tx: Transaction, kind: str, project_id: int | None) -> Sequence[Job]:

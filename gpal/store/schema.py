@@ -339,7 +339,7 @@ class Training(Row):
     curves: Mapped[Json | None]
     #: The time that the unfinished segments will take, and what the model knows of each person.
     remaining: Mapped[Json | None]
-    team: Mapped[Json | None]
+    team: Mapped[Json | None] = mapped_column(deferred=True)
 
 
 class Job(Row):

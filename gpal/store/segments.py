@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, insert, select, update
+from sqlalchemy import BindParameter, ColumnElement, Select, func, insert, select, update
 
 from gpal.store.database import Transaction
 from gpal.store.schema import Claim, File, Label, Row, Segment, SegmentState
 
 #: Ids in one IN (...), well under every database's limit on parameters.
+Id = int | BindParameter[Any]
+
 _BATCH = 5000
 
 
@@ -68,7 +70,7 @@ def count_up_to(
     return tx.scalar(select(func.count()).select_from(found.limit(limit).subquery())) or 0
 
 
-def not_skipped_by(person_id: int) -> ColumnElement[bool]:
+def not_skipped_by(person_id: Id) -> ColumnElement[bool]:
     return ~(
         select(Claim.id)
         .where(Claim.segment_id == Segment.id, Claim.person_id == person_id)
@@ -77,19 +79,13 @@ def not_skipped_by(person_id: int) -> ColumnElement[bool]:
     )
 
 
-def _free(project_id: int, evaluation: bool) -> Select[Segment]:
+def free_in_order(project_id: Id, evaluation: bool) -> Select[Segment]:
     return (
         select(Segment)
         .where(Segment.project_id == project_id, Segment.state == "free")
         .where(Segment.evaluation == evaluation)
         .order_by(Segment.shuffle)
     )
-
-
-def random_free(
-    tx: Transaction, project_id: int, person_id: int, *, evaluation: bool
-) -> Segment | None:
-    return tx.scalar(_free(project_id, evaluation).where(not_skipped_by(person_id)).limit(1))
 
 
 def next_repeat(tx: Transaction, project_id: int, person_id: int) -> Segment | None:
@@ -124,7 +120,7 @@ def free_between(
 
 def free_sample(tx: Transaction, project_id: int, limit: int, after: int = -1) -> list[Segment]:
     """Free training segments in the seeded order, from the place `after` and round again."""
-    free = _free(project_id, evaluation=False)
+    free = free_in_order(project_id, evaluation=False)
     found = list(tx.scalars(free.where(Segment.shuffle > after).limit(limit)))
     return found + list(tx.scalars(free.where(Segment.shuffle <= after).limit(limit - len(found))))
 

@@ -36,6 +36,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     print(f"\n  gpal is running{signing_in}\n", flush=True)
     if link and not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    # A writer gives up the interpreter at every statement, and everyone waits until it has it back.
+    sys.setswitchinterval(0.0005)
     gc.freeze()  # later collections need not walk the libraries' objects
     with nullcontext() if os.environ.get(NO_TRAINER) else Supervisor(db):
         yield

@@ -14,14 +14,16 @@ from gpal.service.trainer.fitting import Fit
 from gpal.service.trainer.ledger import Ledger
 from gpal.service.trainer.live import LiveModel
 from gpal.service.trainer.reports import Reports
-from gpal.store import claims, projects, segments
+from gpal.store import claims, models, projects, segments
 from gpal.store.database import Database, Transaction
-from gpal.store.schema import Pick, Project, Training
+from gpal.store.schema import Pick, Project
 
 MIN_QUEUE = 10
 #: Beyond that, the queue holds about this many seconds' worth of claims.
 QUEUE_SECONDS = 10.0
 RETRY_SECONDS = 10.0
+#: Under load, the next step waits for this share of the queue's seconds: a batch is cheaper.
+_PAUSE = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -98,6 +100,8 @@ class ProjectTrainer:
         live.learn(self._labels.training)
         self._refill(live, demand)
         self._seen_revision = project.revision
+        if demand.depth > 4 * MIN_QUEUE:
+            self._resting_until = self.stepped_at + _PAUSE * QUEUE_SECONDS
 
         report: dict[str, object] = {
             "trained_on": len(self._labels.training),
@@ -168,21 +172,19 @@ class ProjectTrainer:
 
     def _report(self, **values: object) -> None:
         with self._db.write() as tx:
-            if tx.get(Project, self._project_id):
-                tx.merge(Training(project_id=self._project_id, **values))
+            models.report(tx, self._project_id, values)
 
 
 def _demand(tx: Transaction, project: Project) -> _Demand:
     if not uses_queue(project):
         return _Demand([], list(claims.queue(tx, project.id)), set(), 0, [], 0)
-    held = [claim.segment for claim in claims.in_state(tx, project.id, "open")]
+    held = claims.held_for_training(tx, project.id)
     recent = claims.made_since(tx, project.id, time.time() - QUEUE_SECONDS)
     random_left = random_picks_left(tx, project)
     return _Demand(
-        # An evaluation segment will never train the model, so it must not condition the picks.
-        held=[s.id for s in held if not s.evaluation and s.state == "held"],
+        held=held,
         queue=list(claims.queue(tx, project.id)),
-        skipped={claim.segment_id for claim in claims.in_state(tx, project.id, "skipped")},
+        skipped=claims.skipped(tx, project.id),
         depth=MIN_QUEUE + min(recent, MIN_QUEUE + 4 * len(held)),
         random=[s.id for s in segments.free_sample(tx, project.id, random_left)],
         random_left=random_left,

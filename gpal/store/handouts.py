@@ -1,0 +1,104 @@
+"""The queries behind every claim and edit.
+
+They are built once, with named parameters: building one takes longer than running it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Integer, Text, bindparam, func, select
+from sqlalchemy.orm import joinedload
+
+from gpal.store.claims import queued
+from gpal.store.database import Transaction
+from gpal.store.schema import Claim, Edit, Label, Person, Pick, Segment
+from gpal.store.segments import free_in_order, not_skipped_by
+
+_PROJECT, _PERSON = bindparam("project", type_=Integer), bindparam("person", type_=Integer)
+_CLAIM = bindparam("claim", type_=Text)
+_OPEN = Claim.project_id == _PROJECT, Claim.state == "open"
+
+_HOLDER = select(Person.project_id, Person.name).join(Claim).where(Claim.id == _CLAIM)
+_WITH_SEGMENT = select(Claim).where(Claim.id == _CLAIM).options(joinedload(Claim.segment))
+_BY_REQUEST = select(Claim).where(Claim.person_id == _PERSON, Claim.request_id == bindparam("id"))
+_OVERDUE = select(Claim).where(*_OPEN, Claim.expires_at <= bindparam("now"))
+_HELD_BY = select(Claim.id).where(*_OPEN, Claim.person_id == _PERSON).order_by(Claim.created_at)
+_NEXT_PICK = queued(_PROJECT).where(not_skipped_by(_PERSON)).limit(1)
+_RANDOM_FREE = {
+    evaluation: free_in_order(_PROJECT, evaluation).where(not_skipped_by(_PERSON)).limit(1)
+    for evaluation in (False, True)
+}
+_BEGUN = select(func.count()).select_from(
+    select(Segment.id)
+    .where(Segment.project_id == _PROJECT, Segment.state.in_(("held", "done")))
+    .where(Segment.evaluation == False)  # noqa: E712 - for the index
+    .limit(bindparam("most"))
+    .subquery()
+)
+_NEIGHBOURS = (
+    select(Segment.position, Segment.file_id, Segment.document, Segment.source)
+    .where(Segment.project_id == _PROJECT)
+    .where(Segment.position.between(bindparam("first"), bindparam("last")))
+    .order_by(Segment.position)
+)
+_STORED = select(Edit.id).where(Edit.claim_id == _CLAIM, Edit.request_id == bindparam("id"))
+_LABEL = select(Label).where(Label.segment_id == bindparam("segment"), Label.person_id == _PERSON)
+
+
+class Holder(NamedTuple):
+    project_id: int
+    name: str
+
+
+def holder(tx: Transaction, claim_id: str) -> Holder | None:
+    row = tx.execute(_HOLDER, {"claim": claim_id}).first()
+    return Holder(*row) if row else None
+
+
+def with_segment(tx: Transaction, claim_id: str) -> Claim:
+    return tx.scalars(_WITH_SEGMENT, {"claim": claim_id}).one()
+
+
+def by_request(tx: Transaction, person_id: int, request_id: str) -> Claim | None:
+    return tx.scalar(_BY_REQUEST, {"person": person_id, "id": request_id})
+
+
+def overdue(tx: Transaction, project_id: int, now: float) -> Sequence[Claim]:
+    return tx.scalars(_OVERDUE, {"project": project_id, "now": now}).all()
+
+
+def held_by(tx: Transaction, person: Person) -> Sequence[str]:
+    """Their open claims, oldest first."""
+    return tx.scalars(_HELD_BY, {"project": person.project_id, "person": person.id}).all()
+
+
+def next_pick(tx: Transaction, person: Person) -> Pick | None:
+    return tx.scalar(_NEXT_PICK, {"project": person.project_id, "person": person.id})
+
+
+def random_free(tx: Transaction, person: Person, *, evaluation: bool) -> Segment | None:
+    return tx.scalar(_RANDOM_FREE[evaluation], {"project": person.project_id, "person": person.id})
+
+
+def begun(tx: Transaction, project_id: int, most: int) -> int:
+    """The training segments that are held or done, counted up to `most`."""
+    return tx.scalar(_BEGUN, {"project": project_id, "most": most}) or 0
+
+
+def neighbours(tx: Transaction, segment: Segment, reach: int) -> tuple[list[str], list[str]]:
+    """The sources before it and after it, within its document."""
+    span = {"first": segment.position - reach, "last": segment.position + reach}
+    rows = tx.execute(_NEIGHBOURS, {"project": segment.project_id, **span})
+    near = [
+        row for row in rows if (row.file_id, row.document) == (segment.file_id, segment.document)
+    ]
+    before = [row.source for row in near if row.position < segment.position]
+    return before, [row.source for row in near if row.position > segment.position]
+
+
+def is_stored(tx: Transaction, claim_id: str, request_id: str) -> bool:
+    return tx.scalar(_STORED, {"claim": claim_id, "id": request_id}) is not None
+
+
+def label_of(tx: Transaction, claim: Claim) -> Label | None:
+    return tx.scalar(_LABEL, {"segment": claim.segment_id, "person": claim.person_id})

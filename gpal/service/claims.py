@@ -2,6 +2,8 @@
 
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -52,52 +54,69 @@ def claim_next(
 def hand_out(
     db: Database, project: Project, name: str, request_id: str | None = None
 ) -> Assignment | NothingFree:
-    with db.write() as tx:
-        project = projects.lock(tx, project.id)
-        if project.archived:
-            raise ConflictError(f"“{project.name}” is archived: it hands out no more sentences.")
-        person = projects.member(tx, project, name)
-        expire(tx, project)
-        if request_id is not None and (again := handouts.by_request(tx, person.id, request_id)):
-            if _extend(again) or again.state != "expired":
-                return assignment(tx, again)
-            again.request_id = None  # it ran out and went to someone else: the id gets a new one
-        if len(held := handouts.held_by(tx, person)) >= MAX_OPEN_CLAIMS:
-            _extend(oldest := handouts.with_segment(tx, held[0]))
-            return assignment(tx, oldest)
-        choice = _choose(tx, project, person)
-        if choice is None:
-            return _why_nothing(tx, project)
-        segment, picked_by, pick = choice
-        claim = Claim(
-            id=secrets.token_hex(12),
-            project_id=project.id,
-            segment=segment,
-            person_id=person.id,
-            request_id=request_id,
-            picked_by=picked_by,
-            repeat=segment.state == "done",
-            pick_id=pick.id if pick else None,
-            expires_at=time.time() + LEASE_SECONDS,
-        )
-        tx.add(claim)
-        if not claim.repeat:
-            segment.state = "held"
-        person.claims_made += 1
-        if pick:
-            pick.queued = False
-        return assignment(tx, claim)
+    with db.write(project.id) as tx:
+        claim = _reserve(tx, projects.lock(tx, project.id), name, request_id)
+        if isinstance(claim, str):
+            return claim
+        segment = claim.segment
+    with db.glance() as tx:  # nobody need wait for this
+        return assignment(tx, claim.id, segment)
+
+
+def _reserve(
+    tx: Transaction, project: Project, name: str, request_id: str | None
+) -> Claim | NothingFree:
+    if project.archived:
+        raise ConflictError(f"“{project.name}” is archived: it hands out no more sentences.")
+    person, now = projects.member(tx, project, name), time.time()
+    known = handouts.concerning(tx, person, request_id, now)
+    for claim in known:
+        if claim.state == "open" and claim.expires_at <= now:
+            _end(claim, "expired")
+    own = [claim for claim in known if claim.person_id == person.id]
+    for again in (claim for claim in own if request_id and claim.request_id == request_id):
+        if _extend(again) or again.state != "expired":
+            return again
+        again.request_id = None  # it ran out and went to someone else: the id gets a new one
+    if len(held := [claim for claim in own if claim.state == "open"]) >= MAX_OPEN_CLAIMS:
+        _extend(held[0])
+        return held[0]
+    choice = _choose(tx, project, person)
+    if choice is None:
+        return _why_nothing(tx, project)
+    segment, picked_by, pick = choice
+    claim = Claim(
+        id=secrets.token_hex(12),
+        project_id=project.id,
+        segment=segment,
+        person_id=person.id,
+        request_id=request_id,
+        picked_by=picked_by,
+        repeat=segment.state == "done",
+        pick_id=pick.id if pick else None,
+        expires_at=now + LEASE_SECONDS,
+    )
+    tx.add(claim)
+    if not claim.repeat:
+        segment.state = "held"
+    person.claims_made += 1
+    if pick:
+        pick.queued = False
+    return claim
 
 
 def holder(db: Database, claim_id: str) -> handouts.Holder:
-    with db.read() as tx:
-        return _holder(tx, claim_id)
+    with db.glance() as tx:
+        found = handouts.holder(tx, claim_id)
+    if found is None:
+        raise NotFoundError("There is no such claim.")
+    return found
 
 
 def renew(db: Database, claim_id: str) -> None:
     """Extends the lease, or takes it up again if it ran out and nobody else has the segment."""
-    with db.write() as tx:
-        claim, _ = locked(tx, claim_id)
+    with locked(db, claim_id) as (tx, _):
+        claim = handouts.with_segment(tx, claim_id)
         if claim.state == "done" or _extend(claim):
             return
         if claim.state == "open":  # a late edit by someone else has finished the segment
@@ -106,16 +125,16 @@ def renew(db: Database, claim_id: str) -> None:
 
 
 def release(db: Database, claim_id: str) -> None:
-    with db.write() as tx:
-        claim, _ = locked(tx, claim_id)
+    with locked(db, claim_id) as (tx, _):
+        claim = handouts.with_segment(tx, claim_id)
         if claim.state == "open":
             _end(claim, "released")
 
 
 def skip(db: Database, claim_id: str, reason: str = "") -> None:
     """The segment goes to other people, and never back to this one."""
-    with db.write() as tx:
-        claim, _ = locked(tx, claim_id)
+    with locked(db, claim_id) as (tx, _):
+        claim = handouts.with_segment(tx, claim_id)
         if claim.state not in ("done", "skipped"):
             _end(claim, "skipped")
             claim.skip_reason = reason.strip()
@@ -127,15 +146,12 @@ def extend_all(db: Database) -> None:
         stored.extend_open(tx, time.time() + LEASE_SECONDS)
 
 
-def expire(tx: Transaction, project: Project) -> None:
-    for claim in handouts.overdue(tx, project.id, time.time()):
-        _end(claim, "expired")
-
-
-def locked(tx: Transaction, claim_id: str) -> tuple[Claim, Project]:
-    """A claim as it stands once its project's lock is held."""
-    project = projects.lock(tx, _holder(tx, claim_id).project_id)
-    return handouts.with_segment(tx, claim_id), project
+@contextmanager
+def locked(db: Database, claim_id: str) -> Iterator[tuple[Transaction, Project]]:
+    """A write with the lock of the claim's project."""
+    project_id = holder(db, claim_id).project_id
+    with db.write(project_id) as tx:
+        yield tx, projects.lock(tx, project_id)
 
 
 def count_label(project: Project, segment: Segment) -> None:
@@ -156,11 +172,10 @@ def random_picks_left(tx: Transaction, project: Project) -> int:
     return RANDOM_START - handouts.begun(tx, project.id, RANDOM_START)
 
 
-def assignment(tx: Transaction, claim: Claim) -> Assignment:
-    segment = claim.segment
+def assignment(tx: Transaction, claim_id: str, segment: Segment) -> Assignment:
     before, after = handouts.neighbours(tx, segment, CONTEXT)
     return Assignment(
-        claim=claim.id,
+        claim=claim_id,
         segment=segment.id,
         source=segment.source,
         mt=segment.mt,
@@ -169,13 +184,6 @@ def assignment(tx: Transaction, claim: Claim) -> Assignment:
         before=before,
         after=after,
     )
-
-
-def _holder(tx: Transaction, claim_id: str) -> handouts.Holder:
-    found = handouts.holder(tx, claim_id)
-    if found is None:
-        raise NotFoundError("There is no such claim.")
-    return found
 
 
 def _extend(claim: Claim) -> bool:

@@ -64,11 +64,10 @@ class Desk:
 
 def submit(db: Database, claim_id: str, visit: Visit, origin: Timing = "measured") -> None:
     """Stores a visit once. Work that was done is kept, whatever became of its claim."""
-    with db.write() as tx:
-        claim, project = claims.locked(tx, claim_id)
-        if handouts.is_stored(tx, claim.id, visit.id):
+    with claims.locked(db, claim_id) as (tx, project):
+        claim, label, is_stored = handouts.progress(tx, claim_id, visit.id)
+        if is_stored:
             return
-        label = handouts.label_of(tx, claim)
         if label is None:
             claims.count_label(project, claim.segment)
             label = Label(
@@ -105,7 +104,10 @@ def desk(db: Database, project: Project, name: str) -> Desk:
         if person := projects.person(tx, project.id, name):
             done, seconds, _ = labels.totals(tx, project.id, person.id).get(person.id, (0, 0.0, 0))
             recent = [
-                {**asdict(claims.assignment(tx, claim)), "post_edit": label.post_edit}
+                {
+                    **asdict(claims.assignment(tx, claim.id, label.segment)),
+                    "post_edit": label.post_edit,
+                }
                 for label in labels.latest(tx, project.id, RECENT, person_id=person.id)
                 if (claim := labels.last_claim(tx, label.id))
             ]

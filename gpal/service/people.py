@@ -46,7 +46,7 @@ class Visitor:
 
 def identify(db: Database, tokens: Sequence[str]) -> Visitor:
     hashes = {token: _hash(token) for token in tokens}
-    with db.read() as tx:
+    with db.glance() as tx:
         live = {link.token_hash: link for link in stored.live_links(tx, list(hashes.values()))}
     # One link a project, and one as a manager: a later sign-in replaces an earlier one.
     kept = {live[hashed].project_id: token for token, hashed in hashes.items() if hashed in live}

@@ -26,7 +26,7 @@ def list_projects(db: Database) -> Sequence[Project]:
 
 def get_project(db: Database, name: str) -> Project:
     """By slug or by name."""
-    with db.read() as tx:
+    with db.glance() as tx:
         if project := find(tx, name):
             return project
         known = ", ".join(project.slug for project in stored.every(tx))

@@ -1,10 +1,13 @@
 """What differs between one kind of database and another."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from threading import Lock
 
 from sqlalchemy import Connection, Engine
+
+from gpal.errors import UnavailableError
 
 #: How long a writer waits for its turn, in seconds.
 BUSY_TIMEOUT = 10.0
@@ -15,11 +18,12 @@ DISK_FULL = "The server's disk is full."
 class Backend(ABC):
     name: str  # for messages: it holds no password
     reader: Engine  # a transaction sees one state of the database throughout
+    glancer: Engine  # it starts no transaction
     writer: Engine
 
     @abstractmethod
-    def turn(self) -> AbstractContextManager[object]:
-        """Held around each write."""
+    def turn(self, project_id: int | None) -> AbstractContextManager[object]:
+        """Held around each write, so that a process's threads queue here, where it is cheap."""
 
     @abstractmethod
     def trainer_lock(self) -> AbstractContextManager[Callable[[], bool]]:
@@ -38,3 +42,13 @@ class Backend(ABC):
     @abstractmethod
     def explain(self, error: BaseException | None) -> str | None:
         """The usual reasons for one of the driver's errors, in plain words."""
+
+
+@contextmanager
+def waiting_for(lock: Lock) -> Iterator[None]:
+    if not lock.acquire(timeout=BUSY_TIMEOUT):
+        raise UnavailableError(BUSY)
+    try:
+        yield
+    finally:
+        lock.release()

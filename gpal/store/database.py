@@ -45,10 +45,16 @@ class Database:
             yield tx
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """All or nothing, and on disk when the block ends."""
+    def glance(self) -> Iterator[Transaction]:
+        """A quicker `read`, in which each query sees the database as it then is."""
+        with self._explained(), Session(self._backend.glancer) as tx:
+            yield tx
+
+    @contextmanager
+    def write(self, project_id: int | None = None) -> Iterator[Transaction]:
+        """All or nothing, and on disk when the block ends. Frequent ones name their project."""
         session = Session(self._backend.writer, expire_on_commit=False)
-        with self._backend.turn(), self._explained(), session as tx, tx.begin():
+        with self._backend.turn(project_id), self._explained(), session as tx, tx.begin():
             yield tx
 
     @contextmanager

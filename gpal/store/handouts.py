@@ -3,10 +3,9 @@
 They are built once, with named parameters: building one takes longer than running it.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Integer, Text, bindparam, func, select
+from sqlalchemy import Integer, Text, and_, bindparam, func, or_, select
 from sqlalchemy.orm import joinedload
 
 from gpal.store.claims import queued
@@ -20,9 +19,12 @@ _OPEN = Claim.project_id == _PROJECT, Claim.state == "open"
 
 _HOLDER = select(Person.project_id, Person.name).join(Claim).where(Claim.id == _CLAIM)
 _WITH_SEGMENT = select(Claim).where(Claim.id == _CLAIM).options(joinedload(Claim.segment))
-_BY_REQUEST = select(Claim).where(Claim.person_id == _PERSON, Claim.request_id == bindparam("id"))
-_OVERDUE = select(Claim).where(*_OPEN, Claim.expires_at <= bindparam("now"))
-_HELD_BY = select(Claim.id).where(*_OPEN, Claim.person_id == _PERSON).order_by(Claim.created_at)
+_CONCERNING = select(Claim).where(
+    or_(
+        and_(Claim.person_id == _PERSON, Claim.request_id == bindparam("id")),
+        and_(*_OPEN, or_(Claim.person_id == _PERSON, Claim.expires_at <= bindparam("now"))),
+    )
+)
 _NEXT_PICK = queued(_PROJECT).where(not_skipped_by(_PERSON)).limit(1)
 _RANDOM_FREE = {
     evaluation: free_in_order(_PROJECT, evaluation).where(not_skipped_by(_PERSON)).limit(1)
@@ -41,8 +43,18 @@ _NEIGHBOURS = (
     .where(Segment.position.between(bindparam("first"), bindparam("last")))
     .order_by(Segment.position)
 )
-_STORED = select(Edit.id).where(Edit.claim_id == _CLAIM, Edit.request_id == bindparam("id"))
-_LABEL = select(Label).where(Label.segment_id == bindparam("segment"), Label.person_id == _PERSON)
+_PROGRESS = (
+    select(
+        Claim,
+        Label,
+        select(Edit.id).where(Edit.claim_id == _CLAIM, Edit.request_id == bindparam("id")).exists(),
+    )
+    .outerjoin(
+        Label, and_(Label.segment_id == Claim.segment_id, Label.person_id == Claim.person_id)
+    )
+    .where(Claim.id == _CLAIM)
+    .options(joinedload(Claim.segment))
+)
 
 
 class Holder(NamedTuple):
@@ -59,17 +71,10 @@ def with_segment(tx: Transaction, claim_id: str) -> Claim:
     return tx.scalars(_WITH_SEGMENT, {"claim": claim_id}).one()
 
 
-def by_request(tx: Transaction, person_id: int, request_id: str) -> Claim | None:
-    return tx.scalar(_BY_REQUEST, {"person": person_id, "id": request_id})
-
-
-def overdue(tx: Transaction, project_id: int, now: float) -> Sequence[Claim]:
-    return tx.scalars(_OVERDUE, {"project": project_id, "now": now}).all()
-
-
-def held_by(tx: Transaction, person: Person) -> Sequence[str]:
-    """Their open claims, oldest first."""
-    return tx.scalars(_HELD_BY, {"project": person.project_id, "person": person.id}).all()
+def concerning(tx: Transaction, person: Person, request_id: str | None, now: float) -> list[Claim]:
+    """The person's open claims, any that this request made before, and all that are overdue."""
+    values = {"project": person.project_id, "person": person.id, "id": request_id, "now": now}
+    return sorted(tx.scalars(_CONCERNING, values), key=lambda claim: claim.created_at)
 
 
 def next_pick(tx: Transaction, person: Person) -> Pick | None:
@@ -96,9 +101,7 @@ def neighbours(tx: Transaction, segment: Segment, reach: int) -> tuple[list[str]
     return before, [row.source for row in near if row.position > segment.position]
 
 
-def is_stored(tx: Transaction, claim_id: str, request_id: str) -> bool:
-    return tx.scalar(_STORED, {"claim": claim_id, "id": request_id}) is not None
-
-
-def label_of(tx: Transaction, claim: Claim) -> Label | None:
-    return tx.scalar(_LABEL, {"segment": claim.segment_id, "person": claim.person_id})
+def progress(tx: Transaction, claim_id: str, request_id: str) -> tuple[Claim, Label | None, bool]:
+    """The claim, its holder's label of the segment, and whether this request is stored already."""
+    claim, label, is_stored = tx.execute(_PROGRESS, {"claim": claim_id, "id": request_id}).one()
+    return claim, label, is_stored

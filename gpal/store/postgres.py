@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, func, select
 
 from gpal.extras import require
 from gpal.store import backend
-from gpal.store.backend import BUSY, DISK_FULL, Backend
+from gpal.store.backend import BUSY, DISK_FULL, Backend, waiting_for
 
 # Advisory locks, which are a database's own: "gpal" in ASCII, and a number.
 _TRAINER, _MIGRATION = (0x6770616C_00000000 + number for number in (1, 2))
-_CONNECTIONS = 5, 15  # kept open by a process, and more under load
+_CONNECTIONS = 20  # at most, for a process. They stay open: making one costs more than a claim.
 _REASONS = {"55P03": BUSY, "40P01": BUSY, "53100": DISK_FULL}  # by SQLSTATE
 
 
@@ -22,22 +23,32 @@ class Postgres(Backend):
         self.name = url.set(query={}).render_as_string(hide_password=True)
         self.writer = create_engine(
             url.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
-            pool_size=_CONNECTIONS[0],
-            max_overflow=_CONNECTIONS[1],
+            connect_args={
+                "connect_timeout": 10,
+                "client_encoding": "utf8",
+                "prepare_threshold": None,
+            },
+            pool_size=_CONNECTIONS,
+            max_overflow=0,
+            pool_use_lifo=True,
             pool_timeout=backend.BUSY_TIMEOUT,
             isolation_level="READ COMMITTED",
         )
         self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")
+        self.glancer = self.writer.execution_options(isolation_level="AUTOCOMMIT")
+        self._turns: dict[int, Lock] = {}
         event.listen(self.writer, "connect", _configure)
 
-    def turn(self) -> AbstractContextManager[object]:
-        return nullcontext()
+    def turn(self, project_id: int | None) -> AbstractContextManager[object]:
+        """The more writers wait for one row, the slower PostgreSQL hands it on."""
+        if project_id is None:
+            return nullcontext()
+        return waiting_for(self._turns.setdefault(project_id, Lock()))
 
     @contextmanager
     def trainer_lock(self) -> Iterator[Callable[[], bool]]:
         """It also dies with its connection, as when the server restarts."""
-        with self.writer.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        with self.glancer.connect() as connection:
             taken = bool(connection.scalar(select(func.pg_try_advisory_lock(_TRAINER))))
 
             def is_held() -> bool:

@@ -3,16 +3,16 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, create_engine, event
 
-from gpal.errors import InputError, UnavailableError
+from gpal.errors import InputError
 from gpal.store import backend
-from gpal.store.backend import BUSY, DISK_FULL, Backend
+from gpal.store.backend import BUSY, DISK_FULL, Backend, waiting_for
 from gpal.store.schema import SCHEMA_VERSION
 
 
@@ -22,20 +22,16 @@ class Sqlite(Backend):
         Path(self.name).parent.mkdir(parents=True, exist_ok=True)
         options = {"timeout": backend.BUSY_TIMEOUT}
         self.reader = create_engine(url, connect_args=options, max_overflow=-1)
-        self.writer = self.reader.execution_options(writes=True)
+        self.glancer = self.reader.execution_options(begin=None)
+        # A writer takes the lock before it reads, so that what it read stays true.
+        self.writer = self.reader.execution_options(begin="BEGIN IMMEDIATE")
         event.listen(self.reader, "connect", _configure)
         event.listen(self.reader, "begin", _begin)
         self._turn = threading.Lock()
 
-    @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self, project_id: int | None) -> AbstractContextManager[object]:
         """SQLite makes rival writers poll with long sleeps; a lock hands over at once."""
-        if not self._turn.acquire(timeout=backend.BUSY_TIMEOUT):
-            raise UnavailableError(BUSY)
-        try:
-            yield
-        finally:
-            self._turn.release()
+        return waiting_for(self._turn)
 
     @contextmanager
     def trainer_lock(self) -> Iterator[Callable[[], bool]]:
@@ -104,6 +100,5 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _begin(connection: Connection) -> None:
-    # A writer takes the lock before it reads, so that what it read stays true.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    if statement := connection.get_execution_options().get("begin", "BEGIN"):
+        connection.exec_driver_sql(statement)

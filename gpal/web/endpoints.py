@@ -98,26 +98,30 @@ class Endpoint:
     def route(self) -> Route:
         adapter = TypeAdapter(self.reply)
 
-        def run(call: Call, content: bytes) -> Response:
-            result = self.handler(call, *self._input(call.request, content))
+        def admit(request: Request) -> Visitor:
+            visitor = visitor_of(request)
+            if not visitor.links:
+                raise RefusedError(*_SIGNED_OUT)
+            if self.managers_only and not visitor.is_manager:
+                raise RefusedError(*_NOT_YOURS)
+            return visitor
+
+        def run(request: Request, files: list[Upload], content: bytes) -> Response:
+            call = Call(database(), request, admit(request), files)
+            result = self.handler(call, *self._input(request, content))
             if isinstance(result, Response):
                 return result
             return Response(adapter.dump_json(result), self.status, media_type="application/json")
 
         async def respond(request: Request) -> Response:
             try:
-                visitor = await run_in_threadpool(visitor_of, request)
-                if not visitor.links:
-                    raise RefusedError(*_SIGNED_OUT)
-                if self.managers_only and not visitor.is_manager:
-                    raise RefusedError(*_NOT_YOURS)
                 files, content = [], b""
                 if self.files:
+                    await run_in_threadpool(admit, request)  # before so much is taken in
                     files = await _files(request, required=self.files == "required")
                 else:
                     content = b"".join([chunk async for chunk in _chunks(request, MAX_BODY)])
-                call = Call(database(), request, visitor, files)
-                response = await run_in_threadpool(run, call, content)
+                response = await run_in_threadpool(run, request, files, content)
             except GpalError as error:
                 response = failure(_status(error), str(error))
             except ClientDisconnect:

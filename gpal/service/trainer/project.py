@@ -100,7 +100,7 @@ class ProjectTrainer:
         live.learn(self._labels.training)
         self._refill(live, demand)
         self._seen_revision = project.revision
-        if demand.depth > 4 * MIN_QUEUE:
+        if busy := demand.depth > 4 * MIN_QUEUE:
             self._resting_until = self.stepped_at + _PAUSE * QUEUE_SECONDS
 
         report: dict[str, object] = {
@@ -109,7 +109,7 @@ class ProjectTrainer:
             "refitting": self._successor is not None,
             "error": self._fit_error,
         }
-        report |= self._reports.refresh(live, self._labels, final=final)
+        report |= self._reports.refresh(live, self._labels, final=final, busy=busy)
         report["revision"] = -1 if self._reports.are_behind else project.revision
         self._report(**report)
 

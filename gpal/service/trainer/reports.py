@@ -16,6 +16,8 @@ from gpal.store.schema import Json
 
 #: Unfinished segments that stand for them all.
 SAMPLE = 400
+#: The least rest between two reports while many people are claiming.
+_BUSY_SECONDS = 5.0
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Reports:
         now = time.time()
         return any(r.made_for != self._state and now >= r.next_at for r in self._reports)
 
-    def refresh(self, live: LiveModel, labels: Ledger, *, final: bool) -> Json:
+    def refresh(self, live: LiveModel, labels: Ledger, *, final: bool, busy: bool) -> Json:
         """New values for columns of `Training`. `final` makes even those that are resting."""
         self._state = live.model.id, labels.training, labels.evaluation, len(labels.done)
         values: Json = {}
@@ -54,6 +56,7 @@ class Reports:
             if report.made_for != self._state and (final or started >= report.next_at):
                 values |= report.make(live, labels)
                 rest = min(report.least + report.rest * (time.time() - started), report.most)
+                rest = max(rest, _BUSY_SECONDS) if busy else rest
                 report.made_for, report.next_at = self._state, time.time() + rest
                 if not final:
                     break  # what is made reaches the page before the next is begun

@@ -4,7 +4,7 @@ import time
 
 import streamlit as st
 
-from gpal.service import Project, jobs
+from gpal.service import Project, jobs, people
 from gpal.service.status import Status, Worker, project_status
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
@@ -13,10 +13,16 @@ from gpal.web.views.scores import show_scores
 from gpal.web.views.wording import count, duration, interval, moment, shortened
 
 _PICKS_SHOWN = 5
+_LARGE_TEAM = 30
 
 
-@frame.live(1.0)
 def show_dashboard(project: Project) -> None:
+    """A large team's page is long to draw, and their edits need the server's time more."""
+    crowded = len(people.list_links(database(), project)) > _LARGE_TEAM
+    frame.live(3.0 if crowded else 1.0)(_show)(project)
+
+
+def _show(project: Project) -> None:
     status = project_status(database(), project)
     # All that comes and goes is in one container, so that the charts keep their place.
     with st.container():
@@ -30,8 +36,8 @@ def show_dashboard(project: Project) -> None:
             _show_next_steps(project)
         plain.tiles(_tiles(status))
     show_scores(project, status)
-    people, model = st.columns(2, border=True)
-    with people:
+    team, model = st.columns(2, border=True)
+    with team:
         _show_workers(project, status)
     with model:
         _show_model(status)

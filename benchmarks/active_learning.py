@@ -25,7 +25,8 @@ def run(options, name, model, strategies, budget, repeats):
 
 
 def at(curves, field, labels):
-    return np.array([getattr(curve, field)[curve.labels.index(labels)] for curve in curves], float)
+    """A fit that predicts one rate for all has no r, and counts as 0."""
+    return np.array([getattr(curve, field)[curve.labels.index(labels)] or 0.0 for curve in curves])
 
 
 def series_of(runs):

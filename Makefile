@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# The tests start many processes, and each would compile PyTorch and the rest anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint lock
 
 run: .venv/.app

@@ -55,7 +55,8 @@ def test_an_export_is_recognised(extension):
         "away_seconds idle_seconds keystrokes edit_distance edit_rate finished_at"
     )
     headers = [*others.split(), *FIELDS]
-    table = read_table(f"a{extension}", write_table(extension, headers, [[1] * len(headers)]))
+    row = ["(S a)" if header.endswith("_tree") else 1 for header in headers]
+    table = read_table(f"a{extension}", write_table(extension, headers, [row]))
     assert guess_columns(table) == {field: field for field in FIELDS}
     assert parse_table(table).warnings == []
 

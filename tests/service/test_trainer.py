@@ -118,7 +118,8 @@ def test_excluded_flagged_and_revised_labels_rebuild_the_model(db, project):
     work(db, project, trainer, 32)
     with db.read() as tx:
         training = [x for x in labels.changed_since(tx, project.id, -1) if not x.segment.evaluation]
-        reopened = claims.assignment(tx, labels.last_claim(tx, training[-3].id))
+        last = labels.last_claim(tx, training[-3].id)
+        reopened = claims.assignment(tx, last.id, last.segment)
     review.exclude(db, project, training[2].id)
     submit(db, reopened, 30)
     trainer.step(final=True)

@@ -86,6 +86,7 @@ class Server:
     def _answers(self):
         assert self.process.poll() is None, self.log.read_text()
         try:
+            socket.create_connection(("127.0.0.1", self.port)).close()  # far cheaper than a client
             return httpx.get(f"{self.url}/api/v1/health").status_code == 200
-        except httpx.TransportError:
+        except (OSError, httpx.TransportError):
             return False

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, GroupKFold
-from sklearn.svm import SVR
 
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats
@@ -29,6 +26,11 @@ class Baseline:
     @classmethod
     def fit(cls, name: str, inputs: Inputs, rates: Floats, groups: Sequence[str]) -> Self:
         """Tuned on splits of these labels alone, which keep each of `groups` on one side."""
+        # Here, so that a process that only fits GPs starts a second sooner.
+        from sklearn.linear_model import Ridge
+        from sklearn.model_selection import GridSearchCV, GroupKFold
+        from sklearn.svm import SVR
+
         if (sources := len(set(groups))) < _INNER_FOLDS:
             raise InputError(
                 f"The model {name} is tuned on {_INNER_FOLDS} splits of its training labels, so "

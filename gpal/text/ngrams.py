@@ -13,7 +13,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
 
 from gpal.text.features import Text
 
@@ -76,5 +75,7 @@ def _character_ngrams(word: str) -> list[str]:
 def _hash(rows: Iterable[list[str]], size: int) -> Any:
     if size == 0:  # which scikit-learn refuses
         return sparse.csr_array((0, _BUCKETS))
+    from sklearn.feature_extraction import FeatureHasher  # a second, which fit workers are spared
+
     hasher = FeatureHasher(_BUCKETS, input_type="string", alternate_sign=False)
     return sparse.csr_array(hasher.transform(rows))

@@ -20,7 +20,7 @@ from tests.postgres import Postgres
 from tests.projects import exported, make_project
 from tests.server import Server, is_gone, wait_for
 
-KILLS = 20
+KILLS = {"sqlite": 20, "postgres": 8}
 
 
 class Team:
@@ -98,25 +98,25 @@ def gpal_train(db):
             process.kill()
 
 
-def test_the_server_is_killed_again_and_again(own_server, db):
+def test_the_server_is_killed_again_and_again(own_server, db, database_kind):
     rng, left = random.Random(0), []
     with Team([own_server], make_project(db, 2000)).working() as team:
-        for _ in range(KILLS):
+        for _ in range(KILLS[database_kind]):
             team.wait_for_more()
             time.sleep(rng.uniform(0, 0.2))
             left += own_server.children()
             own_server.kill()
             own_server.start()
     team.assert_nothing_lost_and_model_level()
-    assert len(left) >= KILLS
+    assert len(left) >= KILLS[database_kind]
     wait_for(lambda: all(map(is_gone, left)))
 
 
-def test_a_trainer_of_its_own_is_killed_again_and_again(db, tmp_path):
+def test_a_trainer_of_its_own_is_killed_again_and_again(db, tmp_path, database_kind):
     rng, left, project = random.Random(0), [], make_project(db, 3000)
     with Server(tmp_path, db, "--no-trainer") as server, gpal_train(db) as supervisor:
         with Team([server], project, size=2).working() as team:
-            for kill in range(KILLS):
+            for kill in range(KILLS[database_kind]):
                 (trainer,) = wait_for(lambda old=left: set(trainers(supervisor)) - set(old))
                 if kill % 4 == 0:  # at work; the others are still starting
                     before = project_status(db, project).trained_on

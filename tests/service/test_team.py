@@ -20,7 +20,8 @@ def work(db, project, trainer, names):
         held = claims.claim_next(db, project, name)
         luck = random.Random(held.source).lognormvariate(0, 0.2)
         submit(db, held, PACE[name] * len(held.mt.split()) * luck)
-        trainer.step(final=True)
+        trainer.step()
+    trainer.step(final=True)
 
 
 def speeds(db, project):

@@ -16,7 +16,7 @@ from gpal.service import pools
 
 POOL = "en-de"
 CHOICE = ModelChoice(**languages(POOL))
-INDUCING = (None, 2000, 500, 100)
+INDUCING = (None, 2000, 1000, 500, 100)
 
 
 def accuracy(options):

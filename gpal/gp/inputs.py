@@ -1,7 +1,7 @@
 """What a GP is a function of: named columns of equal length."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ class Inputs:
     columns: Mapping[str, Any]
     keys: NDArray[np.int64]  # a hash of each row's content: equal rows have equal keys
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)  # for kernels
+    by_column: Mapping[str, Any] = field(default_factory=dict, repr=False)  # see `indexed`
 
     @classmethod
     def of(cls, **columns: Any) -> Self:
@@ -43,6 +44,11 @@ class Inputs:
         index = positions(rows, len(self))
         columns = {name: column[index] for name, column in self.columns.items()}
         return type(self)(columns, self.keys[index])
+
+    def indexed(self) -> Self:
+        """With a column-major copy of each sparse matrix, for meeting a few rows at a time."""
+        copies = {name: c.tocsc() for name, c in self.columns.items() if sparse.issparse(c)}
+        return replace(self, by_column=copies)
 
     def __getitem__(self, name: str) -> Any:
         return self.columns[name]

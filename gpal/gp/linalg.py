@@ -1,5 +1,6 @@
 """The few matrix operations that cost anything."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,12 @@ def inner_products(a: Any, b: Any) -> Floats:
     else:
         products = np.ascontiguousarray(_row_products(b, a).T)
     return products
+
+
+def indexed_products(a: Any, b: Any) -> Floats:
+    """a bᵀ for a CSR and a CSC matrix. Each row of `a` visits only the columns that it fills."""
+    rows = (slice(*ends) for ends in pairwise(a.indptr))
+    return np.array([b[:, a.indices[row]] @ a.data[row] for row in rows])
 
 
 def _row_products(few: Any, many: Any) -> Floats:

@@ -31,6 +31,13 @@ class Picks(NamedTuple):
     variances: Floats  # the latent variance of each when it was picked
 
 
+class Capacity(NamedTuple):
+    """Past `exact` labels, a learner summarises them at `inducing` of their inputs."""
+
+    exact: int = nystrom.EXACT_LABELS
+    inducing: int = nystrom.INDUCING_INPUTS
+
+
 class Learner:
     """Labelled and pending sentences are known by their content and need not be in the pool.
 
@@ -38,14 +45,22 @@ class Learner:
     a GP's variance depends on which sentences are labelled and not on their labels.
     """
 
-    def __init__(self, gp: GP, pool: Inputs, strategy: str = UNCERTAINTY, seed: int = 0) -> None:
+    def __init__(
+        self,
+        gp: GP,
+        pool: Inputs,
+        strategy: str = UNCERTAINTY,
+        seed: int = 0,
+        capacity: Capacity | None = None,
+    ) -> None:
         """`seed` draws the order that breaks ties, and any reference sample."""
         check_strategy(strategy)
-        self.gp, self.pool, self.strategy = gp, pool, strategy
+        self.gp, self.pool, self.strategy = gp, pool.indexed(), strategy
+        self.capacity = capacity or Capacity()
         rng = np.random.default_rng(seed)
         self._rank = rng.permutation(len(pool))
         reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
-        self._state = IncrementalPosterior(gp, pool, np.sort(reference))
+        self._state = IncrementalPosterior(gp, self.pool, np.sort(reference))
         self._residuals: Floats = np.zeros(0)  # of the exact labels
 
     @property
@@ -73,7 +88,7 @@ class Learner:
         residuals = self.gp.residuals(inputs, rates)
         if len(inputs) == 0:
             return
-        most = 3 * _RECENT_LABELS if self.summarised else nystrom.EXACT_LABELS
+        most = 3 * _RECENT_LABELS if self.summarised else self.capacity.exact
         if len(self._residuals) + len(inputs) > most:
             self._summarise(inputs, residuals)
         else:
@@ -161,7 +176,7 @@ class Learner:
         if summary := self._state.summary:
             summary = summary.adding(inputs.take(old), residuals[old])
         else:
-            summary = Summary.of(self.gp, inputs.take(old), residuals[old], nystrom.INDUCING_INPUTS)
+            summary = Summary.of(self.gp, inputs.take(old), residuals[old], self.capacity.inducing)
         pending = self.pending.take(~taken)
         self._restart(summary)
         self._observe(inputs.take(recent), residuals[recent])

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
 from gpal.gp import kernels
@@ -138,3 +139,12 @@ def test_a_normalised_linear_kernel_is_the_cosine_even_with_an_empty_row():
 def test_sparse_products_equal_dense_ones(sizes):
     a, b = (random_inputs(size, seed=size)["grams"] for size in sizes)
     assert_allclose(inner_products(a, b), a.toarray() @ b.toarray().T, atol=1e-13)
+
+
+@pytest.mark.parametrize("size", [1, 30, 90])
+def test_an_index_changes_no_product(size):
+    rows = random_inputs(size, seed=1)["grams"].toarray()
+    rows[0] = 0
+    few, pool = Inputs.of(grams=sparse.csr_array(rows)), random_inputs(70, seed=2)
+    found = Linear("grams", prior(2))(few, pool.indexed())
+    assert_allclose(found, 2 * rows @ pool["grams"].toarray().T, atol=1e-13)

@@ -76,7 +76,8 @@ def test_a_learner_summarises_by_itself_and_goes_on_as_before(monkeypatch):
     monkeypatch.setattr(nystrom, "EXACT_LABELS", 30)
     monkeypatch.setattr(learner_module, "_RECENT_LABELS", 5)
     gp = example_gp(KERNELS["of low rank"])  # which a summary holds without loss
-    learner, exact = Learner(gp, NEW, "variance-reduction"), Learner(gp, NEW, "variance-reduction")
+    learner = Learner(gp, NEW, "variance-reduction", capacity=learner_module.Capacity(exact=30))
+    exact = Learner(gp, NEW, "variance-reduction")
     for each in (learner, exact):
         each.set_pending(INPUTS.take([30, 88, 89]))
     for row in range(80):

@@ -8,7 +8,6 @@ import pytest
 
 from gpal.errors import InputError
 from gpal.formats import Record
-from gpal.gp import nystrom
 from gpal.gp.posterior import condition
 from gpal.learning import learner, metrics, recipes
 from gpal.learning.choice import ModelChoice
@@ -245,7 +244,7 @@ def test_a_live_project_picks_and_learns_with_a_tree_kernel(db):
 
 
 def test_past_the_exact_limit_a_project_goes_on_learning(db, project, monkeypatch):
-    monkeypatch.setattr(nystrom, "EXACT_LABELS", 15)
+    monkeypatch.setattr(live, "CAPACITY", learner.Capacity(exact=15))
     monkeypatch.setattr(learner, "_RECENT_LABELS", 2)
     trainer = trainer_for(db, project)
     work(db, project, trainer, 24)

@@ -7,8 +7,10 @@ import numpy as np
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels.base import Kernel, Pairs
-from gpal.gp.linalg import inner_products
+from gpal.gp.linalg import indexed_products, inner_products
 from gpal.gp.parameters import Gradient, Parameter
+
+_INDEXED_ROWS = 64  # more are quicker all at once
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class Linear(Kernel):
     variance: Parameter
 
     def matrix(self, pairs: Pairs) -> Floats:
+        if self.column in pairs.b.by_column and len(pairs.a) <= _INDEXED_ROWS:
+            index = pairs.b.by_column[self.column]
+            return self.variance.value * indexed_products(pairs.a[self.column], index)
         return self.variance.value * pairs.compare(inner_products, self.column)
 
     def diagonal(self, inputs: Inputs) -> Floats:

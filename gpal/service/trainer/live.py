@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from gpal.learning import recipes
-from gpal.learning.learner import Learner
+from gpal.learning.learner import Capacity, Learner
 from gpal.service.encoding import Encodings
 from gpal.service.trainer import ledger
 from gpal.service.trainer.ledger import Entry
@@ -14,6 +14,8 @@ from gpal.store.schema import Model, Pick, Project
 
 #: A larger pool takes turns, in its seeded random order.
 MAX_CANDIDATES = 5000
+#: Less than elsewhere: the model is rebuilt beside itself, while a whole team goes on claiming.
+CAPACITY = Capacity(exact=3000, inducing=1000)
 
 
 class LiveModel:
@@ -36,9 +38,8 @@ class LiveModel:
         self.model, self.strategy = model, project.strategy
         self.encodings = encodings.keeping(self._candidates.tolist() + ledger.segment_ids(training))
         gp = recipes.from_json(model.spec, encodings.encoder)
-        self.learner = Learner(
-            gp, self.encodings[self._candidates.tolist()], project.strategy, project.seed
-        )
+        pool = self.encodings[self._candidates.tolist()]
+        self.learner = Learner(gp, pool, project.strategy, project.seed, CAPACITY)
         self._taught: Sequence[Entry] = []
         self.learn(training)
 

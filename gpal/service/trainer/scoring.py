@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
-from gpal.gp import nystrom
 from gpal.gp.posterior import Posterior, condition
 from gpal.gp.predictive import Predictive
 from gpal.learning import curves, metrics, recipes
@@ -40,7 +39,7 @@ class Scorer:
         training, evaluation = labels.training, labels.evaluation
         if len(training) < FIRST_POINT or not evaluation:
             return None
-        sizes = _sizes(training, live.model)
+        sizes = _sizes(training, live)
         model, groups = self._predict(live, labels, sizes), ledger.segment_ids(evaluation)
         baseline = curves.baseline_prefixes(ledger.rates(training), len(evaluation), sizes)
         rates = ledger.rates(evaluation)
@@ -107,14 +106,14 @@ class Scorer:
         return condition(gp, ledger.inputs(seen, encodings), ledger.rates(seen)), encodings
 
 
-def _sizes(training: Sequence[Entry], live: Model) -> list[int]:
+def _sizes(training: Sequence[Entry], live: LiveModel) -> list[int]:
     """A summary has no prefixes, so where labels are summarised only the present is a point."""
     sizes, labels = [FIRST_POINT], len(training)
     while sizes[-1] < labels:
         sizes.append(min(labels, max(sizes[-1] + 1, int(sizes[-1] * _SPACING))))
-    if labels <= nystrom.EXACT_LABELS:
+    if labels <= (exact := live.learner.capacity.exact):
         return sizes
-    past = min(nystrom.EXACT_LABELS, len(ledger.up_to(training, live.last_label_id)) - 1)
+    past = min(exact, len(ledger.up_to(training, live.model.last_label_id)) - 1)
     return [*(size for size in sizes if size <= past), labels]
 
 

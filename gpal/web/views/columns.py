@@ -62,6 +62,8 @@ def show_preview(table: Table, columns: dict[str, str]) -> bool:
     about = f"The first {len(rows)} of {count(len(table.rows), 'row')}."
     if features := {name for record in file.records for name in record.features}:
         about += f" With {count(len(features), 'feature column')} of your own."
+    if any(record.synthetic for record in file.records):
+        about += " The file marks its times as synthetic."
     plain.text(about, "muted")
     for warning in file.warnings:
         plain.notice(warning, "warning")

@@ -100,6 +100,14 @@ def _show_address() -> None:
             with plain.errors_shown():
                 people.set_server_address(database(), typed)
                 frame.done(f"New links start with {people.server_address(database())}.")
+    own = urlsplit(st.context.url or "")
+    if own.scheme != "https":
+        _show_how_to_open(address)
+    elif address != (secure := f"https://{own.netloc}"):
+        plain.notice(f"You reach gpal at {secure}, but new links do not start with it.", "warning")
+
+
+def _show_how_to_open(address: str) -> None:
     port = st.get_option("server.port")
     if listens_on_loopback():
         plain.notice("At present gpal accepts connections from this computer only.")

@@ -41,8 +41,8 @@ def show_first_steps() -> None:
     with st.container(border=True):
         frame.section(
             "Bring your own text",
-            "A table of source sentences and their MT (CSV, TSV, XLSX or JSON Lines), or two text "
-            "files that match line by line.",
+            "A pre-translated XLIFF from your CAT tool, a TMX, a table of source sentences and "
+            "their MT, or two text files that match line by line.",
         )
         if st.button("Upload a file", type="primary"):
             st.switch_page(frame.script("upload"))

@@ -27,7 +27,11 @@ def solve_lower(factor: Floats, right: Floats, *, transposed: bool = False) -> F
     """L⁻¹ right, or L⁻ᵀ right. `factor` may have spare columns after the n-th."""
     if right.size == 0:
         return np.zeros(right.shape)
-    solution: Floats = lapack.dtrtrs(factor.T, right, lower=False, trans=int(not transposed))[0]
+    solution: Floats
+    if len(factor) == 1:  # as for each new label; LAPACK would visit the columns one by one
+        solution = right / factor[0, 0]
+    else:
+        solution = lapack.dtrtrs(factor.T, right, lower=False, trans=int(not transposed))[0]
     return solution
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Select, delete, func, select, update
 from sqlalchemy.orm import contains_eager, joinedload
 
+from gpal.store import projects
 from gpal.store.database import Transaction
 from gpal.store.schema import Claim, ClaimState, Pick, Segment
 from gpal.store.segments import Id
@@ -61,10 +62,12 @@ def queue(tx: Transaction, project_id: int, limit: int | None = None) -> Sequenc
     return tx.scalars(queued(project_id).limit(limit)).all()
 
 
-def drop_picks(tx: Transaction, project_id: int, keep: Sequence[int] = ()) -> None:
-    """Empties the queue but for the picks `keep`. Claimed picks stay, as a record."""
-    tx.execute(
-        delete(Pick)
-        .where(Pick.project_id == project_id, Pick.queued == True)  # noqa: E712 - for the index
-        .where(Pick.id.not_in(keep))
-    )
+def drop_picks(tx: Transaction, project_id: int, keep: Sequence[int]) -> None:
+    """Empties the queue but for the picks `keep`. Claimed picks stay, as a record.
+
+    A claim may be taking one, hence the project's lock. With none to drop, no claim need wait.
+    """
+    stale = Pick.project_id == project_id, Pick.queued == True, Pick.id.not_in(keep)  # noqa: E712
+    if tx.scalar(select(Pick.id).where(*stale).limit(1)):
+        projects.hold(tx, project_id)
+        tx.execute(delete(Pick).where(*stale))

@@ -14,7 +14,7 @@ from gpal.service.trainer.fitting import Fit
 from gpal.service.trainer.ledger import Ledger
 from gpal.service.trainer.live import LiveModel
 from gpal.service.trainer.reports import Reports
-from gpal.store import claims, models, projects, segments
+from gpal.store import claims, models, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Pick, Project
 
@@ -166,7 +166,6 @@ class ProjectTrainer:
             new += picks
         if new or len(kept) < len(demand.queue):
             with self._db.write() as tx:
-                projects.hold(tx, self._project_id)  # a claim may be taking one of them
                 claims.drop_picks(tx, self._project_id, keep=[pick.id for pick in kept])
                 tx.add_all(new)
 

@@ -262,3 +262,16 @@ def test_past_the_exact_limit_a_project_goes_on_learning(db, project, monkeypatc
     trainer.step(final=True)
     assert project_status(db, project).trained_on == 29
     assert len(queue(db, project)) >= MIN_QUEUE
+
+
+def test_an_exclusion_may_leave_a_summarised_model_under_the_limit(db, project, monkeypatch):
+    monkeypatch.setattr(live, "CAPACITY", learner.Capacity(exact=20))
+    monkeypatch.setattr(learner, "_RECENT_LABELS", 2)
+    trainer = trainer_for(db, project)
+    work(db, project, trainer, 28)
+    with db.read() as tx:
+        training = [x for x in labels.changed_since(tx, project.id, -1) if not x.segment.evaluation]
+    review.exclude(db, project, training[-1].id)
+    trainer.step(final=True)
+    status = project_status(db, project)
+    assert status.trained_on == status.curves["labels"][-1] == len(training) - 1

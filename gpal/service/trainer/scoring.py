@@ -111,9 +111,10 @@ def _sizes(training: Sequence[Entry], live: LiveModel) -> list[int]:
     sizes, labels = [FIRST_POINT], len(training)
     while sizes[-1] < labels:
         sizes.append(min(labels, max(sizes[-1] + 1, int(sizes[-1] * _SPACING))))
-    if labels <= (exact := live.learner.capacity.exact):
+    if not live.learner.summarised:
         return sizes
-    past = min(exact, len(ledger.up_to(training, live.model.last_label_id)) - 1)
+    seen = len(ledger.up_to(training, live.model.last_label_id))
+    past = min(live.learner.capacity.exact, seen - 1)
     return [*(size for size in sizes if size <= past), labels]
 
 

@@ -75,7 +75,7 @@ def _character_ngrams(word: str) -> list[str]:
 def _hash(rows: Iterable[list[str]], size: int) -> Any:
     if size == 0:  # which scikit-learn refuses
         return sparse.csr_array((0, _BUCKETS))
-    from sklearn.feature_extraction import FeatureHasher  # a second, which fit workers are spared
+    from sklearn.feature_extraction import FeatureHasher  # slow to load; fit workers never hash
 
     hasher = FeatureHasher(_BUCKETS, input_type="string", alternate_sign=False)
     return sparse.csr_array(hasher.transform(rows))

@@ -2,6 +2,19 @@
 
 from playwright.sync_api import expect
 
+# Ten frames in which nothing unfolds or scrolls. A spinner's animation has no end to wait for.
+_STILL = """async () => {
+  let calm = 0;
+  const stir = () => (calm = 0);
+  const ends = (animation) => animation.effect.getComputedTiming().endTime < Infinity;
+  addEventListener("scroll", stir, true);
+  while (calm++ < 10) {
+    await new Promise(requestAnimationFrame);
+    if (document.getAnimations().some((one) => one.playState === "running" && ends(one))) stir();
+  }
+  removeEventListener("scroll", stir, true);
+}"""
+
 
 def sign_in(context, link):
     page = context.new_page()
@@ -28,10 +41,16 @@ def button(within, name):
 
 
 def choose(page, label, option):
+    """In a list of one choice or of several. Any scrolling would close the list again."""
+    lists = page.get_by_test_id("stSelectbox").or_(page.get_by_test_id("stMultiSelect"))
+    field = lists.filter(has=page.get_by_text(label, exact=True)).get_by_role("combobox")
+    expect(field).to_be_visible()
     settle(page)
-    box = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
-    box.get_by_role("combobox").click()
-    box.get_by_role("combobox").fill(option)
+    page.evaluate(_STILL)
+    field.evaluate("(field) => field.scrollIntoView({ block: 'center' })")
+    page.evaluate(_STILL)
+    field.click()
+    field.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
 
 

@@ -157,10 +157,7 @@ def test_settings_choose_a_projects_strategy_and_model(server, new_context):
 def pick(page, label, *options):
     box = page.get_by_test_id("stMultiSelect").filter(has=page.get_by_text(label, exact=True))
     for option in options:
-        box.scroll_into_view_if_needed()
-        page.wait_for_timeout(1000)  # while the page scrolls or unfolds, a list closes again
-        box.get_by_role("combobox").click()
-        page.get_by_role("option", name=option, exact=True).click()
+        choose(page, label, option)
         expect(box).to_contain_text(option)
         page.keyboard.press("Escape")
         settle(page)

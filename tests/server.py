@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -27,6 +28,14 @@ def is_gone(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def trainers(process):
+    with suppress(psutil.NoSuchProcess):
+        return [
+            c for c in psutil.Process(process.pid).children() if c.cmdline()[-1:] == ["trainer"]
+        ]
+    return []
 
 
 def free_port():

@@ -5,7 +5,7 @@ from gpal.service.status import project_status
 from gpal.store.schema import Training
 from tests.browser.manager_steps import button, chart, choose, curve, go_to, sign_in
 from tests.projects import make_project, post_edit
-from tests.server import wait_for
+from tests.server import trainers, wait_for
 
 
 def x_range(page):
@@ -86,13 +86,12 @@ def test_an_empty_install_replays_the_sample_and_opens_it(own_server, new_contex
     expect(page.get_by_text("The replay was stopped.")).to_be_visible()
     assert jobs.list_jobs(own_server.db, "replay")[0].state == "cancelled"
 
-    for child in own_server.children():
-        child.suspend()
+    (trainer,) = wait_for(lambda: trainers(own_server.process))
+    trainer.suspend()
     try:
         expect(page.get_by_role("alert")).to_contain_text("The trainer is not running")
     finally:
-        for child in own_server.children():
-            child.resume()
+        trainer.resume()
 
     go_to(page, "Import")
     button(page, "Open the sample project").click()

@@ -18,7 +18,7 @@ from gpal.service.status import project_status
 from gpal.store.schema import Claim, Edit, Label
 from tests.postgres import Postgres
 from tests.projects import exported, make_project
-from tests.server import Server, is_gone, wait_for
+from tests.server import Server, is_gone, trainers, wait_for
 
 KILLS = {"sqlite": 20, "postgres": 8}
 
@@ -78,14 +78,6 @@ class Team:
         training = sum(row["picked_by"] != "evaluation" for row in rows)
         wait_for(lambda: project_status(db, self.project).trained_on == training, 120, 0.2)
         wait_for(lambda: project_status(db, self.project).error is None)
-
-
-def trainers(process):
-    with suppress(psutil.NoSuchProcess):
-        return [
-            c for c in psutil.Process(process.pid).children() if c.cmdline()[-1:] == ["trainer"]
-        ]
-    return []
 
 
 @contextmanager

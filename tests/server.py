@@ -30,6 +30,13 @@ def is_gone(process):
         return True
 
 
+def wait_until_gone(processes):
+    """A failure names those that live on."""
+    with suppress(AssertionError):
+        wait_for(lambda: all(map(is_gone, processes)))
+    assert [(p.cmdline(), p.status()) for p in processes if not is_gone(p)] == []
+
+
 def trainers(process):
     with suppress(psutil.NoSuchProcess):
         return [

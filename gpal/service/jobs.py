@@ -82,7 +82,8 @@ def start(
         with spawn(db, "job", str(job.id)) as child:
             while child.poll() is None and (gentle or _is_wanted(db, job.id)):
                 time.sleep(0.25)
-        _finish(db, job.id, "failed", _INTERRUPTED)
+        with suppress(UnavailableError):  # its silence will then tell the same
+            _finish(db, job.id, "failed", _INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()
     return job.id

@@ -4,7 +4,6 @@ import logging
 import os
 import signal
 import sys
-from contextlib import suppress
 from pkgutil import resolve_name
 
 from gpal.errors import GpalError
@@ -27,13 +26,9 @@ def main(role: str, job_id: str = "") -> None:
     logging.basicConfig(format=f"gpal {role}: %(message)s")
     if hasattr(os, "nice"):
         # The web server comes first, then the trainer, then jobs and the trainer's fits.
+        # None runs at idle priority: a busy machine would let it neither finish nor end.
         os.nice(10 if role == "job" else 5)
     if role == "fit":
-        # Nobody waits for a fit. Even at the lowest niceness it would finish its slice of time
-        # before a writer, whom everybody waits for, got the processor back.
-        if sys.platform == "linux":
-            with suppress(OSError):
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
         resolve_name("gpal.service.trainer.fitting:fit_on_request")()
         return
     end_with_parent()

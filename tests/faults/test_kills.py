@@ -18,7 +18,7 @@ from gpal.service.status import project_status
 from gpal.store.schema import Claim, Edit, Label
 from tests.postgres import Postgres
 from tests.projects import exported, make_project
-from tests.server import Server, is_gone, trainers, wait_for
+from tests.server import Server, is_gone, trainers, wait_for, wait_until_gone
 
 KILLS = {"sqlite": 20, "postgres": 8}
 
@@ -101,7 +101,7 @@ def test_the_server_is_killed_again_and_again(own_server, db, database_kind):
             own_server.start()
     team.assert_nothing_lost_and_model_level()
     assert len(left) >= KILLS[database_kind]
-    wait_for(lambda: all(map(is_gone, left)))
+    wait_until_gone(left)
 
 
 def test_a_trainer_of_its_own_is_killed_again_and_again(db, tmp_path, database_kind):
@@ -119,7 +119,7 @@ def test_a_trainer_of_its_own_is_killed_again_and_again(db, tmp_path, database_k
         team.assert_nothing_lost_and_model_level()
         assert server.children() == []
         left += psutil.Process(supervisor.pid).children(recursive=True)
-    wait_for(lambda: all(map(is_gone, left)))
+    wait_until_gone(left)
 
 
 def test_two_servers_share_one_trainer_and_the_other_takes_over(own_server, db, tmp_path):

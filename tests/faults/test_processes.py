@@ -1,3 +1,4 @@
+import os
 import sys
 
 import psutil
@@ -5,7 +6,7 @@ import psutil
 from gpal.paths import APP_DIR
 from gpal.service.status import project_status
 from tests.projects import make_project, post_edit
-from tests.server import Server, is_gone, wait_for
+from tests.server import Server, wait_for, wait_until_gone
 
 
 def test_a_killed_trainer_comes_back_and_none_outlives_the_server(own_server, db):
@@ -15,16 +16,19 @@ def test_a_killed_trainer_comes_back_and_none_outlives_the_server(own_server, db
     wait_for(lambda: "last tuned on 12" in project_status(db, project).summary)
     first = own_server.children()
     assert len(first) == 2  # the trainer, and the worker that fitted
+    # Both give way, but neither waits for an idle processor: on a busy machine it could not end.
+    assert [child.nice() for child in first] == [min(os.nice(0) + more, 19) for more in (5, 10)]
+    assert {os.sched_getscheduler(child.pid) for child in first} == {os.sched_getscheduler(0)}
 
     first[0].kill()
     for _ in range(8):
         post_edit(db, project)
     wait_for(lambda: "last tuned on 18" in project_status(db, project).summary)
-    wait_for(lambda: all(map(is_gone, first)))
+    wait_until_gone(first)
 
     second = own_server.children()
     own_server.kill()
-    wait_for(lambda: all(map(is_gone, second)))
+    wait_until_gone(second)
     wait_for(lambda: "not running" in project_status(db, project).summary)
 
 

@@ -9,7 +9,7 @@ from gpal.learning.simulation import Plan
 from gpal.service import jobs, lab, pools, review
 from gpal.service.lab import PoolRequest
 from tests.projects import make_project, sentence_pairs
-from tests.server import is_gone, wait_for
+from tests.server import wait_for, wait_until_gone
 
 QUICK = ModelChoice("thesis", features="text")
 
@@ -34,7 +34,7 @@ def test_a_cancelled_simulation_stops_its_processes_and_keeps_its_curves(db, pro
     wait_for(lambda: jobs.job_parts(db, job_id), timeout=120)
     started = set(psutil.Process().children(recursive=True)) - before
     jobs.cancel(db, job_id)
-    wait_for(lambda: all(map(is_gone, started)))
+    wait_until_gone(started)
 
     job = jobs.get_job(db, job_id)
     rows = list(csv.DictReader(lab.saved_curves(db, job_id).decode("utf-8-sig").splitlines()))

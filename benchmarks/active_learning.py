@@ -14,14 +14,14 @@ from benchmarks.studies import study, unseen
 from benchmarks.totals import Trials
 from gpal.gp.kernels import Kernel
 from gpal.gp.posterior import condition
+from gpal.learning.estimating.calibration import Calibration
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.columns import WEIGHT
 from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.names import STRATEGIES
 from gpal.learning.picking.trivial import is_trivial
-from gpal.learning.quotes.calibration import Calibration
-from gpal.learning.simulation import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.summary import summarise
 from gpal.learning.simulation.workers import simulate
 
@@ -38,7 +38,9 @@ RANDOM_LABELS, QUEUE, TRIALS_A_FIT = 100, 10, 50
 
 def run(options, name, model, strategies, budget, repeats):
     """Each strategy's curves, in the order of their repeats."""
-    plan = Plan((model,), strategies, 50, budget, options.repeats or repeats, options.seed)
+    plan = SimulationPlan(
+        (model,), strategies, 50, budget, options.repeats or repeats, options.seed
+    )
     curves = sorted(simulate(labelled_pool(name), plan, jobs=options.jobs), key=lambda c: c.repeat)
     return {strategy: [c for c in curves if c.strategy == strategy] for strategy in strategies}
 

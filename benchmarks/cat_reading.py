@@ -54,19 +54,19 @@ def peer(data):
 
 
 def read(data):
-    """Return the number of segments and a thousand of their keys, or None if it is refused."""
+    """Return the number of segments and a thousand of their records, or None if it is refused."""
     from gpal.errors import InputError
     from gpal.formats import read_file
 
     with suppress(InputError):
         records = read_file("job.xml", data).records
-        return len(records), [record.segment for record in records[:1000]]
+        return len(records), records[:1000]
 
 
-def write(data, keys):
-    from gpal.formats import write_back
+def write(data, records):
+    from gpal.formats import Deliverable, write_back
 
-    assert not write_back("job.xml", data, dict.fromkeys(keys, "Neu")).warnings
+    assert not write_back("job.xml", data, [Deliverable(each, "Neu") for each in records]).warnings
 
 
 def _measured(step, path, *arguments):

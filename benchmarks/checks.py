@@ -15,9 +15,12 @@ import time
 from collections import defaultdict
 
 from benchmarks.common import languages, pool_path, print_table
-from gpal.comparing import canonical, digest
-from gpal.formats.terms import Term
-from gpal.text.checks import CHECKS, Glossary, Translation, Wordings, warnings_of
+from gpal.checks import CHECKS, warnings_of
+from gpal.checks.slips import Wordings
+from gpal.checks.terms import Glossary
+from gpal.checks.translation import Translation
+from gpal.glossary import GlossaryEntry
+from gpal.normal_forms import canonical, digest
 from gpal.text.tokens import tokenize
 
 POOLS = (
@@ -80,7 +83,7 @@ def speed(pool):
     rng = random.Random(0)
     sides = [sorted({w for t in pool for w in getattr(t, s).split()}) for s in ("source", "target")]
     terms = [
-        Term(*(" ".join(rng.choices(words, k=1 if n < 500 else 2)) for words in sides))
+        GlossaryEntry(*(" ".join(rng.choices(words, k=1 if n < 500 else 2)) for words in sides))
         for n in range(TERMS)
     ]
 

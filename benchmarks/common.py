@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gpal import formats
-from gpal.service.files import datasets
+from gpal.service.estimating import datasets
 
 DATA = Path(os.environ.get("GPAL_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
@@ -38,10 +38,11 @@ def spliced(name, size, labelled=None):
     records = []
     for number, pair in enumerate(rng.choice(len(real) ** 2, size, replace=False).tolist()):
         a, b = divmod(pair, len(real))
-        texts = (f"{x[0]} {y[1]}" for x, y in zip(halves[a], halves[b], strict=True))
+        source, text = (f"{x[0]} {y[1]}" for x, y in zip(halves[a], halves[b], strict=True))
+        mt, seconds = formats.MtRecord(text), sum(real[n].labels[0].seconds for n in (a, b)) / 2
         timed = labelled is None or number < labelled
-        seconds = (real[a].seconds + real[b].seconds) / 2 if timed else None
-        records.append(formats.Record(str(number), *texts, seconds=seconds, synthetic=timed))
+        labels = (formats.LabelRecord(seconds, mt, synthetic=True),) * timed
+        records.append(formats.Record(str(number), source, (mt,), labels))
     return formats.ParsedFile("spliced.tsv", records, 0, [])
 
 

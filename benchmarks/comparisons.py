@@ -18,6 +18,7 @@ from gpal.learning.comparisons.times import Factor
 from gpal.service.comparisons.computing import compare
 from gpal.service.comparisons.observations import Observations
 from gpal.service.comparisons.wording import in_figures
+from gpal.service.files.times import Times
 
 PLANTED = 0.75
 #: A pool, how many of its sentences, and whether each keeps all its people or only one.
@@ -34,7 +35,7 @@ SETTINGS = [
 def green(_):
     rows = []
     for pair in ("en-ar", "en-de", "en-fr"):
-        observed = Observations.of_files([read_pool(f"green-{pair}")])
+        observed = Observations.of(Times.of_files([read_pool(f"green-{pair}")]))
         (found,) = compare(observed, "scratch").conditions
         ratios = found.total, found.with_flagged or found.total, found.geometric
         rows.append([pair, observed.too_long.sum(), *map(in_figures, ratios)])
@@ -44,7 +45,7 @@ def green(_):
 def planted(trials):
     rows = []
     for number, (name, size, overlap) in enumerate(SETTINGS):
-        pool = Observations.of_files([read_pool(name)]).times
+        pool = Observations.of(Times.of_files([read_pool(name)], find_repeats=False)).times
         features, rng = source_features(pool), np.random.default_rng(number)
         found = [_trial(pool, features, size, overlap, rng) for _ in range(trials)]
         labels, raw, value, margin = np.array(found).T
@@ -91,14 +92,11 @@ def speed(_, size=50_000, people=20):
     """On synthetic times, beside statsmodels' Poisson regression on the same columns."""
     file, rng = spliced("en-de", size), np.random.default_rng(0)
     records = [
-        replace(
-            record,
-            translator=f"t{n % people}",
-            order=n // people + 1,
-            document=f"d{n // 1000}",
-            condition=str(rng.choice(["a", "b", "c"])),
-        )
+        record._replace(document=f"d{n // 1000}", labels=(label,))
         for n, record in enumerate(file.records)
+        for mt in [record.mts[0]._replace(engine=str(rng.choice(["a", "b", "c"])))]
+        for work in [{"translator": f"t{n % people}", "order": n // people + 1}]
+        for label in [record.labels[0]._replace(mt=mt, compared=True, **work)]
     ]
     rows = []
 
@@ -108,7 +106,9 @@ def speed(_, size=50_000, people=20):
         rows.append([title, f"{time.process_time() - start:.1f}"])
         return result
 
-    observed = timed("Labels", lambda: Observations.of_files([replace(file, records=records)]))
+    observed = timed(
+        "Labels", lambda: Observations.of(Times.of_files([replace(file, records=records)]))
+    )
     timed("The whole comparison", lambda: compare(observed, "a"))
     ratios, times = observed.ratios("a"), observed.times
     timed("One regression", lambda: ratios.total("b"))

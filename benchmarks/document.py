@@ -12,7 +12,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import languages, print_table, spliced
-from gpal.service.files import importing
+from gpal.service import importing
 from tests.browser.chromium import launch
 from tests.server import Server
 
@@ -46,7 +46,7 @@ def like_scan(records):
     """The peer: SQLite's LIKE over the same texts in memory. It folds the case of ASCII only."""
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE TABLE t (source, mt, post_edit)")
-        texts = ((each.source, each.mt, each.post_edit) for each in records)
+        texts = ((each.source, each.mt, each.mt if each.labels else None) for each in records)
         db.executemany("INSERT INTO t VALUES (?, ?, ?)", texts)
         query = "SELECT count(*) FROM t WHERE source LIKE :q OR mt LIKE :q OR post_edit LIKE :q"
         return timed(lambda: db.execute(query, {"q": f"%{WORD}%"}).fetchone())
@@ -82,7 +82,9 @@ def opening_time(link):
 def run(size):
     file = spliced(POOL, size, size // 2)
     records = [
-        replace(each, post_edit=each.mt, translator="Ana") if each.seconds else each
+        each._replace(
+            labels=tuple(x._replace(post_edit=each.mt, translator="Ana") for x in each.labels)
+        )
         for each in file.records
     ]
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder), None, "--no-trainer") as on:

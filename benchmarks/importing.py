@@ -1,117 +1,115 @@
-"""How long edits wait during a large import, and its peak memory. The rows and times are synthetic.
+"""A large import's time and peak memory, and how long edits wait for it. The rows are synthetic.
 
-Linux only: the memory is the kernel's high-water mark for the importing process.
+Each case runs in a process of its own, while this one edits in a project of 20,000 segments. All
+but `new` change that project. Linux only: the memory is the kernel's high-water mark.
 """
 
 import argparse
+import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import numpy as np
-import psutil
-
-from benchmarks.common import print_table
-from gpal.service import Database
+from gpal.errors import NotFoundError, UnavailableError
+from gpal.service import Database, importing, projects
 from gpal.service.editing import claims
-from gpal.service.files.import_job import IMPORT, start_import
-from gpal.service.files.request import FileRequest
+from gpal.service.importing.job import ImportRequest, import_request
 from gpal.service.jobs import Upload
-from tests.postgres import Postgres
 from tests.projects import WORDS, make_project, submit
 
-CASES = "new", "existing", "update", "remove", "job"
+CASES = "new", "add", "update", "remove"
 
 
-def write_table(path, rows, labelled, first=()):
-    """About 100 bytes a row, so that 2,000,000 are just inside both limits."""
+def write_table(path, rows, *, labelled, is_update):
+    """About 100 bytes a row. An update has a new first row, which moves all, and other MTs."""
     rng = random.Random(0)
     with path.open("w") as out:
         out.write("source,mt,seconds,translator,post_edit\n" if labelled else "source,mt\n")
-        out.writelines(first)
-        for n in range(rows):
+        out.write("One more,Eine mehr\n" * is_update)
+        for n in range(rows - 1):
             text = f"{' '.join(rng.choices(WORDS, k=4 if labelled else 7))} {n}"
             work = f",{n % 50 + 1},T{n % 9},{text}" if labelled else ""
-            out.write(f"{text[::-1]},{text}{work}\n")
+            out.write(f"{text[::-1]},{text}{'!' * is_update}{work}\n")
 
 
-def timed_edit(db, project):
-    """Return the longer of a claim and its edit, in seconds."""
+def run_case(case, url, path):
+    """Return the CPU seconds, the longest transaction's CPU and wall seconds, and the peak MB."""
+    db, spans = Database(url), []
+    write = db.write
+
+    @contextmanager
+    def timed_write(*args):
+        with write(*args) as tx:
+            cpu, wall = time.process_time(), time.perf_counter()
+            yield tx
+        spans.append((time.process_time() - cpu, time.perf_counter() - wall))
+
+    db.write, start = timed_write, time.process_time()
+    if case == "remove":
+        importing.remove(db, projects.get_project(db, "Edited"), path.name, confirmed=True)
+    else:
+        files = [Upload(path.name, path.read_bytes())]
+        import_request(db, ImportRequest(files=files, project="New" if case == "new" else "Edited"))
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024
+    return *(f"{each:.1f}" for each in (time.process_time() - start, *max(spans))), peak
+
+
+def sent(request, waits):
+    """Repeat a request until it is taken, as the editor does, and note how long that took."""
     start = time.perf_counter()
-    work = claims.claim_next(db, project, "Ana")
-    claimed = time.perf_counter()
-    if not isinstance(work, str):
-        submit(db, work)
-    return max(claimed - start, time.perf_counter() - claimed)
+    while True:
+        try:
+            result = request()
+        except UnavailableError:
+            continue
+        waits.append(time.perf_counter() - start)
+        return result
 
 
-def measure(db, project, work):
-    """Edit in the project for as long as `work` runs. Return a row of the table."""
-    waits, peak, cpu, start = [], 0, 0, time.perf_counter()
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(work)
-        while not running.done():
-            waits.append(timed_edit(db, project))
-            for child in psutil.Process().children():
-                with suppress(psutil.Error, OSError, IndexError):
-                    status = Path(f"/proc/{child.pid}/status").read_text()
-                    if "python" in child.name():
-                        peak = max(peak, int(status.split("VmHWM:")[1].split()[0]))
-                        cpu = sum(child.cpu_times()[:2])
+def measure(case, db, project, path):
+    command = [sys.executable, "-m", "benchmarks.importing", "--run", case, db.url, str(path)]
+    waits = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        while child.poll() is None:
+            work = sent(lambda: claims.claim_next(db, project, "Ana"), waits)
+            try:
+                sent(lambda work=work: submit(db, work), waits)
+            except NotFoundError:  # its file was removed
+                assert case == "remove"
             time.sleep(0.25)
-        running.result()
-    spent = f"{time.perf_counter() - start:.0f}", f"{cpu:.0f}"
-    return *spent, peak // 1024, len(waits), f"{np.median(waits):.2f}", f"{max(waits):.2f}"
-
-
-def run(db, folder, options):
-    path, project = folder / "large.csv", make_project(db, 20_000, "Edited")
-
-    def command(*arguments):
-        line = [sys.executable, "-m", "gpal", *map(str, arguments), "--db", db.url]
-        subprocess.run(line, check=True, capture_output=True)
-
-    def job():
-        request = FileRequest(files=[Upload("job.csv", path.read_bytes())])
-        IMPORT.wait(db, start_import(db, "By job", request))
-
-    work = {
-        "new": lambda: command("import", path, "--project", "New"),
-        "existing": lambda: command("import", path, "--project", "Edited"),
-        "update": lambda: command("import", path, "--project", "Edited"),
-        "remove": lambda: command("remove", path.name, "--project", "Edited", "--yes"),
-        "job": job,
-    }
-    for case in options.cases:
-        # One more row at the top moves every other.
-        first = ["One more,Eine mehr\n"] * (case == "update")
-        write_table(path, options.rows - len(first), options.labelled, first)
-        row = case, path.stat().st_size // 2**20, *measure(db, project, work[case])
-        print(*row, file=sys.stderr, flush=True)
-        yield row
+        return case, *json.load(child.stdout), len(waits) // 2, f"{max(waits):.1f}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--rows", type=int, default=50_000)
     parser.add_argument("--labelled", action="store_true")
     parser.add_argument("--postgres", action="store_true")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
+    parser.add_argument("--run", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if options.run:
+        print(json.dumps(run_case(*options.run[:2], Path(options.run[2]))))
+        return
+    from benchmarks.common import print_table  # not above, where they would count as memory
+    from tests.postgres import Postgres
+
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url = (
-            stack.enter_context(Postgres(durable=True)).new_database() if options.postgres else None
-        )
-        db = Database(url or str(folder / "gpal.sqlite"))
+        url = options.postgres and stack.enter_context(Postgres(durable=True)).new_database()
+        db, path, rows = Database(url or str(folder / "gpal.sqlite")), folder / "large.csv", []
         stack.callback(db.close)
-        headers = "Case", "File, MB", "Seconds", "CPU seconds", "Peak, MB", "Edits"
-        print_table([*headers, "Median wait", "Longest wait"], list(run(db, folder, options)))
+        project = make_project(db, 20_000, "Edited")
+        for case in options.cases:
+            write_table(path, options.rows, labelled=options.labelled, is_update=case == "update")
+            rows.append(measure(case, db, project, path))
+    headers = "Case", "CPU s", "Longest transaction, CPU s", "The same, wall s", "Peak MB"
+    print_table([*headers, "Edits meanwhile", "Longest wait, s"], rows)
 
 
 if __name__ == "__main__":

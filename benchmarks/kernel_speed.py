@@ -57,7 +57,7 @@ def strings(records):
 
 
 def trees(records):
-    parsed = [parse_tree(record.mt_tree or "") for record in records]
+    parsed = [parse_tree(record.mts[0].tree or "") for record in records]
     inputs = Inputs.of(x=[Structure.of(tree.labels, tree.arities) for tree in parsed])
     kernel, weights = SubsetTree("x", positive(0.4), positive(0.8)), np.ones((len(inputs),) * 2)
 

@@ -8,8 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.common import print_table, read_pool
 from benchmarks.hosting import hosted, training
+from gpal.service import importing
 from gpal.service.editing import verdicts
-from gpal.service.files import importing
 from gpal.service.projects.status import project_status
 from tests.browser.chromium import launch
 from tests.browser.editor_tab import Tab
@@ -76,7 +76,7 @@ def label_to_chart(page, db, project):
 
 def main():
     file = read_pool("en-de")
-    records = [r if n < LABELS else replace(r, seconds=None) for n, r in enumerate(file.records)]
+    records = [r if n < LABELS else r._replace(labels=()) for n, r in enumerate(file.records)]
     with hosted("sqlite") as server:
         db = server.db
         project = importing.import_file(db, "Latency", replace(file, records=records)).project

@@ -12,7 +12,7 @@ from benchmarks import peers
 from benchmarks.common import labelled_pool, print_table
 from benchmarks.studies import unseen
 from gpal.learning.picking.names import STRATEGIES, UNCERTAINTY
-from gpal.learning.simulation import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.workers import simulate
 
 LABELS, POOL, FEATURES = 1000, 10_000, 17
@@ -65,7 +65,9 @@ def simulation(_):
     rows = []
     for strategy in (UNCERTAINTY, "variance-reduction", "per-second", "total"):
         start, processor = time.perf_counter(), time.process_time()
-        (curve,) = simulate(pool, Plan((model,), (strategy,), budget=500, repeats=1), jobs=1)
+        (curve,) = simulate(
+            pool, SimulationPlan((model,), (strategy,), budget=500, repeats=1), jobs=1
+        )
         seconds = time.perf_counter() - start, time.process_time() - processor
         rows.append([strategy, len(curve.labels), *(f"{each:.1f}" for each in seconds)])
     print("`default` on en-de from 50 labels to 500, on one core, encoding and refits included.\n")

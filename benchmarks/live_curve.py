@@ -28,7 +28,7 @@ def curves_of(db, file, seed):
 
 def main():
     file = read_pool("fr-en")
-    file = replace(file, records=[replace(record, features={}) for record in file.records])
+    file = replace(file, records=[record._replace(features={}) for record in file.records])
     with tempfile.TemporaryDirectory() as folder:
         db = Database(f"{folder}/gpal.sqlite")
         runs = [curves_of(db, file, seed) for seed in SEEDS]

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.common import languages, print_table, spliced
 from benchmarks.hosting import DATABASES, hosted, training, watching_memory
-from gpal.service.files import importing
+from gpal.service import importing
 from gpal.store import models
 from tests.browser.chromium import launch
 from tests.projects import exported

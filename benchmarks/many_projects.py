@@ -16,8 +16,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.common import languages, print_table, spliced
-from gpal.service import Database
-from gpal.service.files import importing
+from gpal.service import Database, importing
 from gpal.store import models
 from gpal.store.editing import claims
 from gpal.store.schema import Claim

@@ -14,13 +14,12 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.common import print_table, spliced
 from gpal import formats
-from gpal.service import Database
+from gpal.service import Database, importing
 from gpal.service.editing import claims
-from gpal.service.editing.document.matching import searchable
-from gpal.service.editing.references import indexes, matches
-from gpal.service.editing.references.index import LOWEST
-from gpal.service.files import importing, memories
 from gpal.service.files.request import FileRequest
+from gpal.service.references import matches, memories
+from gpal.service.references.index import LOWEST
+from gpal.text.searching import searchable
 from gpal.text.tokens import words_of
 
 QUERIES = 100
@@ -46,8 +45,8 @@ def measure(db, entries, sources):
     request = FileRequest(files=[("memory.csv", table)])
     yield "Import", f"{timed(memories.import_memories, db, project, request)[0]:.1f} s"
     seconds, _ = timed(matches.best_matches, db, project, [])
-    with indexes.opened(db, project.id) as found:
-        size = sum(index.bytes for index in found.all)
+    with matches.MemoryIndexes.opened(db, project.id) as (_, indexes):
+        size = sum(index.bytes for _, index in indexes.named())
     yield "Index, at first use", f"{seconds:.1f} s, {size / 1e6:.0f} MB"
 
     held = [claims.claim_next(db, project, f"Person {n}") for n in range(QUERIES)]

@@ -12,7 +12,7 @@ from gpal.learning.evaluation.cross_validation import splits
 from gpal.learning.evaluation.metrics import score
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.fitted import FittedModel
-from gpal.service.files import datasets
+from gpal.service.estimating import datasets
 
 POOL = "en-de"
 CHOICE = ModelChoice(prior="none", **languages(POOL))

@@ -8,10 +8,10 @@ import numpy as np
 from benchmarks.common import mean_and_error, print_table
 from benchmarks.studies import FAMILIES, prior_without, study, unseen
 from benchmarks.totals import POOLS, Trials
+from gpal.learning.estimating.quote import quote
 from gpal.learning.models import priors
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.quotes.quote import quote
 from gpal.learning.sentences import ANYONE, Sentences
 
 

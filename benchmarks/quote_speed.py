@@ -12,8 +12,7 @@ import psutil
 
 from benchmarks.common import languages, print_table, spliced
 from gpal import formats
-from gpal.service import Database
-from gpal.service.files import importing
+from gpal.service import Database, importing
 from gpal.service.trainer.stand_in import catch_up
 
 POOL, LABELS = "en-de", 500

@@ -16,22 +16,22 @@ import psutil
 
 from benchmarks.common import languages, print_table, read_pool
 from gpal.formats import write_table
-from gpal.service import Database, projects
-from gpal.service.files import importing
+from gpal.service import Database, importing, projects
+from gpal.service.estimating.quotes import computing
+from gpal.service.estimating.quotes.request import QuoteRequest
 from gpal.service.jobs import Upload
-from gpal.service.quotes import computing
-from gpal.service.quotes.request import QuoteRequest
 
 POOLS = ("en-es", "fr-en", "en-de")
 
 
+def seconds(record):
+    return record.labels[0].seconds
+
+
 def as_request(file, rows):
-    records, tokens = file.records, importing.count_all(file)
+    records = [file.records[row] for row in rows]
     headers = ["id", "source", "mt", "mt_tokens", *records[0].features]
-    cells = (
-        [r.id, r.source, r.mt, count, *r.features.values()]
-        for r, count in ((records[row], tokens[row]) for row in rows)
-    )
+    cells = ([r.id, r.source, r.mt, r.mts[0].tokens, *r.features.values()] for r in records)
     return QuoteRequest(files=[Upload("job.jsonl", write_table(".jsonl", headers, cells))])
 
 
@@ -42,7 +42,8 @@ def walk_aways(options):
         order = np.random.default_rng(options.seed).permutation(len(file.records))
         labels = [file.records[row] for row in order[:500]]
         job = as_request(file, order[500:1500])
-        spoilt = [replace(record, seconds=3600.0) for record in labels[:10]] + labels[10:]
+        away = [r._replace(labels=(r.labels[0]._replace(seconds=3600.0),)) for r in labels[:10]]
+        spoilt = away + labels[10:]
         for records in (labels, spoilt):
             with tempfile.TemporaryDirectory() as folder:
                 db, history = Database(f"{folder}/gpal.sqlite"), replace(file, records=records)
@@ -51,7 +52,7 @@ def walk_aways(options):
                 quotes.append(dict(quoter.quick_quote()))
                 db.close()
         moves = (quotes[1][key] / quotes[0][key] - 1 for key in ("seconds", "low", "high"))
-        flat = sum(r.seconds for r in spoilt) / sum(r.seconds for r in labels) - 1
+        flat = sum(map(seconds, spoilt)) / sum(map(seconds, labels)) - 1
         rows.append([name, *(f"{move:+.1%}" for move in (*moves, flat))])
     print_table(["Pool", "Quote", "Low", "High", "An unfiltered flat rate"], rows)
 
@@ -77,7 +78,7 @@ def large_job(options):
             ["source", "mt"],
             ((splice(a.source, b.source), splice(a.mt, b.mt)) for a, b in pairs),
         )
-        write(train, ["source", "mt", "seconds"], ((r.source, r.mt, r.seconds) for r in records))
+        write(train, ["source", "mt", "seconds"], ((r.source, r.mt, seconds(r)) for r in records))
         for more in [[], ["--out", f"{folder}/quote.xlsx"]][: 1 + options.workbook]:
             result, *costs = measure(["quote", job, "--train", train, "--json", *more])
             hours = "{:.0f} ({:.0f}–{:.0f})".format(

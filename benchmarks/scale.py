@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.common import languages, print_table, spliced
 from benchmarks.hosting import DATABASES, hosted, training, watching_memory
-from gpal.service.files import importing
+from gpal.service import importing
 from gpal.service.projects.status import project_status
 from gpal.web.navigation import SCREENS
 from tests.browser.chromium import launch

@@ -16,7 +16,7 @@ from statistics import median
 from benchmarks.common import print_table
 
 REPEATS = 5
-SAMPLE = files("gpal.service.files.sample") / "sample.tsv"
+SAMPLE = files("gpal.service.files") / "sample" / "sample.tsv"
 COMMANDS = [
     "--help",
     "status --help",

@@ -11,6 +11,8 @@ from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Kernel, Linear
 from gpal.gp.linalg import inner_products
 from gpal.gp.parameters import Parameter, rewrite
+from gpal.learning.estimating.quote import quote
+from gpal.learning.estimating.shares import shares_so_far
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.columns import edited_by
 from gpal.learning.models.featuriser import Featuriser
@@ -18,8 +20,6 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import refit_due
 from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.trivial import is_trivial
-from gpal.learning.quotes.quote import quote
-from gpal.learning.quotes.shares import shares_so_far
 from gpal.learning.sentences import ANYONE
 
 POOLS = ("en-es", "fr-en", "en-de")

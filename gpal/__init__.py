@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from gpal.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from gpal.learning.active import ActiveLearner
     from gpal.learning.regressor import GPRegressor

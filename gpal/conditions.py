@@ -1,8 +1,8 @@
 """The names of conditions. A condition is an MT engine, or working from scratch."""
 
-from gpal.comparing import canonical
 from gpal.errors import InputError
 from gpal.names import name_key
+from gpal.normal_forms import canonical
 
 #: Translating with no MT.
 SCRATCH = "scratch"

@@ -10,6 +10,7 @@ from langcodes.tag_parser import LanguageTagError
 from gpal.errors import InputError
 
 
+@lru_cache(256)
 def standard(tag: str | None) -> str | None:
     """Return the tag in its usual spelling, `zh-Hant-TW`, or None if it is blank.
 

@@ -1,6 +1,6 @@
 """People's names."""
 
-from gpal.comparing import folded
+from gpal.normal_forms import folded
 
 
 def name_key(name: str) -> str:

@@ -1,5 +1,5 @@
 from gpal.web import session
-from gpal.web.views.comparisons.request import show_comparison
+from gpal.web.views.comparisons import show_comparison
 
 session.require_manager()
 show_comparison(session.current_project())

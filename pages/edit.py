@@ -3,7 +3,7 @@ import streamlit as st
 from gpal.web import session
 from gpal.web.signin import person_key
 from gpal.web.views.editing.editor import show_editor
-from gpal.web.views.timesheet import offer_own_timesheet
+from gpal.web.views.people.timesheet import offer_own_timesheet
 
 project = session.current_project()
 link = session.visitor().link_in(project.id) if project else None

@@ -1,5 +1,5 @@
 from gpal.web import session
-from gpal.web.views.projects.people import show_people
+from gpal.web.views.people.links import show_people
 
 session.require_manager()
 show_people(session.current_project())

@@ -1,4 +1,4 @@
 from gpal.web.views.frame import require_project
-from gpal.web.views.projects.team import show_team
+from gpal.web.views.people.team import show_team
 
 show_team(require_project())

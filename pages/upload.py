@@ -1,5 +1,5 @@
 from gpal.web import session
-from gpal.web.views.files.importing import show_import
+from gpal.web.views.importing.page import show_import
 
 session.require_manager()
 show_import()

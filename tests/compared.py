@@ -4,7 +4,8 @@ from sqlalchemy import select
 
 from gpal.service import projects
 from gpal.service.projects import conditions
-from gpal.store.schema import Claim, Label, Segment
+from gpal.store.schema import Claim, Label, Mt, Segment
+from gpal.text.tokens import count_tokens
 from tests.projects import make_project
 
 THIRDS = {"Alpha": 1, "Beta": 1, "scratch": 1}
@@ -19,7 +20,10 @@ def compared_project(db, pairs=40, shares=THIRDS, **options):
     project = make_project(db, pairs, **options)
     with db.write() as tx:
         for segment in tx.scalars(select(Segment).filter_by(project_id=project.id)):
-            segment.condition, segment.other_mts = "Alpha", {"Beta": beta_of(segment.mt)}
+            if segment.mt:
+                segment.mt.engine, text = "Alpha", beta_of(segment.mt.text)
+                beta = {"engine": "Beta", "text": text, "tokens": count_tokens(text)}
+                tx.add(Mt(segment_id=segment.id, rank=1, **beta))
     return with_shares(db, project, shares)
 
 

@@ -30,9 +30,9 @@ SLOW_TESTS = [
     "tests/released/test_surface.py::*",
     # These fit many models. The quick suite drives the trainer by command and over a real server.
     "tests/service/lab/*",
-    "tests/service/projects/test_team*",
-    "tests/service/quotes/test_odd_labels.py::*",
-    "tests/service/quotes/test_quotes.py::*answers_from_what_it_saved*",
+    "tests/service/people/test_team*",
+    "tests/service/estimating/test_odd_labels.py::*",
+    "tests/service/estimating/test_quotes.py::*answers_from_what_it_saved*",
     "tests/service/trainer/*",
     # These compile numba's kernels.
     "tests/cli/test_any_text.py::*",
@@ -102,6 +102,12 @@ def chromium_path():
         if path := shutil.which(name):
             return path
     return skip_outside_ci("there is no Chromium on PATH")
+
+
+@pytest.fixture(scope="session")
+def firefox_paths():
+    paths = shutil.which("firefox"), shutil.which("geckodriver")
+    return paths if all(paths) else skip_outside_ci("Firefox and geckodriver are not both on PATH")
 
 
 def pytest_generate_tests(metafunc):

@@ -4,12 +4,34 @@ import json
 import random
 import uuid
 
-from gpal.formats.records import ParsedFile, Record
-from gpal.service.editing import claims, edits
-from gpal.service.files import exporting, importing
+from gpal.formats.records import LabelRecord, MtRecord, ParsedFile, Record
+from gpal.service import exporting, importing
+from gpal.service.editing import alternatives, claims, edits
+from gpal.service.importing.job import IMPORT, ImportRequest
 from gpal.store.schema import Claim
 
 WORDS = "red green boat river stone quick slow house market winter paper cloud open lamp".split()  # noqa: SIM905
+
+
+def make_record(id, source, mt="", document=None, seconds=None, condition=None, **fields):
+    """A table's row, given flat. `other_mts` has more engines' texts, by their names."""
+    first = MtRecord(mt, condition, fields.pop("mt_tokens", None), fields.pop("mt_tree", None))
+    others = (MtRecord(text, name) for name, text in (fields.pop("other_mts", None) or {}).items())
+    timed = {name: fields.pop(name) for name in LabelRecord._fields if name in fields}
+    edited = first if mt and condition != "scratch" else None
+    labels = (
+        ()
+        if seconds is None
+        else (LabelRecord(seconds, edited, compared=bool(condition), **timed),)
+    )
+    return Record(id, source, (first, *others) if mt else (), labels, document, **fields)
+
+
+def with_time(record, seconds=None, **fields):
+    """The record with one label, of its first MT. What is not given stays as in its own."""
+    label = record.labels[0] if record.labels else LabelRecord(0, next(iter(record.mts), None))
+    changes = fields if seconds is None else fields | {"seconds": seconds}
+    return record._replace(labels=(label._replace(**changes),))
 
 
 def sentence_pairs(count, seed=0):
@@ -23,7 +45,9 @@ def timed_records(count, paces, seed=0):
     """The people take turns. `paces` gives each one's seconds for a character of the MT."""
     names = list(paces)
     return [
-        Record(str(n), source, mt, seconds=len(mt) * paces[name] * (1 + n % 3 / 5), translator=name)
+        make_record(
+            str(n), source, mt, seconds=len(mt) * paces[name] * (1 + n % 3 / 5), translator=name
+        )
         for n, (source, mt) in enumerate(sentence_pairs(count, seed))
         for name in [names[n % len(names)]]
     ]
@@ -33,11 +57,15 @@ def make_project(db, pairs=40, name=None, file="job.tsv", **languages):
     """`pairs` is a number of segments, or a list of (source, mt) or of records."""
     rows = sentence_pairs(pairs) if isinstance(pairs, int) else pairs
     records = [
-        row if isinstance(row, Record) else Record(str(number), *row)
+        row if isinstance(row, Record) else make_record(str(number), *row)
         for number, row in enumerate(rows, start=1)
     ]
     name = name or f"Job {uuid.uuid4().hex[:8]}"
     return importing.import_file(db, name, ParsedFile(file, records), **languages).project
+
+
+def start_import(db, project, files):
+    return IMPORT.start(db, ImportRequest(**dict(files), project=project))
 
 
 def submit(db, assignment, /, seconds=10.0, **fields):
@@ -54,6 +82,12 @@ def post_edit(db, project, name="Ana", seconds=10.0, **fields):
 def exported(db, project, **options):
     lines = exporting.export(db, project, ".jsonl", **options).data.splitlines()
     return [json.loads(line) for line in lines]
+
+
+def deliver(db, project, segment, translator):
+    shown = alternatives.versions(db, project, segment)
+    (label,) = [view for view, _ in shown if view.translator == translator]
+    alternatives.deliver(db, project, label.id, shown)
 
 
 def expire(db, assignment):

@@ -11,8 +11,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from gpal.service import Database
-from gpal.service.projects import people
+from gpal.service import Database, people
 
 
 def wait_for(condition, timeout=120.0, every=0.05):

@@ -4,9 +4,8 @@ from string import ascii_lowercase, digits
 
 import numpy as np
 
-from gpal.formats import Record
-from gpal.service.files import datasets
-from tests.projects import WORDS, sentence_pairs
+from gpal.service.estimating import datasets
+from tests.projects import WORDS, make_record, sentence_pairs
 
 VOCABULARY = [*WORDS, *(word[::-1] for word in WORDS)]
 VECTORS = np.random.default_rng(0).normal(size=(len(VOCABULARY), 8)).round(4)
@@ -94,7 +93,7 @@ def records(count, timed=True):
     """Synthetic times: a sentence with a boat in it takes four times as long."""
     rng = np.random.default_rng(0)
     return [
-        Record(
+        make_record(
             str(number),
             source,
             mt,
@@ -111,4 +110,6 @@ def records(count, timed=True):
 def sentences_and_rates(count):
     made = records(count)
     tokens = np.array([len(record.mt.split()) + 1 for record in made])
-    return datasets.sentences_from(made, tokens), np.array([r.seconds for r in made]) / tokens
+    return datasets.sentences_from(
+        made, [r.mts[0]._replace(tokens=n) for r, n in zip(made, tokens, strict=True)]
+    ), np.array([r.labels[0].seconds for r in made]) / tokens

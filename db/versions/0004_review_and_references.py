@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from gpal.comparing import digest
+from gpal.normal_forms import digest
 
 revision = "0004"
 down_revision = "0003"

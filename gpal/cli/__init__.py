@@ -11,6 +11,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from gpal import __version__
 from gpal.cli.terminal import escape_unencodable, printable
 from gpal.errors import GpalError
 
@@ -88,6 +89,7 @@ app = typer.Typer(
     cls=_LazyGroup,
     callback=lambda: None,  # without one, Typer makes no group
     help="Post-editing times for translation teams, learned by a Warped Gaussian Process.",
+    epilog="gpal --version prints the version.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -96,6 +98,9 @@ app = typer.Typer(
 
 
 def main() -> None:
+    if sys.argv[1:] == ["--version"]:  # any option of Typer's would make `--help` load pydantic
+        print(f"gpal {__version__}")
+        sys.exit()
     escape_unencodable()
     # Left to its default, the signal would end a command without closing its database.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

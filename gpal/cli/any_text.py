@@ -1,10 +1,9 @@
 """What `evaluate`, `simulate` and `predict` do with --text and --target."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from gpal import formats
-from gpal.cli import paths
+from gpal.cli.outputs import Output
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import InputError
 from gpal.learning.models.choice import ModelChoice
@@ -39,13 +38,13 @@ def predict(
     choice: ModelChoice,
     table: formats.Table,
     texts: Sequence[str],
-    out: Path,
+    out: Output,
     seed: int,
     as_json: bool,
 ) -> None:
     warn(table.warnings)
     with progress_bar() as progress:
         headers, rows = targets.predictions(choice, dataset.pool, table, texts, seed, progress)
-    paths.save(out, formats.write_table(out.suffix, headers, rows))
+    out.write(formats.write_table(out.suffix, headers, rows))
     counts = {"rows": len(rows), "predicted": sum(row[-1] is not None for row in rows)}
     report(as_json, counts, f"Wrote {counts['rows']:,} rows, {counts['predicted']:,} predicted.")

@@ -1,11 +1,11 @@
 """The commands that copy a whole database."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from gpal.cli import options as o
+from gpal.cli.outputs import Output, output
 from gpal.cli.terminal import report
 from gpal.errors import InputError
 from gpal.service import Database, backups
@@ -13,21 +13,23 @@ from gpal.service.projects import list_projects
 
 
 def backup(
-    file: Annotated[Path | None, Argument(metavar="FILE", help="A new file to write.")] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="The same as FILE.")] = None,
+    file: Annotated[
+        Output | None, Argument(metavar="FILE", parser=Output, help="A new file to write.")
+    ] = None,
+    out: Annotated[Output | None, output("FILE", "The same as FILE.")] = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Copy the whole database into one verified SQLite file, while people go on working."""
-    path = file or out
-    if path is None or (file and out):
+    target = file or out
+    if target is None or (file and out):
         raise InputError("Name the one file to write: gpal backup FILE.")
-    backups.back_up(Database(db, create=False), path)
-    report(as_json, {"file": str(path)}, f"Wrote {path}.")
+    backups.back_up(Database(db, create=False), target.path)
+    report(as_json, {"file": str(target)}, f"Wrote {target}.")
 
 
 def restore(
-    file: o.File,
+    file: o.FileArgument,
     replace: Annotated[
         bool, Option("--replace", help="Replace a database that has projects, and keep it aside.")
     ] = False,

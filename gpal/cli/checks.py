@@ -10,8 +10,8 @@ from gpal.cli import options as o
 from gpal.cli import paths
 from gpal.cli.terminal import report, warn
 from gpal.errors import InputError
-from gpal.service.editing.checks import CHECKS, reports
-from gpal.service.editing.checks import glossary as terms
+from gpal.service.checks import CHECKS, reports
+from gpal.service.references import glossary as terms
 
 
 def check(
@@ -25,9 +25,14 @@ def check(
     as_json: o.AsJson = False,
 ) -> None:
     """List the warnings of a project's delivered texts, or of a file's translations."""
+    from gpal.service.checks.files import check_file  # loads NumPy
+
     if file and not project:
-        (parsed,), termbase = how.request([file]).read(), paths.load(glossary) if glossary else None
-        result, notes = reports.check_file(parsed, **how.languages, glossary=termbase, check=only)
+        (parsed,), termbase = (
+            how.request([file], include_approved=True).read(),
+            paths.load(glossary) if glossary else None,
+        )
+        result, notes = check_file(parsed, **how.languages, glossary=termbase, check=only)
         warn(notes)
     elif project and not (file or glossary or any(how)):
         database, (found,) = o.open_projects(db, [project])

@@ -43,6 +43,7 @@ def compare(
     """Give each condition's total hours over the baseline's, with a 90% interval."""
     from gpal.service.comparisons import computing
     from gpal.service.comparisons.observations import Observations
+    from gpal.service.files.times import Times
 
     if (file is None) == (project is None):
         raise InputError("Say which times to compare: either a FILE or --project P.")
@@ -51,9 +52,9 @@ def compare(
     if model or options != o.ModelOptions() or start != PriorOptions():
         choice = start.apply(options.choose(model, how, own), db, own)
     if database and own:
-        observed = Observations.of_project(database, own)
+        observed = Observations.of(Times.of_project(database, own))
     else:
-        observed = Observations.of_files(how.request([file] if file else []).read())
+        observed = Observations.of(Times.of_files(how.request([file] if file else []).read()))
     observed = replace(observed, source_lang=how.languages["source_lang"] or observed.source_lang)
     with progress_bar() as progress:
         result = computing.compare(observed, baseline, choice, progress)

@@ -6,12 +6,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gpal.cli import options as o
-from gpal.cli import paths
+from gpal.cli.outputs import Output, output
 from gpal.cli.terminal import progress_bar, report, warn
-from gpal.errors import ConflictError
-from gpal.service import Database
-from gpal.service.files import exporting
-from gpal.service.projects import address
+from gpal.errors import confirmed_by
+from gpal.service import Database, exporting
+from gpal.service.projects import address, get_project
+
+DryRunOption = Annotated[
+    bool, Option("--dry-run", help="Say what it would do, and change nothing.")
+]
 
 
 def import_(
@@ -20,6 +23,7 @@ def import_(
     *,
     how: o.FileOptions,
     aligned: o.Aligned,
+    include_approved: o.IncludeApproved = False,
     history: Annotated[
         bool, Option("--history", help="Take only the rows with a time, as past work.")
     ] = False,
@@ -27,32 +31,33 @@ def import_(
         str | None,
         Option(metavar="ENGINE", help="The engine of this MT. The project's segments gain it."),
     ] = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Say what would change, and store nothing.")
-    ] = False,
+    version_of: Annotated[
+        str | None, Option(metavar="NAME", help="The project's table that this one updates.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", help="Let an update remove most of a file.")] = False,
+    dry_run: DryRunOption = False,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Add files to a project or bring them up to date, all or none. Create it if needed."""
-    from gpal.service.files import importing  # loads NumPy
+    from gpal.service.importing.job import (
+        ImportRequest,  # loads NumPy
+        import_request,
+    )
 
-    request = how.request(files, aligned)
-    run = importing.preview_request if dry_run else importing.import_request
+    given = dict(how.request(files, aligned, include_approved=include_approved))
     database = Database(db)
-    with progress_bar() as progress:
-        into = address(database, project)
-        result = run(database, into, request, progress, history=history, engine=condition)
+    given |= {"history": history, "engine": condition, "version_of": version_of, "confirmed": yes}
+    asked = ImportRequest(**given, project=address(database, project), dry_run=dry_run)
+    with progress_bar() as progress, confirmed_by("--yes"):
+        result = import_request(database, asked, progress)
     warn(result.warnings)
-    counts = {"imported": result.imported, "labelled": result.labelled, "skipped": result.skipped}
-    name = result.project.name if isinstance(result, importing.Imported) else project
+    warn(f"{question} To go on, add --yes." for question in result.questions if not yes)
+    name = project if dry_run else get_project(database, result.project).name
     report(
         as_json,
-        counts
-        | ({"changes": [dict(each) for each in result.changes]} if dry_run else {})
-        | ({"mts": result.mts} if condition or (dry_run and result.mts) else {}),
-        f"{'Would import' if dry_run else 'Imported'} {result.imported:,} segments into “{name}”: "
-        f"{result.labelled:,} with times, {result.skipped:,} skipped.",
-        *([f"MTs: {importing.mts_in_words(result.mts)}."] if result.mts else []),
+        result.model_dump(exclude={"project", "warnings"}),
+        result.in_words(name, dry_run=dry_run),
         *(str(each) for each in result.changes if each.known),
     )
 
@@ -61,44 +66,37 @@ def remove(
     name: Annotated[str, Argument(metavar="NAME", help="The imported file's name.")],
     project: o.ProjectName,
     yes: Annotated[bool, Option("--yes", help="Delete people's work on it too.")] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Say what would be deleted, and delete nothing.")
-    ] = False,
+    dry_run: DryRunOption = False,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Remove an imported file from a project, with its segments and their times."""
-    from gpal.service.files import importing  # loads NumPy
+    from gpal.service import importing  # loads NumPy
 
     database, (found,) = o.open_projects(db, [project])
     if dry_run:
         result = importing.preview_removal(database, found, name)
         warn(filter(None, [result.warning]))
     else:
-        try:
-            with progress_bar() as progress:
-                result = importing.remove(database, found, name, confirmed=yes, progress=progress)
-        except importing.UnconfirmedError as error:
-            raise ConflictError(f"{error} To go on, add --yes.") from error
+        with confirmed_by("--yes"):
+            result = importing.remove(database, found, name, confirmed=yes)
     report(
         as_json,
         dict(result),
         f"{'Would remove' if dry_run else 'Removed'} {', '.join(result.files)} from "
         f"“{found.name}”: {result.segments:,} segments, {result.finished:,} of them finished.",
-        *([f"MTs that go, since nobody was given them: {result.mts:,}."] if result.mts else []),
+        *([f"MTs that go: {result.mts:,}."] if result.mts else []),
     )
 
 
 def export(
     project: o.ProjectName,
-    out: Annotated[Path, Option(metavar="FILE", help="Its extension gives the format.")],
+    out: Annotated[Output, output("FILE", "Its extension gives the format.")],
     labelled: Annotated[bool, Option("--labelled", help="Leave out unfinished segments.")] = False,
     file: Annotated[
         str | None, Option(metavar="NAME", help="Which of several CAT files to write into.")
     ] = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Give the warnings and counts, and write nothing.")
-    ] = False,
+    dry_run: DryRunOption = False,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -107,7 +105,7 @@ def export(
     result = exporting.export(database, found, out.suffix, labelled=labelled, file=file)
     warn(result.warnings)
     if not dry_run:
-        paths.save(out, result.data)
+        out.write(result.data)
     counts = ("segments", "unfinished", "unreviewed", "returned")
     report(
         as_json,

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from gpal import formats
 from gpal.cli import options as o
-from gpal.cli import paths
+from gpal.cli.outputs import Output, output
 from gpal.cli.priors import PriorOptions
 from gpal.cli.terminal import figure, progress_bar, report, warn
 from gpal.learning.models.catalogue import DEFAULT, GP_MODELS, MAX_TRAINING_LABELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.picking.names import RANDOM, STRATEGIES, UNCERTAINTY
-from gpal.service import priors
+from gpal.service.estimating import priors
 from gpal.service.files.request import FileRequest
 
 if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands that use them
@@ -25,16 +24,16 @@ Jobs = Annotated[int, Option(metavar="N", help="Processes to use; -1 is one for 
 
 
 def evaluate(
-    file: o.File,
-    model: o.Model = DEFAULT,
+    file: o.FileArgument,
+    model: o.ModelOption = DEFAULT,
     folds: Annotated[
         str | None,
         Option(metavar="N|COLUMN", help="By default the column fold, or else ten random folds."),
     ] = None,
     seed: o.Seed = 0,
     jobs: Jobs = -1,
-    texts: o.Texts = None,
-    targets: o.Targets = None,
+    texts: o.TextColumns = None,
+    targets: o.TargetColumns = None,
     *,
     options: o.ModelOptions,
     start: PriorOptions,
@@ -74,7 +73,7 @@ def evaluate(
 
 
 def simulate(
-    file: o.File,
+    file: o.FileArgument,
     model: Annotated[
         list[str] | None,
         Option(metavar="NAME", help=f"{', '.join(GP_MODELS)}; repeatable. {o.ADDED}"),
@@ -87,13 +86,15 @@ def simulate(
     batch: Annotated[int, Option(help="Sentences picked before any is labelled.")] = 1,
     repeats: Annotated[int, Option(help="Random splits, shared by all strategies.")] = 10,
     seed: o.Seed = 0,
-    out: Annotated[Path | None, Option(metavar="CSV", help="Where to write the curves.")] = None,
+    out: Annotated[
+        Output | None, output("CSV", "Where to write the curves.", formats.TABLE_EXTENSIONS)
+    ] = None,
     jobs: Jobs = -1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
-    texts: o.Texts = None,
-    targets: o.Targets = None,
+    texts: o.TextColumns = None,
+    targets: o.TargetColumns = None,
     *,
     options: o.ModelOptions,
     start: PriorOptions,
@@ -103,7 +104,7 @@ def simulate(
     as_json: o.AsJson = False,
 ) -> None:
     """Simulate active learning on a file with times, and compare strategies with random."""
-    from gpal.learning.simulation import Plan
+    from gpal.learning.simulation.plan import SimulationPlan
     from gpal.learning.simulation.results import TOTAL_ERROR, last_defined
     from gpal.learning.simulation.summary import summarise
     from gpal.service import lab
@@ -111,9 +112,7 @@ def simulate(
 
     models = tuple(options.choose(name, how) for name in model or [DEFAULT])
     strategies = tuple(strategy or (UNCERTAINTY, RANDOM))
-    plan = Plan(models, strategies, initial, budget, repeats, seed, batch)
-    if out:
-        paths.check_writable(out, formats.TABLE_EXTENSIONS)
+    plan = SimulationPlan(models, strategies, initial, budget, repeats, seed, batch)
     dataset = _read(how.request([file], aligned), texts, targets, start)
     plan = replace(plan, models=_with_priors(models, start, db, dataset))
     curves = []
@@ -122,7 +121,7 @@ def simulate(
             curves.append(curve)
             progress(len(curves) / plan.curves, f"{len(curves)} of {plan.curves} curves")
     if out:
-        paths.save(out, lab.curves_table(curves, out.suffix, synthetic=dataset.synthetic))
+        out.write(lab.curves_table(curves, out.suffix, synthetic=dataset.synthetic))
 
     lines, results = [f"{_title(dataset)}. Means over the repeats:"], []
     for series in summarise(curves):
@@ -154,7 +153,7 @@ def _read(
 ) -> "AnyDataset":
     """Return the file's targets or its times, with at most any `limit` of those."""
     from gpal.cli import any_text
-    from gpal.service.files import datasets
+    from gpal.service.estimating import datasets
 
     if texts or targets:
         return any_text.read(request, texts, targets, timed=start.needs_prior)

@@ -1,6 +1,7 @@
 """Options that several commands take."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from inspect import Parameter, Signature, signature
@@ -11,6 +12,7 @@ from typer import Argument, Context, Option, Typer
 from typer.core import TyperCommand
 from typer.main import get_command
 
+from gpal.cli.outputs import Output, check_outputs
 from gpal.errors import InputError
 from gpal.languages import checked
 from gpal.learning.models.catalogue import DEFAULT, KERNELS, MODELS, TEXT_KERNELS, WARPS, Features
@@ -21,21 +23,26 @@ from gpal.service.projects import address, get_project, model_of, with_starting_
 if TYPE_CHECKING:  # the files' readers are loaded only by the commands that use them
     from gpal.service.files.request import FileRequest
 
-File = Annotated[Path, Argument(metavar="FILE", show_default=False, help="The file to read.")]
+FileArgument = Annotated[
+    Path, Argument(metavar="FILE", show_default=False, help="The file to read.")
+]
 Db = Annotated[
     str | None, Option("--db", envvar="GPAL_DB", metavar="URL", help="The database's URL or path.")
 ]
 ProjectName = Annotated[str, Option("--project", metavar="P", help="The project's name or slug.")]
+IncludeApproved = Annotated[
+    bool, Option("--include-approved", help="Also take the segments that a CAT file has approved.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]
 
 ADDED = f"Add kernels on the text with +, or name them alone: {', '.join(TEXT_KERNELS)}."
-Model = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(MODELS)}. {ADDED}")]
-Texts = Annotated[
+ModelOption = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(MODELS)}. {ADDED}")]
+TextColumns = Annotated[
     list[str] | None,
     Option("--text", metavar="COLUMN", help="With --target: a column of texts or trees, or two."),
 ]
-Targets = Annotated[
+TargetColumns = Annotated[
     list[str] | None,
     Option("--target", metavar="COLUMN…", help="Learn these numbers or class names, not times."),
 ]
@@ -66,13 +73,19 @@ class FileOptions(NamedTuple):
         Option("--column", metavar="FIELD=HEADER", help="A field's column: mt=DeepL. Repeatable."),
     ] = None
     encoding: Annotated[str | None, _text("NAME", "Such as cp1250. Detected by default.")] = None
+    sheet: Annotated[str | None, _text("NAME", "A workbook's sheet. Found by default.")] = None
 
     @property
     def languages(self) -> dict[str, Any]:
         return {side: checked(getattr(self, side)) for side in ("source_lang", "target_lang")}
 
     def request(
-        self, paths: Sequence[Path], aligned: Aligned | None = None, fold: str | None = None
+        self,
+        paths: Sequence[Path],
+        aligned: Aligned | None = None,
+        fold: str | None = None,
+        *,
+        include_approved: bool = False,
     ) -> "FileRequest":
         """Load the files."""
         from gpal.cli.paths import load
@@ -91,7 +104,9 @@ class FileOptions(NamedTuple):
             milliseconds=milliseconds,
             columns=chosen_columns(self.columns or (), "--column"),
             fold=fold,
+            include_approved=include_approved,
             encoding=self.encoding,
+            sheet=self.sheet,
             **self.languages,
         )
 
@@ -146,7 +161,7 @@ def project_of(database: Database, typed: str) -> Project:
 def as_command(name: str, function: Callable[..., None]) -> Any:
     """Return the function as a command of Typer's."""
     app = Typer(add_completion=False, rich_markup_mode=None)
-    app.command(name, cls=_ListsCommand)(_grouped(function))
+    app.command(name, cls=_Command)(_grouped(function))
     command = get_command(app)
     for each in command.params:  # help stays ASCII: on an ASCII stream, Typer would write UTF-8
         each.metavar = each.metavar and each.metavar.replace("…", "...")
@@ -155,30 +170,42 @@ def as_command(name: str, function: Callable[..., None]) -> Any:
 
 def _grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Return the command with each of its groups of options spread out, as Typer needs them."""
-    own = signature(command).parameters.values()
-    groups = {p.name: p.annotation for p in own if hasattr(p.annotation, "_fields")}
+    own = signature(command).parameters
+    groups = {name: found for name, p in own.items() if (found := _options_in(p.annotation))}
 
     def run(**given: Any) -> None:
-        made = {name: kind(*map(given.pop, kind._fields)) for name, kind in groups.items()}
-        command(**given, **made)
+        for name, options in groups.items():
+            values = {option.name: given.pop(option.name) for option in options}
+            given[name] = own[name].annotation(**{k: v for k, v in values.items() if v is not None})
+        command(**given)
 
-    spread = [
-        each.replace(kind=Parameter.KEYWORD_ONLY)
-        for p in own
-        for each in (signature(groups[p.name]).parameters.values() if p.name in groups else [p])
-    ]
+    spread = [each for name, p in own.items() for each in groups.get(name, [p])]
+    spread = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in spread]
     run.__dict__["__signature__"], run.__doc__ = Signature(spread), command.__doc__
     run.__annotations__ = {each.name: each.annotation for each in spread}
     return run
 
 
-class _ListsCommand(TyperCommand):
-    """Takes `--target A B` for `--target A --target B`, if the option's metavar ends in dots.
+def _options_in(group: Any) -> list[Parameter]:
+    """Return the options of a `NamedTuple`, or of a model that a route takes too, or else none."""
+    if hasattr(group, "_fields"):
+        return list(signature(group).parameters.values())
+    options = []
+    for name, field in getattr(group, "model_fields", {}).items():
+        metavar = "N" if field.annotation == float | None else "TEXT"
+        option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=field.description)
+        typed = Annotated[field.annotation, option]  # type: ignore[name-defined]
+        default = None if field.default == [] else field.default
+        options.append(Parameter(name, Parameter.KEYWORD_ONLY, annotation=typed, default=default))
+    return options
 
-    If FILE is not given apart from such lists, it is the item that looks most like a file.
-    """
 
+class _Command(TyperCommand):
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:  # type: ignore[override]
+        """Take `--target A B` for `--target A --target B`, if the option's metavar ends in dots.
+
+        If FILE is not given apart from such lists, it is the item that looks most like a file.
+        """
         arguments = [each for each in self.params if each.param_type_name == "argument"]
         valued = {
             name: each
@@ -208,6 +235,19 @@ class _ListsCommand(TyperCommand):
                 del items[place]
         spread = [f"{items[n]}={word}" if n in items else word for n, word in enumerate(args)]
         return super().parse_args(ctx, spread)
+
+    def invoke(self, ctx: Context) -> Any:  # type: ignore[override]
+        """Check the outputs, and then run. The inputs are the paths and each FILE or FOLDER."""
+        outputs, inputs = [], []
+        for each in self.params:
+            given = ctx.params.get(each.name or "")
+            for value in given if isinstance(given, list | tuple) else [given]:
+                if isinstance(value, Output):
+                    outputs.append(value)
+                elif isinstance(value, Path) or re.search("FILE|FOLDER", each.metavar or ""):
+                    inputs.append(value)
+        check_outputs(outputs, inputs, ctx.params.get("db"))
+        return super().invoke(ctx)
 
 
 def _likeness_to_file(word: str) -> tuple[bool, bool, bool]:

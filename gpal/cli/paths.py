@@ -1,7 +1,5 @@
-"""Reading and writing the files named on the command line."""
+"""Reading the files named on the command line."""
 
-import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from gpal.errors import InputError
@@ -19,26 +17,3 @@ def load(path: Path) -> Upload:
             )
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def check_writable(path: Path, extensions: Sequence[str] = ()) -> None:
-    """Raise if the file cannot be written. Call it before long work, so as not to lose it."""
-    if extensions and path.suffix.lower() not in extensions:
-        raise InputError(f"Cannot write {path}: its name must end in {', '.join(extensions)}.")
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(
-            f"Cannot write {path}: it is a folder, or its folder is missing or locked."
-        )
-
-
-def save(path: Path, data: bytes) -> None:
-    """Write the file atomically: it is whole or as it was."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

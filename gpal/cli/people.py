@@ -7,7 +7,7 @@ from typer import Argument, Option
 from gpal.cli import options as o
 from gpal.cli.terminal import report
 from gpal.errors import InputError
-from gpal.service.projects import merging
+from gpal.service.people import merging
 
 
 def merge(

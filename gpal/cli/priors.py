@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from typer import Option
 
 from gpal.cli import options as o
+from gpal.cli.outputs import Output, output
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import InputError
 from gpal.learning.models.catalogue import DEFAULT, RECIPES
@@ -40,7 +41,7 @@ class PriorOptions(NamedTuple):
 
     def apply(self, model: ModelChoice, db: str | None, own: Project | None = None) -> ModelChoice:
         """Return the model, which may be that of the project `own`, with these options."""
-        from gpal.service.priors import usual_pace
+        from gpal.service.estimating.priors import usual_pace
 
         if model.recipe.prior is None:
             if self.needs_prior:
@@ -79,7 +80,7 @@ class PriorOptions(NamedTuple):
 
 def prior(
     learn_from: Annotated[list[str], Option(metavar="P…", help="The past projects.")],
-    out: Annotated[Path, Option(metavar="FILE", help="Where to write it, as JSON.")],
+    out: Annotated[Output, output("FILE", "Where to write it, as JSON.")],
     model: Annotated[str, Option(metavar="NAME", help=f"One of {_WITH_PRIOR}.")] = DEFAULT,
     base: Annotated[
         str | None, Option("--prior", metavar="FILE", help="Add to this, not the built-in one.")
@@ -88,12 +89,9 @@ def prior(
     as_json: o.AsJson = False,
 ) -> None:
     """Write a prior from past projects, for --prior FILE. It holds none of their text."""
-    from gpal.cli import paths
-
-    paths.check_writable(out)
     learned = PriorOptions(base, learn_from).apply(ModelChoice(model), db).prior_in_force
     assert learned
-    paths.save(out, learned.to_file())
+    out.write(learned.to_file())
     people = len(learned.paces)
     report(
         as_json,
@@ -104,7 +102,7 @@ def prior(
 
 
 def _learn(model: ModelChoice, names: Sequence[str], db: str | None, own: Project | None) -> Prior:
-    from gpal.service.priors.fitting import learn
+    from gpal.service.estimating.priors.fitting import learn
 
     database, past = o.open_projects(db, names)
     with progress_bar() as progress:

@@ -12,20 +12,13 @@ from gpal.errors import InputError
 from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.priors import Prior
 from gpal.learning.picking.names import STRATEGIES, check_strategy
-from gpal.service import Database, Project, Role
-from gpal.service.projects import (
-    conditions,
-    get_project,
-    grants,
-    model_of,
-    people,
-    set_model,
-    set_strategy,
-)
+from gpal.service import Database, Project, Role, people
+from gpal.service.people import grants
+from gpal.service.pricing.tracking import wording
+from gpal.service.pricing.tracking.standing import track
+from gpal.service.projects import conditions, get_project, model_of, set_model, set_strategy
 from gpal.service.projects.status import ENOUGH_EVALUATION, METRICS, needs_training, project_status
-from gpal.service.tracking.standing import track
 from gpal.service.trainer.stand_in import catch_up
-from gpal.web.views.tracking import wording
 
 
 def invite(
@@ -140,7 +133,7 @@ def status(project: o.ProjectName, db: o.Db = None, as_json: o.AsJson = False) -
 
 
 def replay(
-    file: o.File,
+    file: o.FileArgument,
     project: o.ProjectName,
     limit: Annotated[int | None, Option(min=1, help="Stop after this many sentences.")] = None,
     pause: Annotated[float, Option(min=0, max=3600, help="Seconds between sentences.")] = 0.0,

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from gpal import formats
-from gpal.cli import offers, paths
 from gpal.cli import options as o
+from gpal.cli import paths
+from gpal.cli.outputs import Output, output
 from gpal.cli.priors import PriorOptions
 from gpal.cli.terminal import note, progress_bar, report, warn
 from gpal.errors import InputError
@@ -18,16 +19,17 @@ from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Database, Project
 from gpal.service.files.request import FileRequest
-from gpal.service.spans import Span
-from gpal.web.wording import count
+from gpal.service.pricing.terms import TermsOptions, save_terms
+from gpal.service.time_estimate import TimeEstimate
+from gpal.service.wording import count
 
 if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands that use them
-    from gpal.service.quotes.quoter import Quoter
-    from gpal.service.quotes.results import Quote
+    from gpal.service.estimating.quotes.quoter import Quoter
+    from gpal.service.estimating.quotes.results import Quote
 
 FromProject = Annotated[str | None, Option(metavar="P", help="Learn from this project's times.")]
 Train = Annotated[Path | None, Option(metavar="FILE", help="Learn from this file's times.")]
-Model = Annotated[
+QuoteModelOption = Annotated[
     str | None,
     Option(metavar="NAME", help=f"{', '.join(GP_MODELS)}; by default the project's. {o.ADDED}"),
 ]
@@ -46,47 +48,37 @@ def quote(
     ] = None,
     project: FromProject = None,
     train: Train = None,
-    model: Model = None,
+    model: QuoteModelOption = None,
     translator: Translators = None,
     condition: Annotated[
         str | None,
         Option(metavar="C", help="Quote for this engine, or scratch, as a comparison measured it."),
     ] = None,
-    band_share: Annotated[
-        list[str] | None,
-        Option(
-            metavar="BAND=S",
-            help="The stated share of the MT's time for repeats, 100% or fuzzy; repeatable.",
-        ),
-    ] = None,
-    out: Annotated[Path | None, Option(metavar="XLSX", help="Write the whole quote.")] = None,
+    out: Annotated[Output | None, output("XLSX", "Write the whole quote.", [".xlsx"])] = None,
     client_out: Annotated[
-        Path | None, Option(metavar="XLSX", help="Write the client's page alone.")
+        Output | None, output("XLSX", "Write the client's page alone.", [".xlsx"])
     ] = None,
     seed: o.Seed = 0,
     *,
-    given: offers.TermsOptions,
+    given: TermsOptions,
     options: o.ModelOptions,
     start: PriorOptions,
     how: o.FileOptions,
+    include_approved: o.IncludeApproved = False,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Say how long a job will take, with a 90% interval. It needs no times to start from."""
-    from gpal.service.offers import workbooks
-    from gpal.service.offers.pricing import make_offer
-    from gpal.service.quotes.quoter import SAMPLE_SEGMENTS
-    from gpal.service.quotes.terms import save_terms
+    from gpal.cli import pricing
+    from gpal.service.estimating.quotes.quoter import SAMPLE_SEGMENTS
+    from gpal.service.pricing import workbooks
+    from gpal.service.pricing.pricing import make_offer
 
-    for path in filter(None, (out, client_out)):
-        paths.check_writable(path, [".xlsx"])
-    if out and client_out and out.resolve() == client_out.resolve():
-        raise InputError("--out and --client-out need two different files.")
     if given.save_terms and project is None:
         raise InputError("--save-terms needs the --project that is to keep them.")
-    files = how.request([file] if file else [])
+    files = how.request([file] if file else [], include_approved=include_approved)
     history = _history(files, project, train, db)
-    terms = given.apply(history[1] if isinstance(history, tuple) else None, band_share or ())
+    terms = given.terms(history[1] if isinstance(history, tuple) else None)
     choose = partial(options.choose, model, how)
     asked = {"condition": condition, "stated_shares": terms.stated_shares}
     quoter = _prepare(files, translator, history, db, choose, start, seed, **asked)
@@ -100,12 +92,12 @@ def quote(
     today = date.today()
     offer = make_offer(result, terms, today)
     if out:
-        paths.save(out, workbooks.quote_workbook(result, terms, today, times))
+        out.write(workbooks.quote_workbook(result, terms, today, times))
     if client_out:
-        paths.save(client_out, workbooks.client_workbook(result, terms, today))
+        client_out.write(workbooks.client_workbook(result, terms, today))
     if given.save_terms and isinstance(history, tuple):
         save_terms(*history, terms)
-    warn(given.unknown_people(result))
+    warn(given.warnings(each.name for each in result.translators))
     _warn(quoter, result.unlike)
     if as_json:  # whose figures alone do not say what they rest on and leave out
         note(*result.notes)
@@ -122,33 +114,35 @@ def quote(
     keys |= {"flagged_seconds"} if result.flagged_seconds else set()
     figures, offered = result.model_dump(include=keys), []
     if given.risk is not None or terms.are_set:
-        figures |= offers.offer_keys(offer)
-        offered = [*offers.offer_lines(result, terms, offer, today)]
+        figures |= pricing.offer_keys(offer)
+        offered = [*pricing.offer_lines(result, terms, offer, today)]
     report(as_json, figures, *_lines(result, offered))
 
 
 def predict(
-    file: o.File,
-    out: Annotated[Path, Option(metavar="CSV", help="Where to write a row for each of FILE's.")],
+    file: o.FileArgument,
+    out: Annotated[
+        Output, output("CSV", "Where to write a row for each of FILE's.", formats.TABLE_EXTENSIONS)
+    ],
     project: FromProject = None,
     train: Train = None,
-    model: Model = None,
+    model: QuoteModelOption = None,
     translator: Translators = None,
-    texts: o.Texts = None,
-    targets: o.Targets = None,
+    texts: o.TextColumns = None,
+    targets: o.TargetColumns = None,
     seed: o.Seed = 0,
     *,
     options: o.ModelOptions,
     start: PriorOptions,
     how: o.FileOptions,
+    include_approved: o.IncludeApproved = False,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Predict each segment's seconds, or other targets: median, mean, q10 and q90."""
-    from gpal.service.quotes import caveats
+    from gpal.service.estimating.quotes import caveats
 
-    paths.check_writable(out, formats.TABLE_EXTENSIONS)
-    files = how.request([file])
+    files = how.request([file], include_approved=include_approved)
     if texts or targets:
         from gpal.cli import any_text
 
@@ -166,17 +160,20 @@ def predict(
         return
     choose = partial(options.choose, model, how)
     history = _history(files, project, train, db)
+    if isinstance(history, tuple):  # a project's model reads files that no option names
+        own = choose(history[1])
+        out.check_against([own.corpus, own.vectors, own.encoder])
     quoter = _prepare(files, translator, history, db, choose, start, seed, banded=False)
     with progress_bar() as progress:
         table = quoter.predict(progress).table(synthetic=quoter.synthetic)
-    paths.save(out, formats.write_table(out.suffix, *table))
+    out.write(formats.write_table(out.suffix, *table))
     _warn(quoter, quoter.unlike())
     counts = {"rows": len(quoter.job.rows), "predicted": len(quoter.job.filled)}
     wrote = f"Wrote {counts['rows']:,} rows, {counts['predicted']:,} with times."
     rests_on = caveats.rests_on(quoter.model, quoter.dataset)
     if as_json:
-        note(rests_on)
-    report(as_json, counts, wrote, rests_on)
+        note(*quoter.job.notes, rests_on)
+    report(as_json, counts, wrote, *quoter.job.notes, rests_on)
 
 
 def _history(
@@ -203,8 +200,8 @@ def _prepare(
     seed: int,
     **more: Any,
 ) -> "Quoter":
-    from gpal.service.quotes.computing import prepare
-    from gpal.service.quotes.request import QuoteRequest
+    from gpal.service.estimating.quotes.computing import prepare
+    from gpal.service.estimating.quotes.request import QuoteRequest
 
     own = history[1] if isinstance(history, tuple) else None
     request = QuoteRequest.of(files, team, **more)
@@ -241,7 +238,7 @@ def _lines(quote: "Quote", offered: Sequence[str]) -> Iterator[str]:
     yield from (each for each in quote.notes if each != quote.rests_on)
 
 
-def _span(span: Span) -> str:
+def _span(span: TimeEstimate) -> str:
     unit, size = ("hours", 3600) if span.seconds >= 3600 else ("minutes", 60)
     return (
         f"{span.seconds / size:,.1f} {unit} (90%: {span.low / size:,.1f}–{span.high / size:,.1f})"

@@ -10,8 +10,8 @@ from gpal.cli import paths
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import InputError
 from gpal.formats.decoding import decode
-from gpal.service.editing.references.instructions import set_instructions
-from gpal.service.files import memories
+from gpal.service.references import memories
+from gpal.service.references.instructions import set_instructions
 
 
 def memory(
@@ -37,7 +37,7 @@ def memory(
     held = memories.list_memories(database, found)
     lines = [f"{each.name}: {each.entries:,} entries" for each in held]
     none = f"“{found.name}” has no translation memory."
-    report(as_json, {"memories": [dict(each) for each in held]}, *(lines or [none]))
+    report(as_json, {"memories": [each.model_dump() for each in held]}, *(lines or [none]))
 
 
 def instructions(
@@ -52,6 +52,6 @@ def instructions(
         raise InputError("Give --set or --file, not both.")
     database, (found,) = o.open_projects(db, [project])
     if file:
-        text = "".join(decode(*paths.load(file), None).lines())
+        text = decode(*paths.load(file)).open().read()
     text = found.instructions if text is None else set_instructions(database, found, text)
     report(as_json, {"instructions": text}, text or f"“{found.name}” has no instructions.")

@@ -13,7 +13,7 @@ from gpal.cli.options import Db
 from gpal.errors import InputError
 from gpal.paths import APP_DIR
 from gpal.service import Database
-from gpal.service.jobs.processes import Supervisor
+from gpal.service.jobs.processes import running_trainer
 
 
 def serve(
@@ -47,7 +47,7 @@ def serve(
 def train(db: Db = None) -> None:
     """Run the trainer on its own. If another has the database, this one stands by."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with closing(Database(db)) as database, Supervisor(database), suppress(KeyboardInterrupt):
+    with closing(Database(db)) as database, running_trainer(database), suppress(KeyboardInterrupt):
         print("The trainer is running. Press Ctrl+C to stop it.", flush=True)
         while True:
             time.sleep(60)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from gpal.progress import Progress
+from gpal.progress import Progress, silent
 
 #: A terminal would obey these. Tabs and line breaks are left to it.
 _CONTROLS = {c: f"\\x{c:02x}" for c in (*range(0x20), *range(0x7F, 0xA0)) if chr(c) not in "\t\n"}
@@ -56,7 +56,7 @@ def warn(warnings: Iterable[str]) -> None:
 def progress_bar() -> Iterator[Progress]:
     """Yield a function that shows progress, if standard error is a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
-        yield lambda share, doing: None
+        yield silent
         return
     from rich import progress  # slow to import
     from rich.console import Console

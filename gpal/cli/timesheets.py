@@ -1,19 +1,18 @@
 """The command that adds up people's hours."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
 from gpal.cli import options as o
-from gpal.cli.paths import check_writable, save
+from gpal.cli.outputs import Output, output
 from gpal.cli.terminal import report
-from gpal.service import Database, timesheets
-from gpal.service.projects import get_project
-from gpal.service.timesheets import Period, Periods, Times, Timesheet, clock
-from gpal.service.timesheets.results import TIME_HEADERS
-from gpal.service.timesheets.workbook import workbook
+from gpal.service import Database
+from gpal.service.people import timesheets
+from gpal.service.people.timesheets import Period, Periods, Timesheet, WorkedSeconds, clock
+from gpal.service.people.timesheets.results import TIME_HEADERS
+from gpal.service.people.timesheets.workbook import workbook
 
 
 def _day(flag: str, which: str) -> Any:
@@ -31,7 +30,7 @@ def timesheet(
     time_zone: Annotated[
         str | None, Option(metavar="ZONE", help="Such as Europe/Madrid. By default, the local one.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="XLSX", help="Write a workbook too.")] = None,
+    out: Annotated[Output | None, output("XLSX", "Write a workbook too.", [".xlsx"])] = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -39,13 +38,11 @@ def timesheet(
     periods = Periods(
         period, first.date() if first else None, last.date() if last else None, time_zone
     )
-    if out:
-        check_writable(out, [".xlsx"])
     database = Database(db, create=False)
-    found = get_project(database, project) if project else None
+    found = o.project_of(database, project) if project else None
     sheet = timesheets.timesheet(database, periods, found, person)
     if out:
-        save(out, workbook(sheet))
+        out.write(workbook(sheet))
     report(as_json, sheet.model_dump(mode="json"), *_lines(sheet))
 
 
@@ -53,7 +50,7 @@ def _lines(sheet: Timesheet) -> list[str]:
     if not sheet.rows:
         return ["No time was recorded in the editor on these days."]
 
-    def line(days: str, times: Times, who: str) -> str:
+    def line(days: str, times: WorkedSeconds, who: str) -> str:
         return f"{days:<22}{''.join(f'{clock(each):>11}' for each in times.columns)}  {who}"
 
     return [

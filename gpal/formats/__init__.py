@@ -1,7 +1,7 @@
 """Files to plain records, and rows to files. Nothing here knows projects or models."""
 
 from gpal.formats.cat.creating import write_bilingual
-from gpal.formats.cat.writing import write_back
+from gpal.formats.cat.writing import Deliverable, write_back
 from gpal.formats.files import (
     BILINGUAL_EXTENSIONS,
     NEW_BILINGUAL_EXTENSIONS,
@@ -9,13 +9,15 @@ from gpal.formats.files import (
     TABLE_EXTENSIONS,
     is_bilingual,
     is_plain_text,
+    list_sheets,
     read_file,
     read_table,
     write_table,
 )
-from gpal.formats.records import ParsedFile, Record, Written
+from gpal.formats.records import LabelRecord, MtRecord, ParsedFile, Record, Written
 from gpal.formats.tables.aligned import aligned_table
-from gpal.formats.tables.columns import FIELDS, guess_columns
+from gpal.formats.tables.columns import guess_columns
+from gpal.formats.tables.headers import FIELDS
 from gpal.formats.tables.parsing import parse_table
 from gpal.formats.tables.table import Cell, Table
 
@@ -26,6 +28,9 @@ __all__ = [
     "READABLE_EXTENSIONS",
     "TABLE_EXTENSIONS",
     "Cell",
+    "Deliverable",
+    "LabelRecord",
+    "MtRecord",
     "ParsedFile",
     "Record",
     "Table",
@@ -34,6 +39,7 @@ __all__ = [
     "guess_columns",
     "is_bilingual",
     "is_plain_text",
+    "list_sheets",
     "parse_table",
     "read_file",
     "read_table",

@@ -1,6 +1,7 @@
 """Picks the reader or the writer for a file."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
@@ -15,8 +16,9 @@ from gpal.formats.tables.delimited import read_delimited, write_csv, write_tsv
 from gpal.formats.tables.json_lines import read_jsonl, write_jsonl
 from gpal.formats.tables.lengths import Choose, check_long_rows
 from gpal.formats.tables.parsing import parse_table
-from gpal.formats.tables.table import Cell, Table
-from gpal.formats.tables.workbook import read_xlsx, write_xlsx
+from gpal.formats.tables.table import Cell, LanguagePair, Table
+from gpal.formats.tables.workbook.reading import read_xlsx, sheet_titles
+from gpal.formats.tables.workbook.writing import write_xlsx
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _TABLES = (*_SEPARATORS, ".xlsx", ".jsonl", ".ndjson")
@@ -51,6 +53,11 @@ def is_plain_text(name: str, data: bytes) -> bool:
     return not data.startswith(_ZIP) and not is_bilingual(name, data)
 
 
+def list_sheets(name: str, data: bytes) -> list[str]:
+    """Return the titles of a workbook's sheets, or none for any other file."""
+    return sheet_titles(name, data) if data.startswith(_ZIP) else []
+
+
 def read_file(
     name: str,
     data: bytes,
@@ -58,18 +65,28 @@ def read_file(
     source_lang: str | None = None,
     target_lang: str | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
+    as_memory: bool = False,
+    include_approved: bool = False,
 ) -> ParsedFile:
     """Return the records of a file in any supported format.
 
-    `encoding` is for a table. The languages choose among a CAT file's pairs.
+    `encoding` and `sheet` are for a table. The languages choose among its columns, or among a CAT
+    file's pairs. `as_memory` takes a CAT file's finished translations, in place of its segments.
     """
     if data and not data.startswith(_ZIP) and is_bilingual(name, data):
-        return read_bilingual(name, data, source_lang, target_lang)
-    return parse_table(read_table(name, data, encoding, guess_columns))
+        return read_bilingual(name, data, source_lang, target_lang, as_memory, include_approved)
+    languages = source_lang, target_lang
+    return parse_table(read_table(name, data, encoding, guess_columns, sheet, languages))
 
 
 def read_table(
-    name: str, data: bytes, encoding: str | None = None, choose: Choose | None = None
+    name: str,
+    data: bytes,
+    encoding: str | None = None,
+    choose: Choose | None = None,
+    sheet: str | None = None,
+    languages: LanguagePair = (None, None),
 ) -> Table:
     """Return the cells of a table, whether or not its headers are recognised.
 
@@ -92,15 +109,16 @@ def read_table(
         raise InputError(f"{name} is not XLIFF, TMX or PET, the kinds of XML that gpal reads.")
     if extension not in _TABLES:
         raise InputError(f"{name} is not a type that gpal reads: {', '.join(READABLE_EXTENSIONS)}.")
+    early = choose and (lambda table: choose(replace(table, languages=languages)))
     if extension == ".xlsx" or data.startswith(_ZIP):
-        return read_xlsx(name, data, choose)
+        return replace(read_xlsx(name, data, sheet, languages, early), languages=languages)
     decoded = decode(name, data, encoding)
     read = partial(read_jsonl, name)
     if extension in _SEPARATORS:
         read = partial(read_delimited, name, usual=_SEPARATORS[extension])
-    if choose:
-        check_long_rows(decoded, read, choose, quoted=extension in _SEPARATORS)
-    return read(decoded)
+    if early:
+        check_long_rows(decoded, read, early, quoted=extension in _SEPARATORS)
+    return replace(read(decoded), languages=languages)
 
 
 def write_table(extension: str, headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:

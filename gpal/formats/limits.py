@@ -13,7 +13,10 @@ class Limit:
 
     def check(self, amount: float, where: str) -> None:
         if amount > self.most:
-            raise InputError(f"{where}: over the limit of {self.most:,} {self.unit}. {self.advice}")
+            raise InputError(self.message(where))
+
+    def message(self, where: str) -> str:
+        return f"{where}: over the limit of {self.most:,} {self.unit}. {self.advice}"
 
 
 MEGABYTE = 2**20

@@ -5,19 +5,18 @@ import threading
 import weakref
 import zlib
 from array import array
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from tempfile import SpooledTemporaryFile
-from typing import Any, Generic, TypeVar, overload
+from typing import TypeVar, overload
 
 from gpal.formats.limits import MEGABYTE
 
 T = TypeVar("T")
 
-#: Items that take less memory than this in all stay a plain list.
-_PLAIN_SIZE = 32 * MEGABYTE
-_CHUNK_SIZE = MEGABYTE
+#: Items are compressed once their pickles have reached this size.
+_PLAIN_SIZE = 6 * MEGABYTE
+_CHUNK = 256  # items
 #: A spool that grows past this moves from memory to a temporary file.
 _SPOOL_SIZE = 64 * MEGABYTE
 
@@ -52,66 +51,37 @@ class Spool:
         return Spool, ([self[number] for number in range(len(self))],)
 
 
-class Reread(Sequence[T]):
-    """A sequence that is read from the start at each use, so only its first items come quickly."""
-
-    def __init__(self, read: Callable[[], Iterator[T]], length: int) -> None:
-        self._read, self._length = read, length
-
-    def __len__(self) -> int:
-        return self._length
-
-    def __iter__(self) -> Iterator[T]:
-        return self._read()
-
-    @overload
-    def __getitem__(self, index: int) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[T]: ...
-    def __getitem__(self, index: int | slice) -> T | list[T]:
-        if isinstance(index, slice):
-            return list(islice(self, *index.indices(self._length)))
-        return next(islice(self, range(self._length)[index], None))
-
-
 class Packed(Sequence[T]):
-    """A sequence held as compressed chunks. Reading it in order is quick; jumping about is slow.
-
-    A subclass says how much memory an item takes, and may pack it as something plainer.
-    """
+    """A list that holds all but its first items in compressed chunks, so read it in order."""
 
     def __init__(self) -> None:
+        self._first: list[T] = []
         self._chunks = Spool()
-        self._starts = [0]
-        self._last_read: tuple[int, list[T]] = (-1, [])
+        self._last: list[T] = []  # too few for a chunk
+        self._size = 0
+        self._unpacked: tuple[int, list[T]] = (-1, [])
 
-    @classmethod
-    def of(cls, items: Iterable[T]) -> Sequence[T]:
-        """Return the items as a list if they are few, and else packed."""
-        builder = Builder(cls())
-        for item in items:
-            builder.append(item)
-        return builder.build()
+    def append(self, item: T) -> None:
+        self._last.append(item)
+        if len(self._last) == _CHUNK:
+            data = pickle.dumps(self._last)
+            self._size += len(data)
+            if self._size < _PLAIN_SIZE:
+                self._first += self._last
+            else:
+                self._chunks.extend([zlib.compress(data, level=1)])
+            self._last = []
 
-    def size_of(self, item: T) -> int:
-        """Return roughly how many bytes the item takes as Python objects."""
-        raise NotImplementedError
-
-    def to_plain(self, items: list[T]) -> list[Any]:
-        return items
-
-    def from_plain(self, values: list[Any]) -> list[T]:
-        return values
-
-    def add_chunk(self, items: list[T]) -> None:
-        self._chunks.extend([zlib.compress(pickle.dumps(self.to_plain(items)), level=1)])
-        self._starts.append(self._starts[-1] + len(items))
+    def build(self) -> Sequence[T]:
+        """Return the items, as a plain list if they are few."""
+        return self if self._chunks else self._first + self._last
 
     def __len__(self) -> int:
-        return self._starts[-1]
+        return len(self._first) + _CHUNK * len(self._chunks) + len(self._last)
 
     def __iter__(self) -> Iterator[T]:
-        return chain.from_iterable(map(self._unpack, range(len(self._chunks))))
+        chunks = map(self._chunk, range(len(self._chunks) + 1))
+        return chain(self._first, chain.from_iterable(chunks))
 
     @overload
     def __getitem__(self, index: int) -> T: ...
@@ -121,44 +91,22 @@ class Packed(Sequence[T]):
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         position = range(len(self))[index]
-        number = bisect_right(self._starts, position) - 1
-        last, items = self._last_read
-        if number != last:
-            items = self._unpack(number)
-            self._last_read = number, items
-        return items[position - self._starts[number]]
+        if position < len(self._first):
+            return self._first[position]
+        number, at = divmod(position - len(self._first), _CHUNK)
+        return self._chunk(number)[at]
 
-    def _unpack(self, number: int) -> list[T]:
-        return self.from_plain(pickle.loads(zlib.decompress(self._chunks[number])))
+    def _chunk(self, number: int) -> list[T]:
+        if number == len(self._chunks):
+            return self._last
+        if (unpacked := self._unpacked)[0] != number:
+            unpacked = self._unpacked = number, pickle.loads(zlib.decompress(self._chunks[number]))
+        return unpacked[1]
 
 
-class Builder(Generic[T]):
-    """Collects items one by one, and packs them once they are many."""
-
-    def __init__(self, packed: Packed[T]) -> None:
-        self._packed = packed
-        self._waiting: list[list[T]] = [[]]
-        self._size = 0  # of the last waiting chunk
-
-    def append(self, item: T) -> None:
-        self._waiting[-1].append(item)
-        self._size += self._packed.size_of(item)
-        if self._size >= _CHUNK_SIZE:
-            if self._packed or len(self._waiting) * _CHUNK_SIZE >= _PLAIN_SIZE:
-                self._pack()
-            self._waiting.append([])
-            self._size = 0
-
-    def __len__(self) -> int:
-        return len(self._packed) + sum(map(len, self._waiting))
-
-    def build(self) -> Sequence[T]:
-        if not self._packed:
-            return list(chain.from_iterable(self._waiting))
-        self._pack()
-        return self._packed
-
-    def _pack(self) -> None:
-        for items in filter(None, self._waiting):
-            self._packed.add_chunk(items)
-        self._waiting = []
+def packed(items: Iterable[T]) -> Sequence[T]:
+    """Return the items as a list if they are few, and else packed."""
+    found = Packed[T]()
+    for item in items:
+        found.append(item)
+    return found.build()

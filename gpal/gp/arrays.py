@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
-Rows: TypeAlias = Sequence[int] | NDArray[Any] | slice  # positions, a boolean mask or a slice
+RowIndex: TypeAlias = Sequence[int] | NDArray[Any] | slice  # positions, a boolean mask or a slice
 
 
-def positions(rows: Rows, size: int) -> Ints:
+def positions(rows: RowIndex, size: int) -> Ints:
     """The positions that `rows` selects among `size`."""
     selected: Ints = np.arange(size)[rows if isinstance(rows, slice) else _index(rows)]
     return selected

@@ -6,36 +6,36 @@ similarity of two phrases. That keeps a kernel built on them positive semi-defin
 
 import numpy as np
 
-from gpal.gp.structures import Composition, Vectors
+from gpal.gp.structures import Composition, WordVectors
 
 _STRETCH = 2.0
 _SUBSPACE_SHARE = 5  # one dimension in so many
 
 
-def additive(heads: Vectors, modifiers: Vectors) -> Vectors:
+def additive(heads: WordVectors, modifiers: WordVectors) -> WordVectors:
     return unit(heads + modifiers)
 
 
-def multiplicative(heads: Vectors, modifiers: Vectors) -> Vectors:
+def multiplicative(heads: WordVectors, modifiers: WordVectors) -> WordVectors:
     return unit(heads * modifiers)
 
 
-def dilation(heads: Vectors, modifiers: Vectors) -> Vectors:
+def dilation(heads: WordVectors, modifiers: WordVectors) -> WordVectors:
     """The modifier, stretched along the head (Mitchell and Lapata, 2010)."""
     along = (heads * modifiers).sum(axis=1, keepdims=True)
     return unit(modifiers + (_STRETCH - 1) * along * heads)
 
 
-def subspace(heads: Vectors, modifiers: Vectors) -> Vectors:
+def subspace(heads: WordVectors, modifiers: WordVectors) -> WordVectors:
     """Both words, kept only in the dimensions where they agree most: their support subspace."""
     ranks = np.argsort(np.argsort(-heads * modifiers, axis=1, kind="stable"), axis=1)
     support = ranks * _SUBSPACE_SHARE < heads.shape[1]
     return unit(np.hstack([unit(heads * support), unit(modifiers * support)]))
 
 
-def unit(rows: Vectors) -> Vectors:
+def unit(rows: WordVectors) -> WordVectors:
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    scaled: Vectors = rows / np.where(lengths > 0, lengths, 1)
+    scaled: WordVectors = rows / np.where(lengths > 0, lengths, 1)
     return scaled
 
 

@@ -12,7 +12,9 @@ from scipy.optimize import OptimizeResult, minimize
 
 from gpal.gp.arrays import Floats
 
-Function: TypeAlias = Callable[[Floats], tuple[float, Floats]]  # a value in nats, and its gradient
+Differentiable: TypeAlias = Callable[
+    [Floats], tuple[float, Floats]
+]  # a value in nats, and its gradient
 
 _ROUND = 20  # steps between two Hessians
 _PATIENCE = 4  # steps
@@ -28,8 +30,8 @@ class Descent(NamedTuple):
 
 
 def descend(
-    function: Function,
-    approximation: Function,
+    function: Differentiable,
+    approximation: Differentiable,
     start: Floats,
     bounds: Floats,
     *,
@@ -53,7 +55,7 @@ def descend(
     return Descent(point, failure)
 
 
-def _preconditioner(function: Function, point: Floats) -> Floats:
+def _preconditioner(function: Differentiable, point: Floats) -> Floats:
     """Return directions, as columns, along each of which the curvature is about ±1."""
     try:
         slope = function(point)[1]
@@ -67,7 +69,12 @@ def _preconditioner(function: Function, point: Floats) -> Floats:
 
 
 def _round(
-    function: Function, origin: Floats, basis: Floats, bounds: Floats, steps: int, least_gain: float
+    function: Differentiable,
+    origin: Floats,
+    basis: Floats,
+    bounds: Floats,
+    steps: int,
+    least_gain: float,
 ) -> Descent:
     worst = -np.inf
     values: list[float] = []

@@ -21,8 +21,8 @@ from gpal.gp.model import GP
 from gpal.gp.multitask import MultiTaskGP
 from gpal.gp.parameters import Parameter, parameters, rewrite, summed, with_values
 
-Model: TypeAlias = GP | MultiTaskGP
-Fitted = TypeVar("Fitted", bound=Model)
+AnyGP: TypeAlias = GP | MultiTaskGP
+SameGP = TypeVar("SameGP", bound=AnyGP)
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _RESTART_LABELS = 400
 _LEAST_GAIN = 5e-5  # nats a label
 
 
-def log_likelihood(gp: Model, gram: Gram, labels: Floats) -> tuple[float, dict[Parameter, Floats]]:
+def log_likelihood(gp: AnyGP, gram: Gram, labels: Floats) -> tuple[float, dict[Parameter, Floats]]:
     """The log marginal likelihood and its gradient (Rasmussen and Williams, Eq. 5.8 and 5.9)."""
     if isinstance(gp, MultiTaskGP):
         return gp.log_likelihood(gram, labels)
@@ -55,10 +55,10 @@ def log_likelihood(gp: Model, gram: Gram, labels: Floats) -> tuple[float, dict[P
     )
 
 
-class Objective(Generic[Fitted]):
+class Objective(Generic[SameGP]):
     """The negative log posterior, as a function of the free parameters' raw values."""
 
-    def __init__(self, gp: Fitted, inputs: Inputs, labels: ArrayLike) -> None:
+    def __init__(self, gp: SameGP, inputs: Inputs, labels: ArrayLike) -> None:
         self._gp = gp
         self._gram = Gram(inputs)
         self._labels = np.asarray(labels, dtype=float)
@@ -69,13 +69,13 @@ class Objective(Generic[Fitted]):
         self.bounds = np.array([limits for p in free for limits in p.bounds]).T
         self.size = len(inputs)
 
-    def on(self, rows: Ints) -> "Objective[Fitted]":
+    def on(self, rows: Ints) -> "Objective[SameGP]":
         """The same, given only some of the labels."""
         if len(rows) == self.size:
             return self
         return Objective(self._gp, self._gram.inputs.take(rows), self._labels[rows])
 
-    def model(self, raw: Floats) -> Fitted:
+    def model(self, raw: Floats) -> SameGP:
         return self._move(raw)[0]
 
     def __call__(self, raw: Floats) -> tuple[float, Floats]:
@@ -92,14 +92,14 @@ class Objective(Generic[Fitted]):
             slopes[place] = slope.ravel()
         return -value, -slopes
 
-    def _move(self, raw: Floats) -> tuple[Fitted, dict[Parameter, Parameter]]:
+    def _move(self, raw: Floats) -> tuple[SameGP, dict[Parameter, Parameter]]:
         """The model at `raw`, and what each free parameter has become in it."""
         moved = {p: p.at(p.transform.inverse(raw[place])) for p, place in self._places.items()}
         return rewrite(self._gp, Parameter, lambda p: moved.get(p, p)), moved
 
 
 def optimise(
-    gp: Fitted,
+    gp: SameGP,
     inputs: Inputs,
     labels: ArrayLike,
     restarts: int = 0,
@@ -107,7 +107,7 @@ def optimise(
     *,
     max_steps: int = 200,
     held: Collection[Parameter] = (),
-) -> Fitted:
+) -> SameGP:
     """L-BFGS from the hyperparameters that `gp` has. The result is never worse than the start.
 
     With `restarts`, that start and so many random others are first optimised on a sample of the
@@ -127,7 +127,7 @@ def optimise(
     order = rng.permutation(len(inputs))
     approximation = objective.on(order[:_HESSIAN_LABELS])
 
-    def run(target: Objective[Fitted], start: Floats) -> Descent:
+    def run(target: Objective[SameGP], start: Floats) -> Descent:
         scale = target.size / approximation.size
 
         def scaled(raw: Floats) -> tuple[float, Floats]:
@@ -161,7 +161,7 @@ def optimise(
     return objective.model(point)
 
 
-def untie(gp: Fitted, inputs: Inputs) -> Fitted:
+def untie(gp: SameGP, inputs: Inputs) -> SameGP:
     """The same model with a lengthscale for each feature: where ARD's second step starts."""
 
     def widen(kernel: Stationary) -> Stationary:

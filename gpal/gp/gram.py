@@ -12,7 +12,7 @@ import numpy as np
 
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
-from gpal.gp.kernels.base import Comparison, Kernel, Pairs
+from gpal.gp.kernels.base import Kernel, Pairs, PairwiseFunction
 from gpal.gp.parameters import Gradient
 
 _TILE_SIDE = 160
@@ -57,9 +57,9 @@ class _Comparisons:
 
     def __init__(self, inputs: Inputs, places: list[tuple[slice, slice]]) -> None:
         self._whole, self._places = Pairs(inputs, inputs), places
-        self._tiles: dict[tuple[Comparison, str], list[Floats]] = {}
+        self._tiles: dict[tuple[PairwiseFunction, str], list[Floats]] = {}
 
-    def tile(self, number: int, function: Comparison, column: str) -> Floats:
+    def tile(self, number: int, function: PairwiseFunction, column: str) -> Floats:
         if (function, column) not in self._tiles:
             whole = self._whole.compare(function, column)  # sparse products are slow in pieces
             self._tiles[function, column] = [whole[place].copy() for place in self._places]
@@ -67,9 +67,11 @@ class _Comparisons:
 
 
 class _Tile(Pairs):
-    def __init__(self, a: Inputs, b: Inputs, look_up: Callable[[Comparison, str], Floats]) -> None:
+    def __init__(
+        self, a: Inputs, b: Inputs, look_up: Callable[[PairwiseFunction, str], Floats]
+    ) -> None:
         super().__init__(a, b)
         self._look_up = look_up
 
-    def compare(self, function: Comparison, column: str) -> Floats:
+    def compare(self, function: PairwiseFunction, column: str) -> Floats:
         return self._look_up(function, column)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from gpal.errors import InputError
-from gpal.gp.arrays import Rows, positions
+from gpal.gp.arrays import RowIndex, positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Inputs:
         columns = {name: _stack([part[name] for part in parts]) for name in parts[0].columns}
         return cls(columns, np.concatenate([part.keys for part in parts]))
 
-    def take(self, rows: Rows) -> Self:
+    def take(self, rows: RowIndex) -> Self:
         index = positions(rows, len(self))
         columns = {name: column[index] for name, column in self.columns.items()}
         return type(self)(columns, self.keys[index])

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from gpal.gp.arrays import Floats
 
-Node = TypeVar("Node")
+NodeT = TypeVar("NodeT")
 
 
 class Transform(Enum):
@@ -129,13 +129,13 @@ def parameters(node: Any, path: tuple[str, ...] = ()) -> dict[str, Parameter]:
     return found
 
 
-def with_values(node: Node, values: Mapping[Parameter, ArrayLike]) -> Node:
+def with_values(node: NodeT, values: Mapping[Parameter, ArrayLike]) -> NodeT:
     """A copy of `node` in which the given parameters have new values."""
     moved = {parameter: parameter.at(value) for parameter, value in values.items()}
     return rewrite(node, Parameter, lambda parameter: moved.get(parameter, parameter))
 
 
-def rewrite(node: Node, kind: type[Any], change: Callable[[Any], Any]) -> Node:
+def rewrite(node: NodeT, kind: type[Any], change: Callable[[Any], Any]) -> NodeT:
     """A copy of `node` with `change` applied to each part of the given kind."""
 
     def rebuild(part: Any) -> Any:
@@ -146,7 +146,7 @@ def rewrite(node: Node, kind: type[Any], change: Callable[[Any], Any]) -> Node:
         children = {name: rebuild(child) for name, child in _children(part).items()}
         return type(part)(**children) if children else part
 
-    rebuilt: Node = rebuild(node)
+    rebuilt: NodeT = rebuild(node)
     return rebuilt
 
 

@@ -47,9 +47,8 @@ class Posterior:
             inputs, residuals, noise, _ = self.summary.sample
             seen = self.predict(inputs)
             stays = 2 - (seen.latent_variance + seen.noise).clip(noise) / noise
-            return (
-                residuals + self.gp.prior_mean(inputs) - seen.latent_mean
-            ) / stays, noise / stays
+            errors = residuals + self.gp.prior_mean(inputs) - seen.latent_mean
+            return errors / stays, noise / stays
         factor = np.tril(self.factor[:, : len(self.inputs)])
         alpha = solve_lower(factor, self.whitened, transposed=True)
         variance = 1 / invert(factor).diagonal()

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
-from gpal.gp.arrays import Floats, Rows, positions
+from gpal.gp.arrays import Floats, RowIndex, positions
 from gpal.gp.warps import Warp
 
 
@@ -23,7 +23,7 @@ class Predictive:
     noise: Floats  # (inputs,), or the shape of the others
     warp: Warp
 
-    def take(self, rows: Rows) -> Self:
+    def take(self, rows: RowIndex) -> Self:
         """The distributions of some inputs; a row may be repeated."""
         index = positions(rows, self.latent_mean.shape[-1])
         return replace(

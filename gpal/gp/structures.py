@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from gpal.gp.arrays import Ints
 
 Hashes: TypeAlias = NDArray[np.int64]
-Vectors: TypeAlias = NDArray[np.floating[Any]]
+WordVectors: TypeAlias = NDArray[np.floating[Any]]
 #: What a node means: nothing, a word, or a head word and its modifier.
 Sense: TypeAlias = tuple[()] | tuple[str] | tuple[str, str]
 #: From rows of heads and rows of modifiers to rows of unit length.
-Composition: TypeAlias = Callable[[Vectors, Vectors], Vectors]
+Composition: TypeAlias = Callable[[WordVectors, WordVectors], WordVectors]
 
 
 @lru_cache(maxsize=2**16)
@@ -37,7 +37,7 @@ class Structure:
     labels: Hashes
     arities: NDArray[np.int32]
     senses: tuple[Sense, ...]  # one for each node, or none at all
-    vectors: Mapping[str, Vectors]  # of unit length, and shared between structures
+    vectors: Mapping[str, WordVectors]  # of unit length, and shared between structures
 
     @classmethod
     def of(
@@ -45,7 +45,7 @@ class Structure:
         labels: Sequence[str],
         arities: Sequence[int] | None = None,
         senses: Sequence[Sense] = (),
-        vectors: Mapping[str, Vectors] | None = None,
+        vectors: Mapping[str, WordVectors] | None = None,
     ) -> Self:
         hashes = np.fromiter(map(symbol, labels), np.int64, len(labels))
         shape = np.array([0] * len(labels) if arities is None else arities, dtype=np.int32)
@@ -66,12 +66,12 @@ class Pack(NamedTuple):
     senses: Ints  # each node's row among the pack's vectors; row 0 is for nodes with no sense
 
 
-def pack(structures: Sequence[Structure], compose: Composition) -> tuple[Pack, Vectors]:
+def pack(structures: Sequence[Structure], compose: Composition) -> tuple[Pack, WordVectors]:
     """The pack, and a vector for each distinct sense in it."""
     starts = np.cumsum([0, *(len(each.labels) for each in structures)])
     places = np.zeros(starts[-1], dtype=np.intp)
     rows: dict[Sense, int] = {(): 0}
-    meanings: list[list[Vectors]] = []
+    meanings: list[list[WordVectors]] = []
     for start, structure in zip(starts, structures, strict=False):
         for node, sense in enumerate(structure.senses, start):
             if sense not in rows:
@@ -83,7 +83,7 @@ def pack(structures: Sequence[Structure], compose: Composition) -> tuple[Pack, V
     return Pack(starts, labels, arities, places), _composed(meanings, compose)
 
 
-def similarities(a: Vectors, b: Vectors) -> NDArray[np.float64]:
+def similarities(a: WordVectors, b: WordVectors) -> NDArray[np.float64]:
     """Between the senses of two packs, with a row and a column of ones for having none."""
     table = np.ones((len(a) + 1, len(b) + 1))
     if len(a) and len(b):
@@ -91,7 +91,7 @@ def similarities(a: Vectors, b: Vectors) -> NDArray[np.float64]:
     return table
 
 
-def _composed(meanings: list[list[Vectors]], compose: Composition) -> Vectors:
+def _composed(meanings: list[list[WordVectors]], compose: Composition) -> WordVectors:
     if not meanings:
         return np.zeros((0, 0))
     heads = np.array([words[0] for words in meanings], dtype=float)

@@ -31,13 +31,9 @@ class Warp(ABC):
     def log_jacobian(self, labels: Floats) -> Floats:
         """log(d forward / d label)."""
 
-    @abstractmethod
-    def curvature(self, labels: Floats) -> Floats:
-        """d log_jacobian / d label, through which a chain reaches the warps before this one."""
-
-    @abstractmethod
     def gradient(self, labels: Floats, weights: Floats) -> Gradient:
-        """∂/∂θ of Σ weights ∘ forward + Σ log_jacobian: all that the likelihood needs."""
+        """∂/∂θ of Σ weights ∘ forward + Σ log_jacobian, for each parameter θ, if it has any."""
+        yield from ()
 
     def elasticity(self, labels: Floats, weights: Floats) -> float:
         """Return d log Σ weights ∘ labels / d shift, for one shift of all their warped values."""
@@ -66,12 +62,6 @@ class Identity(Warp):
     def log_jacobian(self, labels: Floats) -> Floats:
         return np.zeros_like(labels)
 
-    def curvature(self, labels: Floats) -> Floats:
-        return np.zeros_like(labels)
-
-    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
-        yield from ()
-
     def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         return mean, variance
 
@@ -90,12 +80,6 @@ class Log(Warp):
 
     def log_jacobian(self, labels: Floats) -> Floats:
         return -np.log(labels)
-
-    def curvature(self, labels: Floats) -> Floats:
-        return -1 / labels
-
-    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
-        yield from ()
 
     def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         expected = np.exp(mean + variance / 2)
@@ -140,11 +124,6 @@ class Tanh(Warp):
     def log_jacobian(self, labels: Floats) -> Floats:
         return np.log(self._value_and_slope(labels)[1])
 
-    def curvature(self, labels: Floats) -> Floats:
-        a, b, steps = self.a.value, self.b.value, self._steps(labels)
-        bend: Floats = -2 * (steps * (1 - steps**2)) @ (a * b**2)
-        return bend / self._value_and_slope(labels)[1]
-
     def gradient(self, labels: Floats, weights: Floats) -> Gradient:
         a, b, steps = self.a.value, self.b.value, self._steps(labels)
         bumps = 1 - steps**2
@@ -180,55 +159,28 @@ class Tanh(Warp):
 
 @dataclass(frozen=True)
 class Chain(Warp):
-    """One warp after another, of which only the first may restrict its domain.
+    """A warp with no parameters, and then any other.
 
     Log and then tanh keeps labels positive and can add a mode.
     """
 
-    warps: tuple[Warp, ...]
+    warps: tuple[Warp, Warp]
 
     def forward(self, labels: Floats) -> Floats:
-        for warp in self.warps:
-            labels = warp.forward(labels)
-        return labels
+        return self.warps[1].forward(self.warps[0].forward(labels))
 
     def inverse(self, warped: Floats) -> Floats:
-        for warp in reversed(self.warps):
-            warped = warp.inverse(warped)
-        return warped
+        return self.warps[0].inverse(self.warps[1].inverse(warped))
 
     def log_jacobian(self, labels: Floats) -> Floats:
-        parts = (warp.log_jacobian(given) for warp, given in self._stages(labels))
-        return sum(parts, np.zeros_like(labels))
-
-    def curvature(self, labels: Floats) -> Floats:
-        total = np.zeros_like(labels)
-        for warp, given in reversed(self._stages(labels)):
-            total = _pull_back(warp, given, total)
-        return total
+        first, second = self.warps
+        return first.log_jacobian(labels) + second.log_jacobian(first.forward(labels))
 
     def gradient(self, labels: Floats, weights: Floats) -> Gradient:
-        for warp, given in reversed(self._stages(labels)):
-            yield from warp.gradient(given, weights)
-            weights = _pull_back(warp, given, weights)
+        return self.warps[1].gradient(self.warps[0].forward(labels), weights)
 
     def bends(self) -> Floats:
-        bends = np.zeros(0)
-        for warp in self.warps:
-            bends = np.concatenate([warp.forward(bends), warp.bends()])
-        return bends
-
-    def _stages(self, labels: Floats) -> list[tuple[Warp, Floats]]:
-        """Each warp with what it is given."""
-        given = [labels]
-        for warp in self.warps[:-1]:
-            given.append(warp.forward(given[-1]))
-        return list(zip(self.warps, given, strict=True))
-
-
-def _pull_back(warp: Warp, labels: Floats, weights: Floats) -> Floats:
-    """∂/∂labels of Σ weights ∘ forward + Σ log_jacobian."""
-    return weights * np.exp(warp.log_jacobian(labels)) + warp.curvature(labels)
+        return self.warps[1].bends()
 
 
 def _require(valid: NDArray[np.bool_], labels: Floats, need: str) -> None:
@@ -239,7 +191,7 @@ def _require(valid: NDArray[np.bool_], labels: Floats, need: str) -> None:
 
 @dataclass(frozen=True)
 class Rescaled(Warp):
-    """Another warp, shifted and scaled by constants."""
+    """A warp with no parameters, shifted and scaled by constants."""
 
     base: Warp
     centre: float
@@ -253,12 +205,6 @@ class Rescaled(Warp):
 
     def log_jacobian(self, labels: Floats) -> Floats:
         return self.base.log_jacobian(labels) - float(np.log(self.spread))
-
-    def curvature(self, labels: Floats) -> Floats:
-        return self.base.curvature(labels)
-
-    def gradient(self, labels: Floats, weights: Floats) -> Gradient:
-        return self.base.gradient(labels, weights / self.spread)
 
     def moments(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         return self.base.moments(self.centre + self.spread * mean, self.spread**2 * variance)

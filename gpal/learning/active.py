@@ -30,8 +30,6 @@ class ActiveLearner:
     random_state : seeds random picks, tie-breaks and the reference sample.
     """
 
-    _weights: Floats | None = None  # as in a pickle from version 0.1.0
-
     def __init__(
         self,
         model: GPRegressor,
@@ -51,6 +49,7 @@ class ActiveLearner:
             raise InputError(f"tokens needs a positive number for each of the {size:,} pool rows.")
         self._strategy, self._seed = strategy, seed_from(random_state)
         self._is_pending, self._is_taught = np.zeros((2, size), dtype=bool)
+        self._weights: Floats = np.zeros(size)
         self._start(copy(model))  # a later fit of theirs replaces its parts, and changes none
 
     @property
@@ -65,14 +64,13 @@ class ActiveLearner:
         It is 1 under "random", inverse to the row's relative probability under "total", and
         otherwise 0. Errors averaged with these weights estimate the pool's mean error.
         """
-        return np.zeros(len(self._pool)) if self._weights is None else self._weights.copy()
+        return self._weights.copy()
 
     def query(self, n: int = 1) -> Ints:
         """Return `n` free rows, or all that are left. Each is pending, and informs the next."""
         if not isinstance(n, Integral) or n < 0:
             raise InputError(f"The number of rows must be a whole number from 0, not {n!r}.")
         picks = self._learner.pick(n, ~(self._is_pending | self._is_taught))
-        self._weights = self.weights
         self._is_pending[picks.rows], self._weights[picks.rows] = True, picks.weights
         return picks.rows
 

@@ -6,7 +6,7 @@ from typing import Self, TypeAlias, TypeVar
 
 import numpy as np
 
-from gpal.gp.arrays import Floats, Rows, positions
+from gpal.gp.arrays import Floats, RowIndex, positions
 from gpal.learning.sentences import Sentences
 
 
@@ -16,7 +16,7 @@ class _Pool:
     sentences: Sentences
     folds: Sequence[str] | None
 
-    def take(self, rows: Rows) -> Self:
+    def take(self, rows: RowIndex) -> Self:
         index = positions(rows, len(self))
         arrays = {name: x[index] for name, x in vars(self).items() if isinstance(x, np.ndarray)}
         folds = self.folds and [self.folds[row] for row in index]
@@ -60,4 +60,4 @@ class TargetPool(_Pool):
 
 
 AnyPool: TypeAlias = LabelledPool | TargetPool
-Pool = TypeVar("Pool", LabelledPool, TargetPool)
+PoolT = TypeVar("PoolT", LabelledPool, TargetPool)

@@ -43,8 +43,9 @@ class Study:
         pool = pool.take(~pool.flagged)
         encoder = choice.aligner and choice.encoder
         plain = ModelChoice(choice.base, features="text", encoder=encoder, **choice.languages)
-        featuriser = Featuriser.for_model(plain, pool.sentences, progress, timed=False)
-        features = featuriser.unscaled(pool.sentences, progress)
+        sentences = pool.sentences.without_markup()
+        featuriser = Featuriser.for_model(plain, sentences, progress, timed=False)
+        features = featuriser.unscaled(sentences, progress)
         return cls(family, pool, pd.DataFrame(features, columns=featuriser.feature_keys))
 
     @property

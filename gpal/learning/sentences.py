@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from gpal.comparing import canonical
 from gpal.errors import InputError
-from gpal.gp.arrays import Floats, Ints, Rows, positions
+from gpal.gp.arrays import Floats, Ints, RowIndex, positions
 from gpal.gp.tasks import NO_TASK
+from gpal.normal_forms import canonical
+from gpal.text.markup import without_markup
 
 #: In place of a translator's name: the function that all translators share.
 ANYONE = NO_TASK
@@ -58,7 +59,11 @@ class Sentences:
         trees = {side: [t and canonical(t) for t in column] for side, column in self.trees.items()}
         return replace(self, source=source, mt=mt, trees=trees)
 
-    def take(self, rows: Rows) -> Self:
+    def without_markup(self) -> Self:
+        source, mt = (list(map(without_markup, side)) for side in (self.source, self.mt))
+        return replace(self, source=source, mt=mt)
+
+    def take(self, rows: RowIndex) -> Self:
         index = positions(rows, len(self))
         return type(self)(
             [self.source[row] for row in index],

@@ -6,22 +6,22 @@ import signal
 import sys
 from pkgutil import resolve_name
 
-from gpal.errors import GpalError
+from gpal.errors import GpalError, UnavailableError
 from gpal.processes import exit_with_parent, lower_priority
 from gpal.service import jobs
+from gpal.service.jobs.endings import Ending
 from gpal.store.database import Database
 
 #: By name, so that a job loads only the libraries that it needs.
 JOBS = {
-    "import": "gpal.service.files.import_job:run_import",
-    "removal": "gpal.service.files.import_job:run_removal",
-    "memory": "gpal.service.files.memories:run_import",
+    "import": "gpal.service.importing.job:run_import",
+    "memory": "gpal.service.references.memories:run_import",
     "replay": "gpal.service.lab.replay:run_replay",
     "simulation": "gpal.service.lab.running:run_simulation",
     "evaluation": "gpal.service.lab.running:run_evaluation",
-    "quote": "gpal.service.quotes.computing:run_quote",
+    "quote": "gpal.service.estimating.quotes.computing:run_quote",
     "comparison": "gpal.service.comparisons.computing:run_comparison",
-    "prior": "gpal.service.priors.fitting:run_prior",
+    "prior": "gpal.service.estimating.priors.fitting:run_prior",
 }
 
 
@@ -32,17 +32,28 @@ def main(parent: str, role: str, job_id: str = "") -> None:
     # None runs at idle priority: a busy machine would let it neither finish nor end.
     lower_priority(10 if role == "job" else 5)
     exit_with_parent(int(parent))
+    if role == "job":
+        return _run_job(int(job_id))
     try:
         db = Database(create=False)
-        if role == "trainer":
-            resolve_name("gpal.service.trainer.scheduling.loop:train")(db)
-        else:
-            job = jobs.Running(db, int(job_id))
-            jobs.run(job, lambda job: resolve_name(JOBS[job.kind])(job))  # alive while it loads
+        resolve_name("gpal.service.trainer.scheduling.loop:train")(db)
     except GpalError as error:
         logging.error("%s", error)
-    if role == "trainer":
-        os._exit(1)  # its threads must not go on without the lock; the supervisor starts another
+    os._exit(1)  # its threads must not go on without the lock; the supervisor starts another
+
+
+def _run_job(job_id: int) -> None:
+    """Run a job. Standard output is for its ending alone, if that could not be stored."""
+    with os.fdopen(os.dup(1), "w", encoding="utf-8") as parent:
+        os.dup2(2, 1)
+        try:
+            job = jobs.Running(Database(create=False), job_id)
+            # By name, so that its heartbeat goes on while its libraries load.
+            ending = jobs.run(job, lambda job: resolve_name(JOBS[job.kind])(job))
+        except GpalError as error:  # the server had the database open, so the request was sound
+            ending = Ending.of(UnavailableError(str(error)))
+        if ending:
+            print(ending.model_dump_json(), file=parent)
 
 
 if __name__ == "__main__":

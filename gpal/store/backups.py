@@ -71,7 +71,7 @@ def replace(path: Path, location: str | None) -> Path | None:
 
 def _replace_rows(source: Database, location: str | None) -> Path:
     with closing(Database(location)) as db, source.read() as reader, db.write() as writer:
-        postgres.shut_out_others(writer, db.name)
+        postgres.shut_out_others(writer.connection(), db.name)
         _write_file(writer, db.name, aside := files.aside_name(Path("gpal.sqlite").resolve()))
         _copy(reader, writer)
     return aside

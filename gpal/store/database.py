@@ -64,7 +64,8 @@ class Database:
         Frequent writers name their project, to queue for it in this process.
         """
         session = Session(self._backend.writer, expire_on_commit=False)
-        with self._backend.turn(project_id), self._explained(), session as tx, tx.begin():
+        with self._explained(), self._backend.turn(project_id), session as tx, tx.begin():
+            self._backend.check()  # again, since the turn may have been long in coming
             yield tx
         self._backend.check()  # a commit into a file that was deleted meanwhile is none
 

@@ -1,47 +1,79 @@
 """Queries on labels and their edits."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from sqlalchemy import Select, case, func, insert, select
+from sqlalchemy import ColumnElement, Select, Text, case, cast, func, insert, select
 from sqlalchemy.orm import contains_eager, joinedload, selectinload
 
 from gpal.store.database import Transaction
-from gpal.store.pool import pool_of
-from gpal.store.schema import Claim, Edit, Json, Label, Person, Pick, Segment, Timing
-from gpal.store.segments import insert_many
+from gpal.store.schema import (
+    Claim,
+    Edit,
+    Json,
+    Label,
+    Person,
+    Pick,
+    Review,
+    Segment,
+    Timed,
+    Timing,
+)
+from gpal.store.segments import insert_many, update_many
 
 #: The last place that one person's labels take up. A label with no order takes a place too.
 LAST_ORDER = case((func.max(Label.order) > func.count(), func.max(Label.order)), else_=func.count())
 
 
-def _with_text(tx: Transaction, project_id: int) -> Select[Label]:
+def _with_text(project_id: int) -> Select[Label]:
     return (
         select(Label)
         .join(Label.segment)
         .options(contains_eager(Label.segment), joinedload(Label.person))
-        .where(pool_of(tx, project_id).has_label)
+        .where(Label.project_id == project_id)
     )
 
 
+#: A flag for a manager to judge. A repeat or a match needs no rate, so only its length is in doubt.
+IS_FLAGGED = (Label.flag == "too-long") | (Label.flag.is_not(None) & (Label.started_from == "mt"))
+
+
 def changed_since(tx: Transaction, project_id: int, revision: int) -> Sequence[Label]:
-    query = _with_text(tx, project_id).where(Label.revision > revision)
+    query = _with_text(project_id).where(Label.revision > revision)
     return sorted(tx.scalars(query), key=lambda label: label.id)
 
 
-def with_edits(tx: Transaction, project_id: int) -> Sequence[Label]:
-    query = _with_text(tx, project_id).options(selectinload(Label.edits))
-    return tx.scalars(query.order_by(Label.id)).all()
+def with_gaps(tx: Transaction, project_id: int, after: int = -1) -> Iterable[Label]:
+    """Stream the labels that the time rule bears on and that changed `after` that revision."""
+    query = _with_text(project_id).options(selectinload(Label.edits))
+    query = query.where(Label.revision > after, Label.edits.any(_has_gaps(Edit)))
+    return tx.scalars(query.execution_options(yield_per=500))
+
+
+def reviews_with_gaps(tx: Transaction, project_id: int, after: int = 0) -> Iterable[Review]:
+    """Stream the reviews that the time rule bears on, from the one `after` that id."""
+    query = select(Review).where(Review.project_id == project_id, Review.id > after)
+    query = query.where(_has_gaps(Review)).options(joinedload(Review.segment))
+    return tx.scalars(query.execution_options(yield_per=500))
+
+
+def set_times(tx: Transaction, times: Sequence[Json], revision: int, unchanged_since: int) -> None:
+    """Give labels new `seconds` and flags, except those that have changed since that revision."""
+    rows = [row | {"revision": revision} for row in times]
+    update_many(tx, Label, rows, Label.revision <= unchanged_since)
+
+
+def _has_gaps(visit: type[Timed]) -> ColumnElement[bool]:
+    return cast(visit.gaps, Text) != "[]"
 
 
 def latest(tx: Transaction, project_id: int, limit: int, *, person_id: int) -> Sequence[Label]:
-    """Return a person's labels, last changed first."""
-    query = _with_text(tx, project_id).where(Label.person_id == person_id)
-    return tx.scalars(query.order_by(Label.updated_at.desc(), Label.id).limit(limit)).all()
+    """Return a person's labels in the job, last changed first."""
+    query = _with_text(project_id).where(Label.person_id == person_id, Segment.in_job)
+    return tx.scalars(query.order_by(Label.version.desc(), Label.id).limit(limit)).all()
 
 
 def of_segment(tx: Transaction, project_id: int, segment_id: int) -> Sequence[Label]:
-    query = _with_text(tx, project_id).where(Label.segment_id == segment_id)
+    query = _with_text(project_id).where(Label.segment_id == segment_id)
     return tx.scalars(query.order_by(Label.id)).all()
 
 
@@ -59,26 +91,11 @@ def orders(tx: Transaction, project_id: int, person_id: int | None) -> Iterable[
 
 
 def to_compare(
-    tx: Transaction, project_id: int, segment_ids: Sequence[int]
-) -> list[tuple[int, str | None, float, str | None]]:
+    tx: Transaction, segment_ids: Sequence[int]
+) -> Sequence[tuple[int, str | None, float, str | None]]:
     """Return the segment, translator, seconds and post-edit of these segments' labels."""
-    rows = tx.execute(
-        select(Label.project_id, Label.segment_id, Person.name, Label.seconds, Label.post_edit)
-        .outerjoin(Label.person)
-        .where(Label.segment_id.in_(segment_ids))
-    )
-    # Not in the query, where it would lead SQLite to read the whole project for each batch.
-    return [(id_, name, time, text) for owner, id_, name, time, text in rows if owner == project_id]
-
-
-def to_band(tx: Transaction, project_id: int) -> Sequence[Any]:
-    """Return what decides the band of each label, oldest first, and then what may rule it out."""
-    own = Label.id, Label.segment_id, Person.name, Label.order, Label.seconds, Label.started_from
-    text = Segment.match, Segment.source_hash, Segment.mt
-    engine = func.coalesce(Label.condition, Segment.condition)
-    query = select(*own, *text, engine, Label.flag, Label.verdict).select_from(Label)
-    query = query.join(Label.segment).outerjoin(Label.person).order_by(Label.id)
-    return tx.execute(query.where(pool_of(tx, project_id).has_label)).all()
+    query = select(Label.segment_id, Person.name, Label.seconds, Label.post_edit)
+    return tx.execute(query.outerjoin(Label.person).where(Label.segment_id.in_(segment_ids))).all()
 
 
 def probabilities(tx: Transaction, project_id: int) -> dict[str | None, float | None]:
@@ -94,39 +111,30 @@ def totals(
     """Return each person's label count, seconds and last edit time, or `only` one person's."""
     rows = tx.execute(
         select(Label.person_id, func.count(), func.sum(Label.seconds), func.max(Label.updated_at))
-        .where(Label.person_id == only if only else pool_of(tx, project_id).has_label)
+        .where(Label.person_id == only if only else Label.project_id == project_id)
         .group_by(Label.person_id)
     )
     return {person_id: (count, seconds, last) for person_id, count, seconds, last in rows}
 
 
 def left_out(tx: Transaction, project_id: int) -> tuple[int, int]:
-    """Count the flagged labels that have no verdict yet, and the excluded ones.
-
-    A time that did not begin with the MT is neither: no model would use it anyway.
-    """
+    """Count the flagged labels that have no verdict yet, and the excluded ones."""
     flagged, excluded = tx.execute(
         select(
-            func.count().filter(Label.flag.is_not(None), Label.verdict.is_(None)),
+            func.count().filter(IS_FLAGGED, Label.verdict.is_(None)),
             func.count().filter(Label.verdict == "excluded"),
-        ).where(pool_of(tx, project_id).has_label, Label.started_from == "mt")
+        ).where(Label.project_id == project_id)
     ).one()
     return flagged, excluded
 
 
 def timings(tx: Transaction, project_id: int) -> set[Timing]:
-    return set(tx.scalars(select(Label.timing).where(pool_of(tx, project_id).has_label).distinct()))
+    return set(tx.scalars(select(Label.timing).where(Label.project_id == project_id).distinct()))
 
 
-def conditions(tx: Transaction, project_id: int) -> list[str]:
-    """Return the conditions that the project's labels name."""
-    query = select(Label.condition).where(pool_of(tx, project_id).has_label).distinct()
-    return sorted(filter(None, tx.scalars(query)))
-
-
-def conditions_or_none(tx: Transaction, project_id: int) -> set[str | None]:
+def conditions(tx: Transaction, project_id: int) -> set[str | None]:
     """Return the labels' conditions, with None if any label has none."""
-    query = select(Label.condition).where(pool_of(tx, project_id).has_label)
+    query = select(Label.condition).where(Label.project_id == project_id)
     return set(tx.scalars(query.distinct()))
 
 

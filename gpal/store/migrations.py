@@ -4,14 +4,14 @@ from functools import partial
 
 from sqlalchemy import Connection, inspect, text
 
-from gpal.errors import InputError
+from gpal.errors import ConflictError, InputError
 from gpal.paths import APP_DIR
 from gpal.store.backends.base import Backend
 from gpal.store.schema import SCHEMA_VERSION
 
 
 def upgrade(backend: Backend, *, create: bool) -> None:
-    """Migrate, all or nothing. An SQLite file is first copied, beside itself."""
+    """Migrate, all or nothing, unless the database is in use. An SQLite file is copied first."""
     version = partial(_version, backend.name)
     with backend.reader.connect() as connection:
         found = version(connection)
@@ -19,8 +19,15 @@ def upgrade(backend: Backend, *, create: bool) -> None:
         raise InputError(f"There is no database of gpal's at {backend.name}.")
     backend.adopt()
     if found != SCHEMA_VERSION:
-        with backend.migrating(version) as connection:
-            _migrate(connection)
+        try:
+            with backend.migrating(version) as connection:
+                _migrate(connection)
+        except ConflictError as error:
+            raise ConflictError(
+                f"{error} This gpal must upgrade it from schema {found} to {SCHEMA_VERSION}, which "
+                "an older one cannot use. Nothing was changed."
+            ) from error
+    backend.check()
 
 
 def _version(where: str, connection: Connection) -> str | None:

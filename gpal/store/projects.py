@@ -163,6 +163,20 @@ def setting(tx: Transaction, key: str) -> Json:
 
 
 def set_setting(tx: Transaction, key: str, value: Json) -> None:
+    _upsert_setting(tx, key, value, {"value": value})
+
+
+def delete_settings(tx: Transaction, project_id: int) -> None:
+    """Delete a project's own settings, whose keys end in a space and its id."""
+    tx.execute(delete(Setting).where(Setting.key.endswith(f" {project_id}")))
+
+
+def lock_setting(tx: Transaction, key: str) -> None:
+    """Hold a setting's row until the transaction ends. A missing one is added, empty."""
+    _upsert_setting(tx, key, {}, {"key": key})
+
+
+def _upsert_setting(tx: Transaction, key: str, value: Json, changes: Json) -> None:
     insert = (sqlite if tx.get_bind().dialect.name == "sqlite" else postgresql).insert(Setting)
-    upsert = insert.on_conflict_do_update(index_elements=[Setting.key], set_={"value": value})
+    upsert = insert.on_conflict_do_update(index_elements=[Setting.key], set_=changes)
     tx.execute(upsert.values(key=key, value=value))

@@ -1,35 +1,36 @@
 """Queries on a project's files and segments."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    JSON,
     BindParameter,
     ColumnElement,
+    FromClause,
     Select,
+    Table,
+    bindparam,
     func,
     insert,
+    literal,
     literal_column,
     select,
+    text,
     update,
 )
-from sqlalchemy.orm import aliased
+from sqlalchemy.orm import aliased, selectinload
 
 from gpal.store.database import Transaction
-from gpal.store.pool import Pool, pool_of
-from gpal.store.schema import Claim, File, Label, Row, Segment, SegmentState
+from gpal.store.schema import Claim, File, Label, Mt, Row, Segment, SegmentState
 
 Id = int | BindParameter[Any]
 
 #: Ids in one IN (...), well under every database's limit on parameters.
 _BATCH = 5000
 
-_file = aliased(File)
-#: False while a segment waits to be deleted: a removal takes its file out of the project first.
-IS_KEPT = (
-    select(_file.project_id).where(_file.id == Segment.file_id).correlate(Segment).scalar_subquery()
-    == Segment.project_id
-)
+_repeat = aliased(Segment)
 
 
 def batches(ids: Collection[int]) -> Iterator[list[int]]:
@@ -38,51 +39,71 @@ def batches(ids: Collection[int]) -> Iterator[list[int]]:
 
 
 def insert_many(tx: Transaction, table: type[Row], rows: Sequence[dict[str, Any]]) -> None:
-    if rows:
-        tx.execute(insert(table.metadata.tables[table.__tablename__]), rows)
+    stored = table.metadata.tables[table.__tablename__]
+    if rows and (given := _as_table(tx, stored, rows)) is not None:
+        tx.execute(insert(stored).from_select([*rows[0]], select(*given.c[(*rows[0],)])))
+    elif rows:
+        tx.execute(insert(stored), rows)
 
 
-def files(tx: Transaction, project_id: int) -> Sequence[File]:
-    """Return the files that the segments came from, without those that only gave their MT."""
-    wanted = File.project_id == project_id, File.engines.is_(None)
-    return tx.scalars(select(File).where(*wanted).order_by(File.id)).all()
+def update_many(
+    tx: Transaction, table: type[Row], rows: Sequence[dict[str, Any]], *where: ColumnElement[bool]
+) -> None:
+    """Set each row's columns, in the row whose id is its `row_id`. Loaded objects do not change."""
+    stored, alike = table.metadata.tables[table.__tablename__], defaultdict(list)
+    for row in rows:
+        alike[tuple(row)].append(row)
+    query = update(stored).where(*where)
+    for names, some in alike.items():
+        if (given := _as_table(tx, stored, ({"id": r["row_id"], **r} for r in some))) is None:
+            tx.execute(query.where(stored.c.id == bindparam("row_id")), some)
+        else:
+            values = {name: given.c[name] for name in names if name != "row_id"}
+            tx.execute(query.where(stored.c.id == given.c.id).values(values))
 
 
-def size(tx: Transaction, project_id: int) -> int:
-    """Return the length of the reading order."""
-    if (settling := pool_of(tx, project_id).size) is not None:
-        return settling
-    last = tx.scalar(select(func.max(Segment.position)).where(Segment.project_id == project_id))
-    return 0 if last is None else max(0, last + 1)
+def _as_table(tx: Transaction, like: Table, rows: Iterable[dict[str, Any]]) -> FromClause | None:
+    """Return the rows as one value on PostgreSQL, where a statement for each is far slower."""
+    if tx.get_bind().dialect.name != "postgresql":
+        return None
+    given = func.json_populate_recordset(text(f"NULL::{like.name}"), literal([*rows], JSON))
+    return given.table_valued(*like.c.keys())
+
+
+def files(tx: Transaction, project_id: int, *, with_mt_files: bool = False) -> Sequence[File]:
+    """Return the files that the segments came from and, if asked, those that only gave their MT."""
+    query = select(File).where(File.project_id == project_id).order_by(File.id)
+    return tx.scalars(query if with_mt_files else query.where(File.engines.is_(None))).all()
+
+
+def of_project(project_id: int) -> ColumnElement[bool]:
+    """Return the condition for a project's segments: the job, and finished ones outside it."""
+    return (Segment.project_id == project_id) & (Segment.state != "withdrawn")
+
+
+def count(tx: Transaction, project_id: int) -> int:
+    return tx.scalar(select(func.count(Segment.id)).where(of_project(project_id))) or 0
+
+
+def sample_sizes(tx: Transaction, project_id: int) -> tuple[int, int]:
+    """Count the segments of the job and of past work, and those in the evaluation sample."""
+    sizes = (
+        func.count().filter(Segment.in_job | Segment.history),
+        func.count().filter(Segment.evaluation),
+    )
+    size, reserved = tx.execute(select(*sizes).where(of_project(project_id))).one()
+    return size, reserved
 
 
 def have_features(tx: Transaction, project_id: int) -> bool:
-    query = select(Segment.id).where(
-        pool_of(tx, project_id).has_segment, Segment.features.is_not(None)
-    )
+    query = select(Segment.id).where(of_project(project_id), Segment.features.is_not(None))
     return tx.scalar(query.limit(1)) is not None
 
 
 def have_trees(tx: Transaction, project_id: int) -> bool:
     """Return whether there are trees for both the source and the MT."""
-    query = select(func.count(Segment.source_tree), func.count(Segment.mt_tree))
-    return all(tx.execute(query.where(pool_of(tx, project_id).has_segment)).one())
-
-
-def counts(tx: Transaction, project_id: int) -> dict[tuple[SegmentState, bool], int]:
-    """Count segments by state, and by whether they are in the evaluation sample."""
-    pool = pool_of(tx, project_id)
-    sides = select(pool.state.label("now"), Segment.evaluation).where(pool.has_segment).subquery()
-    rows = tx.execute(select(sides.c.now, sides.c.evaluation, func.count()).group_by(*sides.c))
-    return {(state, evaluation): count for state, evaluation, count in rows}
-
-
-def counts_by_file(tx: Transaction, project_id: int) -> dict[int, tuple[int, int]]:
-    """Count each file's segments, and those that are done."""
-    pool = pool_of(tx, project_id)
-    query = select(Segment.file_id, func.count(), func.count().filter(pool.state == "done"))
-    rows = tx.execute(query.where(pool.has_segment).group_by(Segment.file_id))
-    return {file_id: (count, done) for file_id, count, done in rows}
+    query = select(func.count(Segment.source_tree), func.count(Mt.tree)).outerjoin(Segment.mt)
+    return all(tx.execute(query.where(of_project(project_id))).one())
 
 
 def count_up_to(
@@ -94,15 +115,14 @@ def count_up_to(
     evaluation: bool | None = None,
 ) -> int:
     found = select(Segment.id).where(Segment.project_id == project_id, Segment.state.in_(states))
-    found = found.where(IS_KEPT)
     if evaluation is not None:
         found = found.where(Segment.evaluation == evaluation)
     return tx.scalar(select(func.count()).select_from(found.limit(limit).subquery())) or 0
 
 
 def not_skipped_by(person_id: Id) -> ColumnElement[bool]:
-    """Return the condition for handing a segment out: not skipped by the person, and kept."""
-    return IS_KEPT & ~(
+    """Return the condition for handing a segment out: not skipped by the person."""
+    return ~(
         select(Claim.id)
         .where(Claim.segment_id == Segment.id, Claim.person_id == person_id)
         .where(Claim.state == "skipped")
@@ -119,24 +139,21 @@ def free_in_order(project_id: Id, evaluation: bool) -> Select[Segment]:
     )
 
 
-def next_overlap(
-    tx: Transaction, project_id: int, person_id: int, *, new_source: bool = False
-) -> Segment | None:
-    """Return a free segment of the overlap that this person has neither done nor skipped.
+def has_done_source(person_id: Id) -> ColumnElement[bool]:
+    """Return the condition that the person has a label on a segment or on a repeat of it."""
+    theirs = select(Label.id).where(Label.segment_id == _repeat.id, Label.person_id == person_id)
+    same = _repeat.project_id == Segment.project_id, _repeat.source_hash == Segment.source_hash
+    done = _repeat.state == literal_column("'done'")
+    return select(_repeat.id).where(*same, done, theirs.exists()).correlate(Segment).exists()
 
-    With `new_source`, they have not done a repeat of it either.
-    """
+
+def next_overlap(tx: Transaction, project_id: int, person_id: int) -> Segment | None:
+    """Return a free segment of the overlap, not skipped by this person, with a new source."""
     held = select(Claim.id).where(Claim.segment_id == Segment.id, Claim.state == "open")
-    done = select(Label.id).where(Label.segment_id == Segment.id, Label.person_id == person_id)
-    if new_source:
-        repeat = aliased(Segment)
-        done = select(Label.id).join(repeat).where(Label.person_id == person_id)
-        done = done.where(repeat.project_id == project_id, repeat.state == literal_column("'done'"))
-        done = done.where(repeat.source_hash == Segment.source_hash)
     return tx.scalar(
         select(Segment)
         .where(Segment.project_id == project_id, Segment.overlap_left > 0)
-        .where(~held.exists(), ~done.exists(), not_skipped_by(person_id))
+        .where(~held.exists(), ~has_done_source(person_id), not_skipped_by(person_id))
         .limit(1)
     )
 
@@ -166,34 +183,6 @@ def free_sample(tx: Transaction, project_id: int, limit: int, after: int = -1) -
     return found + list(tx.scalars(free.where(Segment.shuffle <= after).limit(limit - len(found))))
 
 
-def unfinished(tx: Transaction, project_id: int, limit: int) -> tuple[list[int], int, int]:
-    """Return the ids of `limit` random unfinished segments, and the count and tokens of all."""
-    pool = pool_of(tx, project_id)
-    left = pool.stores_segment, pool.state.in_(("free", "held"))
-    sample = tx.scalars(select(Segment.id).where(*left).order_by(Segment.shuffle).limit(limit))
-    count, tokens = tx.execute(select(func.count(), func.sum(Segment.tokens)).where(*left)).one()
-    return list(sample), count, tokens or 0
-
-
-def repeats_and_matches(
-    tx: Transaction, project_id: int
-) -> Sequence[tuple[int, int, float | None, bool]]:
-    """Return the unfinished segments that have a match, or a finished or earlier twin.
-
-    Each is its id, its tokens, its match and whether it is a repeat.
-    """
-    pool = pool_of(tx, project_id)
-    is_left = pool.state != "done"
-    place = func.row_number().over(
-        partition_by=Segment.source_hash, order_by=(is_left, pool.position)
-    )
-    columns = Segment.id, Segment.tokens, Segment.match, (place > 1).label("is_repeat")
-    every = select(*columns, is_left.label("is_left")).where(pool.has_segment).subquery()
-    query = select(every.c.id, every.c.tokens, every.c.match, every.c.is_repeat)
-    banded = every.c.is_repeat | every.c.match.is_not(None)
-    return tx.execute(query.where(every.c.is_left, banded)).all()
-
-
 def evaluation_is_unfinished(tx: Transaction, project_id: int) -> bool:
     """Return whether an evaluation segment still waits for a label, or for a repeat."""
     repeats = select(Segment.id).where(
@@ -203,16 +192,22 @@ def evaluation_is_unfinished(tx: Transaction, project_id: int) -> bool:
     return bool(waiting or tx.scalar(repeats.limit(1)))
 
 
-def by_id(tx: Transaction, ids: Collection[int]) -> dict[int, Segment]:
+def mts_by_id(tx: Transaction, ids: Collection[int]) -> dict[int, Mt]:
+    queries = (select(Mt).where(Mt.id.in_(batch)) for batch in batches(ids))
+    return {mt.id: mt for query in queries for mt in tx.scalars(query)}
+
+
+def by_id(tx: Transaction, ids: Collection[int], *, with_mts: bool = False) -> dict[int, Segment]:
+    query = select(Segment).options(selectinload(Segment.mts)) if with_mts else select(Segment)
     return {
         segment.id: segment
         for batch in batches(ids)
-        for segment in tx.scalars(select(Segment).where(Segment.id.in_(batch)))
+        for segment in tx.scalars(query.where(Segment.id.in_(batch)))
     }
 
 
 def at_positions(tx: Transaction, project_id: int, positions: Collection[int]) -> list[Segment]:
-    owned = Segment.project_id.in_(pool_of(tx, project_id).owners)
+    owned = Segment.project_id == project_id
     query = select(Segment).where(owned).order_by(Segment.position)
     return [
         segment
@@ -222,18 +217,8 @@ def at_positions(tx: Transaction, project_id: int, positions: Collection[int]) -
 
 
 def in_order(tx: Transaction, project_id: int) -> Iterator[Segment]:
-    """Stream the segments in reading order, and then the finished ones that left their file."""
-    pool = pool_of(tx, project_id)
-    for part in pool.parts:
-        query = select(Segment).where(pool.has_segment, part).order_by(pool.position)
+    """Stream the segments in reading order, and then the finished ones outside the job."""
+    for part in (Segment.in_job, ~Segment.in_job):
+        query = select(Segment).where(of_project(project_id), part).order_by(Segment.position)
+        query = query.options(selectinload(Segment.mts))
         yield from tx.scalars(query.execution_options(yield_per=_BATCH))
-
-
-def to_compare(tx: Transaction, project_id: int) -> Iterator[Any]:
-    """Stream what an import needs to know of each segment, in the order of `in_order`."""
-    names = ["id", "file_id", "key", "position", "state", "evaluation", "tokens", "source", "mt"]
-    names += ["document", "note", "max_length", "match", "condition"]
-    pool, columns = Pool(project_id), [getattr(Segment, name) for name in names]
-    for part in pool.parts:
-        query = select(*columns).where(pool.stores_segment, part).order_by(Segment.position)
-        yield from tx.execute(query.execution_options(yield_per=500))

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import aliased
 
 from gpal.store.database import Transaction
-from gpal.store.pool import Pool, pool_of
+from gpal.store.job import is_unfinished
 from gpal.store.schema import (
     Edit,
     File,
@@ -21,7 +21,7 @@ from gpal.store.schema import (
     SentQuote,
     Training,
 )
-from gpal.store.segments import batches
+from gpal.store.segments import batches, of_project
 
 _other = aliased(Label)
 #: False for the labels of the overlap.
@@ -86,11 +86,11 @@ def forecasts(
 
 
 def holders(
-    tx: Transaction, pool: Pool, source_hashes: Collection[int]
+    tx: Transaction, project_id: int, source_hashes: Collection[int]
 ) -> dict[tuple[int, str], set[int]]:
     """Return which of these sources each file holds, by its id and name. History holds none."""
     query = select(File.id, File.name, Segment.source_hash).join(Segment)
-    query = query.where(pool.has_segment, ~Segment.history)
+    query = query.where(of_project(project_id), ~Segment.history)
     found = defaultdict(set)
     for batch in batches(source_hashes):
         wanted = query.where(Segment.source_hash.in_(batch)).distinct()
@@ -99,26 +99,32 @@ def holders(
     return found
 
 
-def finished_since(tx: Transaction, pool: Pool, since: float) -> list[tuple[str, str, float]]:
+def finished_since(tx: Transaction, project_id: int, since: float) -> list[tuple[str, str, float]]:
     """Return the file's name, the key and the moment of each segment finished later, in order."""
     query = select(File.name, Segment.key, _MADE_AT).select_from(Label).join(Segment).join(File)
-    rows = tx.execute(query.where(pool.has_label, _IS_FIRST, since < _MADE_AT).order_by(_MADE_AT))
+    rows = tx.execute(
+        query.where(Label.project_id == project_id, _IS_FIRST, since < _MADE_AT).order_by(_MADE_AT)
+    )
     return [(name, key, at) for name, key, at in rows]
 
 
-def unfinished_by_file(tx: Transaction, pool: Pool) -> dict[int, Size]:
+def unfinished_by_file(tx: Transaction, project_id: int) -> dict[int, Size]:
     query = select(Segment.file_id, func.count(), func.sum(Segment.tokens))
-    query = query.where(pool.stores_segment, pool.state.in_(("free", "held")))
+    query = query.where(is_unfinished(project_id))
     return {file_id: Size(*size) for file_id, *size in tx.execute(query.group_by(Segment.file_id))}
 
 
 def label_sums(
-    tx: Transaction, pool: Pool, file_ids: Collection[int] | None, since: float
+    tx: Transaction, project_id: int, file_ids: Collection[int] | None, since: float
 ) -> LabelSums:
     """Sum the labels made after `since` in these files, or in all. History is left out."""
     columns = Label.seconds, Label.flag, Label.verdict, Label.timing, Segment.tokens
-    derived = (pool.position >= 0).label("kept"), _IS_FIRST.label("first"), _MADE_AT.label("at")
-    labels = select(*columns, *derived).join(Segment).where(pool.has_label, ~Segment.history)
+    derived = (Segment.in_job).label("kept"), _IS_FIRST.label("first"), _MADE_AT.label("at")
+    labels = (
+        select(*columns, *derived)
+        .join(Segment)
+        .where(Label.project_id == project_id, ~Segment.history)
+    )
     if file_ids is not None:
         labels = labels.where(Segment.file_id.in_(file_ids))
     # Materialised, or each sum would run the subqueries again.
@@ -139,17 +145,10 @@ def label_sums(
 
 
 def review_seconds(
-    tx: Transaction, pool: Pool, file_ids: Collection[int] | None, since: float
+    tx: Transaction, project_id: int, file_ids: Collection[int] | None, since: float
 ) -> float:
     query = select(func.sum(Review.seconds)).join(Segment)
-    query = query.where(Review.project_id.in_(pool.owners), Review.created_at > since)
+    query = query.where(Review.project_id == project_id, Review.created_at > since)
     if file_ids is not None:
         query = query.where(Segment.file_id.in_(file_ids))
     return tx.scalar(query.where(~Segment.history)) or 0.0
-
-
-def job_size(tx: Transaction, project_id: int) -> int:
-    """Count the project's segments, but for history and those that have left their file."""
-    pool = pool_of(tx, project_id)
-    query = select(func.count()).where(pool.has_segment, pool.position >= 0, ~Segment.history)
-    return tx.scalar(query) or 0

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from platformdirs import user_cache_path
 
+from gpal.paths import make_private
 from gpal.progress import Progress
 
 Text = TypeVar("Text", str, tuple[str, str])  # one text, or a source with its MT
@@ -82,6 +83,7 @@ def _ask(statement: str, rows: Sequence[Sequence[bytes]]) -> list[tuple[bytes, b
         cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         path = cache_folder() / "texts.sqlite"
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as db, db:
+            make_private(path)
             db.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)")
             return [result for row in rows for result in db.execute(statement, row)]
     except (OSError, sqlite3.Error) as error:

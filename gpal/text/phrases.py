@@ -15,6 +15,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gpal.text.packing import hash_of
+
 _BUCKETS = 2**24  # about one unseen n-gram in a hundred collides with one of a full sample
 _PSEUDOCOUNT = 0.5
 
@@ -40,7 +42,7 @@ class Phrases:
 
     @classmethod
     def fit(cls, sentences: Iterable[Sequence[str]]) -> Self:
-        different = {_hash(tokens): tokens for tokens in sentences}
+        different = {hash_of(tokens): tokens for tokens in sentences}
         hashes = np.concatenate([order.hashes for order in _ngrams(list(different.values()))])
         gaps = np.diff(np.sort(hashes), prepend=0).astype("<u4")
         packed = base64.b64encode(zlib.compress(gaps.tobytes(), level=1)).decode()
@@ -49,7 +51,7 @@ class Phrases:
     def familiarity(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.float64]:
         """Return a row of `FAMILIARITY` for each sentence, given as its tokens."""
         orders = _ngrams(sentences)
-        sampled = np.array([_hash(tokens) in self._sampled for tokens in sentences], dtype=bool)
+        sampled = np.array([hash_of(tokens) in self._sampled for tokens in sentences], dtype=bool)
         owners, hashes = map(np.concatenate, zip(*orders, strict=True))
         counts, own = self._count(hashes), sampled[owners]
         keys = owners[own] * _BUCKETS + hashes[own]
@@ -105,7 +107,7 @@ class _Ngrams(NamedTuple):
 def _ngrams(sentences: Sequence[Sequence[str]]) -> list[_Ngrams]:
     """Return the tokens, pairs and triples. The last two include each sentence's ends.
 
-    A CRC can be continued, so an n-gram's `_hash` comes from that of the one a token shorter.
+    A CRC can be continued, so an n-gram's hash comes from that of the one a token shorter.
     """
     padded = chain.from_iterable(("", *tokens, "") for tokens in sentences)
     encoded = [token.encode(errors="replace") for token in padded]
@@ -121,7 +123,3 @@ def _ngrams(sentences: Sequence[Sequence[str]]) -> list[_Ngrams]:
         _Ngrams(owners[kept], np.array(hashes, dtype=np.int64)[np.flatnonzero(kept)] % _BUCKETS)
         for hashes, kept in zip((ones, twos, threes), starts, strict=True)
     ]
-
-
-def _hash(tokens: Sequence[str]) -> int:
-    return zlib.crc32(" ".join(tokens).encode(errors="replace"))

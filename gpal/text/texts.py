@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gpal.comparing import canonical
+from gpal.normal_forms import canonical
 from gpal.tags import strip_tags
 from gpal.text import lexicon
 from gpal.text.tokens import tokenize

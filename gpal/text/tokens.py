@@ -5,8 +5,9 @@ import re
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from gpal.comparing import canonical
+from gpal.normal_forms import canonical
 from gpal.tags import strip_tags
+from gpal.text.markup import plain_text, without_markup
 
 # Stored with each model: rates counted under different rules are not comparable.
 TOKENISER_VERSION = 1
@@ -50,16 +51,16 @@ def words_of(text: str) -> list[str]:
 
 
 def count_tokens(text: str) -> int:
-    """The number of tokens in `text`, punctuation included."""
-    return len(tokenize(text))
+    """The number of tokens in `text`, punctuation included and markup left out."""
+    return len(tokenize(without_markup(text)))
 
 
 def count_words(text: str, character: float = 1.0) -> float:
     """Count words as CAT tools do: runs between spaces, or characters of unspaced scripts.
 
-    Each such character counts as `character` words. Punctuation alone is no word.
+    Each such character counts as `character` words. Markup and lone punctuation are no words.
     """
-    text = canonical(strip_tags(text))
+    text = canonical(plain_text(text))
     spaced, characters = (text, 0) if _is_plain(text) else _CHARACTER.subn(" ", text)
     return len(_COUNTED.findall(spaced)) + character * int(characters)
 

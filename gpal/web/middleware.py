@@ -50,18 +50,18 @@ def _is_foreign(headers: Headers) -> bool:
         return True
 
 
-def no_framing(app: ASGIApp) -> ASGIApp:
-    """Forbid other sites to frame our pages, where they could hide them under their buttons."""
+def with_header(app: ASGIApp, name: str, value: str) -> ASGIApp:
+    """Give every reply a header."""
 
-    async def framed(scope: Scope, receive: Receive, send: Send) -> None:
+    async def marked(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["X-Frame-Options"] = "SAMEORIGIN"
+                MutableHeaders(scope=message)[name] = value
             await send(message)
 
         await app(scope, receive, with_headers)
 
-    return framed
+    return marked
 
 
 def no_error_dialog(app: ASGIApp) -> ASGIApp:
@@ -90,4 +90,10 @@ def no_error_dialog(app: ASGIApp) -> ASGIApp:
     return patched
 
 
-MIDDLEWARE = [Middleware(layer) for layer in (no_delay, same_origin, no_framing, no_error_dialog)]
+MIDDLEWARE = [
+    Middleware(no_delay),
+    Middleware(same_origin),
+    # Another site could frame our pages, and hide them under its own buttons.
+    Middleware(with_header, "X-Frame-Options", "SAMEORIGIN"),
+    Middleware(no_error_dialog),
+]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from gpal.errors import NotFoundError
-from gpal.service.projects.people import Visitor
+from gpal.service.people import Visitor
 from gpal.web import session
 from gpal.web.views import frame, plain
 from gpal.web.views.projects.lifecycle import show_gone

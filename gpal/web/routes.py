@@ -3,16 +3,16 @@
 from importlib.resources import files
 from pathlib import Path
 
-from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from gpal.web.api.app import PREFIX, api
 from gpal.web.api.bodies import raw_and_limited
 from gpal.web.api.errors import no_route
+from gpal.web.middleware import with_header
 from gpal.web.signin import sign_in, sign_out
 from gpal.web.watching import editor_access, page_access
 
@@ -28,15 +28,9 @@ class _Assets(StaticFiles):
 
 async def _api(scope: Scope, receive: Receive, send: Send) -> None:
     """The JSON routes. No reply may be cached, and HEAD works wherever GET does."""
-
-    async def uncached(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            MutableHeaders(scope=message)["Cache-Control"] = "no-store"
-        await send(message)
-
     if scope.get("method") == "HEAD":
         scope = {**scope, "method": "GET"}  # the server leaves the body out
-    await api(scope, receive, uncached)
+    await with_header(api, "Cache-Control", "no-store")(scope, receive, send)
 
 
 async def _plotly(_: Request) -> Response:

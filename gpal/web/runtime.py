@@ -1,21 +1,23 @@
 """The web process's start and end."""
 
 import gc
+import html
 import os
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, nullcontext
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 
 from gpal.errors import GpalError
-from gpal.service import Database, jobs
+from gpal.service import Database, jobs, people
 from gpal.service.editing import claims
-from gpal.service.jobs.processes import Supervisor
-from gpal.service.projects import people
+from gpal.service.jobs.processes import running_trainer
 from gpal.web.launch import NO_LINK, NO_TRAINER
 
 
@@ -36,17 +38,34 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         os._exit(1)  # raising would bury the message under the server's traceback
     signing_in = f". Sign in as the manager:\n\n    {link}" if link else f" at {address}."
     print(f"\n  gpal is running{signing_in}\n", flush=True)
-    if link and not st.get_option("server.headless"):
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     # A writer gives up the interpreter at every statement, and everyone waits until it has it back.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # later collections need not walk the libraries' objects
     # The children end first, so that the database is closed by its last user.
-    with closing(db), nullcontext() if os.environ.get(NO_TRAINER) else Supervisor(db):
+    with (
+        closing(db),
+        _opening(link),
+        nullcontext() if os.environ.get(NO_TRAINER) else running_trainer(db),
+    ):
         try:
             yield
         finally:
             jobs.interrupt_all()
+
+
+@contextmanager
+def _opening(link: str | None) -> Iterator[None]:
+    """Open the link in a browser, by way of a private file: every user can read a command line."""
+    if not link or st.get_option("server.headless"):
+        yield
+        return
+    with TemporaryDirectory(prefix="gpal-") as folder:
+        page = Path(folder, "sign-in.html")
+        page.write_text(
+            f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">', "utf-8"
+        )
+        threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        yield
 
 
 def listens_on_loopback() -> bool:

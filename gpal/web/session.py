@@ -6,7 +6,7 @@ import streamlit as st
 
 from gpal.errors import NotFoundError
 from gpal.service import Project, projects
-from gpal.service.projects.people import Visitor
+from gpal.service.people import Visitor
 from gpal.web.runtime import database
 from gpal.web.signin import visitor_from_cookies
 

@@ -13,9 +13,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from gpal.errors import UnavailableError
-from gpal.service import Project, projects
-from gpal.service.projects import people
-from gpal.service.projects.people import Visitor
+from gpal.service import Project, people, projects
+from gpal.service.people import Visitor
 from gpal.web.runtime import database
 
 COOKIE = "gpal_links"

@@ -7,11 +7,11 @@ from fastapi import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from gpal.errors import ConflictError, NotFoundError, UnavailableError
+from gpal.errors import GpalError, NotFoundError, UnavailableError
 from gpal.service import Project, projects
-from gpal.service.projects.people import Visitor
+from gpal.service.people import Visitor
 from gpal.web.api.access import workplace
-from gpal.web.api.errors import failure
+from gpal.web.api.errors import explained, failure
 from gpal.web.runtime import database
 from gpal.web.signin import visitor_of
 
@@ -25,10 +25,8 @@ def editor_access(request: Request) -> Response:
         return failure(error.status_code, error.detail)
     except NotFoundError:
         return failure(404, "The project was deleted.")
-    except ConflictError as error:
-        return failure(409, str(error))
-    except UnavailableError as error:
-        return failure(503, str(error))
+    except GpalError as error:
+        return explained(request, error)
     return JSONResponse({})
 
 

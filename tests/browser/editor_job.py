@@ -6,10 +6,11 @@ from itertools import count
 
 import pytest
 
-from gpal.formats.records import ParsedFile, Record
-from gpal.service.files.importing import import_file
+from gpal.formats.records import ParsedFile
+from gpal.service.importing import import_file
 from tests.browser.editor_tab import PLAIN_HTTP, WITNESS, Tab
 from tests.browser.editor_text import PAIRS
+from tests.projects import make_record
 from tests.server import Server, wait_for
 
 _numbers = count(1)
@@ -18,7 +19,7 @@ _numbers = count(1)
 class Job:
     def __init__(self, server, context, pairs, name, translator, languages):
         self.server, self.context, self.errors = server, context, []
-        records = [Record(str(n), source, mt, name) for n, (source, mt) in enumerate(pairs)]
+        records = [make_record(str(n), source, mt, name) for n, (source, mt) in enumerate(pairs)]
         file = ParsedFile("job.tsv", records, source_lang=languages[0], target_lang=languages[1])
         self.project = import_file(server.db, name, file).project
         self.link, self.translator = server.invite(translator, self.project).link, translator

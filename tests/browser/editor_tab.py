@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-# The page's own record of how long each source sentence was on show, kept across reloads. The
-# editor's times are compared with it, so a slow machine cannot fail a test.
+# The page's own record of how long each source sentence was on show, less any wait for the server,
+# and kept across reloads. The editor's times are compared with it, so a slow machine cannot fail a
+# test.
 WITNESS = """
 (() => {
   const seen = JSON.parse(sessionStorage.seen ?? "{}");
@@ -17,8 +18,9 @@ WITNESS = """
   };
   new MutationObserver(() => {
     const source = document.querySelector("[data-testid=source]");
-    note(source && !source.closest("[hidden]") ? source.textContent : null);
-  }).observe(document, { subtree: true, childList: true, attributeFilter: ["hidden"] });
+    note(source && !source.closest("[hidden], [aria-busy]") ? source.textContent : null);
+  }).observe(document, {
+    subtree: true, childList: true, attributeFilter: ["hidden", "aria-busy"] });
   addEventListener("pagehide", () => note(null));
 })();
 """
@@ -71,6 +73,12 @@ class Tab:
         expect(self.text).to_be_focused()
         self.page.evaluate("new Promise(requestAnimationFrame)")
         return self.source.text_content()
+
+    def start(self):
+        """Start a sentence that came while the editor was waiting, and return its source."""
+        expect(self.curtain).to_contain_text("A sentence is ready")
+        self.press("Enter")
+        return self.sentence()
 
     def prefetched(self):
         """Wait for the claim that is held in reserve, and return it."""

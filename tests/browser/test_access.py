@@ -53,6 +53,7 @@ ACCESS = {
     "GET /api/v1/projects/{project}/segments/filters": TEAM,
     "POST /api/v1/projects/{project}/replacements/preview": TEAM,
     "POST /api/v1/projects/{project}/replacements": TEAM,
+    "POST /api/v1/projects/{project}/replacements/{replacement}/undo": TEAM,
     "GET /api/v1/claims/{claim}/repeats": HOLDER,
     "GET /api/v1/claims/{claim}/matches": HOLDER,
     "POST /api/v1/claims/{claim}/questions": HOLDER,

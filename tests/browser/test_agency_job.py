@@ -5,12 +5,11 @@ from lxml import etree
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from gpal.formats import Record
 from gpal.service import projects
-from gpal.service.projects.team import team_report
+from gpal.service.people.team import team_report
 from tests.browser import manager_steps as steps
 from tests.browser.editor_tab import Tab
-from tests.projects import make_project, sentence_pairs, tagged_xliff
+from tests.projects import make_project, make_record, sentence_pairs, tagged_xliff
 from tests.server import wait_for
 
 MARKUP = "<b>Bo</b> *007*"
@@ -77,11 +76,11 @@ def test_files_of_different_languages_are_pointed_out_before_importing(server, n
 
 def test_the_team_page_and_the_life_of_a_project(server, new_context):
     records = [
-        Record(str(n), source, mt, seconds=slowness * (len(mt) + n % 7), translator=name)
+        make_record(str(n), source, mt, seconds=slowness * (len(mt) + n % 7), translator=name)
         for n, (source, mt) in enumerate(sentence_pairs(20))
         for name, slowness in (("Ana", 0.3), (MARKUP, 0.9))
     ]
-    project = make_project(server.db, [*records, Record("last", "uno", "one")], "Crew")
+    project = make_project(server.db, [*records, make_record("last", "uno", "one")], "Crew")
     wait_for(lambda: team_report(server.db, project).similarity, timeout=180, every=0.3)
     page = steps.sign_in(new_context(), server.manager_link)
     expect(figure(page, "Time left")).to_have_text(re.compile(r"\d"), timeout=120_000)

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from gpal.formats.terms import Term
-from gpal.service.editing.checks import glossary, reports
+from gpal.glossary import GlossaryEntry
+from gpal.service.checks import reports
+from gpal.service.references import glossary
 
 pytest_plugins = ["tests.browser.editor_job"]
 
@@ -12,7 +13,10 @@ PAIRS = [(f"😀 Las ⟦1/⟧ facturas cuestan {n}50.", "Bills ⟦1/⟧ cost 99.
 
 def open_with_glossary(new_job, **options):
     job = new_job(PAIRS, **options)
-    for term in (Term("factura", "invoice", note="<b>Tax</b>"), Term("factura", "bill", True)):
+    for term in (
+        GlossaryEntry("factura", "invoice", note="<b>Tax</b>"),
+        GlossaryEntry("factura", "bill", True),
+    ):
         glossary.add_term(job.server.db, job.project, term)
     tab = job.open()
     return job, tab, tab.sentence()
@@ -63,6 +67,7 @@ def test_a_late_warning_offers_its_sentence_again_and_a_lost_one_holds_nothing_u
     tab.page.route("**/warnings", lambda route: held.append(route))
     tab.text.fill("Invoices ⟦1/⟧ cost 77.")
     submit(tab)
+    tab.spend(3)
     second = tab.sentence(other_than=source)
     held[0].continue_()
     late = tab.page.get_by_test_id("late-warnings")
@@ -99,6 +104,7 @@ def test_a_repeat_is_warned_of_once_and_its_quotation_keeps_its_direction(new_jo
     tab.page.route("**/warnings", lambda route: held.append(route))
     tab.text.fill("ارفع الغطاء.")
     submit(tab)
+    tab.spend(3)
     expect(tab.button("Show them")).to_be_visible()
     with tab.page.expect_response("**/warnings") as late:
         held[0].continue_()

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from gpal.service.comparisons import COMPARISON, start_comparison
@@ -32,6 +33,10 @@ def test_an_uploaded_table_is_compared(server, new_context):
     expect(steps.chart(page, "ratios").locator(".point")).to_have_count(2)
     drawn = steps.curve(page, "ratios", "Ratio of hours")
     assert drawn["x"] == [each.ratio for each in result.conditions]
+    with page.expect_download() as saved:
+        steps.button(page, "CSV").first.click()
+    points = saved.value.path().read_text("utf-8-sig").splitlines()[1:]
+    assert [float(point.split(",")[1]) for point in points] == pytest.approx(drawn["x"])
     steps.choose(page, "In detail", "scratch")
     people = page.get_by_role("table", name="By person")
     expect(people).to_contain_text(in_figures(result.conditions[1].by_person[0]))

@@ -29,7 +29,7 @@ def test_a_sentence_from_scratch_and_one_of_another_engine(server, new_context):
     expect(page.get_by_test_id("tag-state")).to_contain_text("is missing")
     ana.spend(2)
     ana.press("Control+Enter")
-    expect(page.get_by_text("The post-edit is empty.")).to_be_visible()
+    expect(page.get_by_text("The translation is empty.")).to_be_visible()
 
     ana.button("Document").click()
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(4)

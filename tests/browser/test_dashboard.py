@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from gpal.service.lab.replay import REPLAY
+from gpal.service.people.team import team_report
 from gpal.service.projects.status import project_status
-from gpal.service.projects.team import team_report
 from gpal.store.schema import Training
 from tests.browser.manager_steps import button, chart, choose, curve, expect_notice, go_to, sign_in
 from tests.projects import make_project, post_edit, timed_records

@@ -121,7 +121,8 @@ def test_a_correction_is_offered_to_its_repeats(job):
     tab.submit()
     expect(tab.page.get_by_text("Sentence 1 has 1 repeat with another text.")).to_be_visible()
     tab.press("Control+F3")
-    expect(tab.button("Correct 1 sentence")).to_be_focused()
+    expect(tab.button("Correct 1 sentence")).to_be_enabled()
+    tab.press("Tab")
     tab.press("Enter")
     assert tab.sentence() == waiting
     assert texts(job)[0] == texts(job)[2] == "Geh über die Straße."
@@ -151,7 +152,7 @@ def test_a_reviewers_replacement_reaches_the_sentences_in_hand(job):
     tab.page.goto(job.server.invite("Rita", job.project, "reviewer").link)
     tab.finish("Geh über die Straße.")
     tab.finish("Wasche den <b>Filter</b>.")
-    assert tab.prefetched()["number"] == 4
+    expect(tab.text).to_have_value("Überquere die Straße.")
     search(tab, "straße")
     tab.page.get_by_role("button", name="Replace", exact=True).click()
     tab.page.keyboard.type("Gasse")
@@ -159,13 +160,16 @@ def test_a_reviewers_replacement_reaches_the_sentences_in_hand(job):
     tab.button("Replace in 3 sentences").click()
     expect(tab.text).to_have_value("Überquere die Gasse.")
     tab.press("F3")
-    tab.finish("Geh über die Gasse.")
-    expect(tab.text).to_have_value("Eine lange Gasse.")
-    tab.saved()
+    tab.sentence()
     tab.press("F2")
-    tab.press("3")
+    tab.press("2")
     expect(tab.page.get_by_text("Source 1")).to_be_visible()
     expect(tab.text).to_have_value("Geh über die Gasse.")
+    tab.button("Cancel").click()
+    expect(tab.text).to_have_value("Überquere die Gasse.")
+    tab.text.fill("Geh über die Gasse.")
+    tab.press("Control+Enter")
+    expect(tab.page.get_by_text("Source 1")).to_be_visible()  # it awaits review again
 
 
 def test_a_reviewer_finds_a_sentence_by_its_warning_and_corrects_it(job):

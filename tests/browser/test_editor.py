@@ -61,6 +61,7 @@ def test_no_sentence_is_seen_early_or_submitted_by_accident(new_job):
 
     # A double press, and then a key held down.
     tab.press("Control+Enter")
+    expect(tab.source).to_have_text(upcoming["source"])
     tab.clock.run_for(600)
     tab.page.keyboard.down("Control")
     for _ in range(3):

@@ -28,7 +28,7 @@ def test_an_archived_project_closes_the_editor_and_keeps_its_work_until_it_is_re
     job.edits(0)
 
     lifecycle.set_archived(job.server.db, job.project, False)
-    assert tab.sentence() == second
+    assert tab.start() == second
     expect(tab.text).to_have_value("A draft.")
     tab.finish("A draft, finished.")
     edits = job.edits(2)
@@ -46,7 +46,7 @@ def test_a_revoked_link_or_a_deleted_project_ends_an_idle_editor(new_job):
     expect(tab.text).to_be_hidden()
 
     job.context.request.get(job.server.invite(" ANA", job.project).link)
-    tab.sentence()
+    tab.start()
     expect(tab.text).to_have_value("A draft.")
 
     lifecycle.delete(job.server.db, job.project, job.project.name)

@@ -187,6 +187,7 @@ def test_a_lost_claim_is_finished_if_typed_in_and_dropped_if_unseen(new_job):
         for claim in taken:
             colleague.post(f"/claims/{claim['claim']}/release")
     tab.spend(6)
+    tab.start()
     assert tab.finish("Freed.") != source
     expect(tab.curtain).to_contain_text("All done")
 
@@ -201,6 +202,7 @@ def test_at_the_limit_of_open_claims_no_sentence_is_shown_twice(new_job):
     expect(tab.curtain).to_contain_text("Busy.")
     job.context.unroute_all(behavior="wait")
     tab.spend(3)
+    tab.start()
     tab.finish("Edit 8.")
     assert len({edit["source"] for edit in job.edits(9)}) == 9
 

@@ -30,7 +30,7 @@ def test_a_lone_translator_skips_returns_and_cancels_a_reopening(new_job):
     second = tab.sentence(other_than=first)
     expect(tab.text).to_have_value(MT)
     tab.press("Control+Shift+Enter")
-    tab.press("2")
+    tab.page.keyboard.type("2\n")
     tab.sentence(other_than=second)
     third = tab.finish("Third.")
     expect(tab.curtain).to_contain_text("Only sentences that you skipped are left")

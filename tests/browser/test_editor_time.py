@@ -101,7 +101,7 @@ def test_neither_a_jump_of_the_clock_nor_sleep_counts_and_typing_ends_the_pause(
     expect(tab.curtain).to_contain_text("Paused while you were away")
     expect(tab.text).to_be_hidden()
     tab.page.keyboard.type(" Awake")
-    tab.press("Control+Enter")
+    tab.submit()
     passed = (tab.page.evaluate("performance.now()") - started) / 1000
 
     tab.sentence()
@@ -171,6 +171,7 @@ def test_waiting_for_a_slow_server_is_nobodys_time(new_job):
     expect(tab.curtain).to_contain_text("Getting the next sentence")
     tab.spend(15)
     job.context.unroute("**/claims")
+    tab.start()
     source = tab.finish("At last.")
 
     assert held

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
-from gpal.service import projects
-from gpal.service.files import importing
+from gpal.service import importing, projects
 from gpal.service.projects import lifecycle
 from gpal.service.projects.status import project_status
 from tests.browser.manager_steps import button, choose, finish_import, go_to, pick_file, sign_in
@@ -54,7 +53,7 @@ def test_history_is_not_called_finished_and_its_project_can_be_deleted(server, n
     go_to(page, "Dashboard")
     expect(page.locator(".gpal-tiles dl").first).to_have_text("Post-edited–there is only past work")
     go_to(page, "Export")
-    expect(page.get_by_text("No text to deliver for 1 of 1 segment")).to_be_visible()
+    expect(page.get_by_text("nothing to deliver")).to_be_visible()
     expect(page.get_by_text("All finished")).to_have_count(0)
 
     choose(page, "Project", other.name)
@@ -72,17 +71,39 @@ def test_engines_come_by_column_and_by_file(server, new_context):
     pick_file(page, ("job.csv", rows))
     headers = page.get_by_role("table", name="Preview").get_by_role("columnheader")
     expect(headers).to_have_text(["Source", "MT by Google", "MT by bing"])
-    assert "Stored MTs: 2 by Google, 2 by bing." in finish_import(page, "Engines")
+    assert "MTs: 2 by Google, 2 by bing." in finish_import(page, "Engines")
 
     pick_file(page, ("deepl.csv", b"source,mt\nTwo.,Zwei!\nSix.,Sechs.\n"))
     page.get_by_text("An existing project").click()
     page.get_by_label("Engine of this MT").fill("DeepL")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("It would store MTs: 1 by DeepL.")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("MTs: 1 by DeepL.")).to_be_visible(timeout=90_000)
     expect(page.get_by_role("alert").filter(has_text="are left out: line 3")).to_be_visible()
-    assert "Stored MTs: 1 by DeepL." in finish_import(page)
+    assert "MTs: 1 by DeepL." in finish_import(page)
 
     choose(page, "Remove a file", "deepl.csv")
     expect(page.get_by_text("This deletes 1 MT.")).to_be_visible()
     button(page, "Remove the file").click()
     expect(page.get_by_text("Removed deepl.csv, with 1 MT.")).to_be_visible(timeout=90_000)
+
+
+def test_a_version_under_another_name_is_one_click_and_asks_before_removing(server, new_context):
+    page = sign_in(new_context(), server.manager_link)
+    go_to(page, "Import")
+    rows = "".join(f"Line {n},Zeile {n}\n" for n in range(9))
+    pick_file(page, ("job.csv", f"Alt,Neu\n{rows}".encode()))
+    choose(page, "Source", "Alt")
+    expect(page.get_by_text("There is no MT: translate from scratch")).to_be_visible()
+    choose(page, "Machine translation", "Neu")
+    expect(page.get_by_text("The first 5 of 9 rows")).to_be_visible()
+    finish_import(page, "Versions")
+
+    pick_file(page, ("v2.csv", b"source,mt\nLine 1,Zeile 1\nLine 2,Zeile 2\nNew,\n"))
+    page.get_by_text("An existing project").click()
+    expect(page.get_by_text("It has 1 row with no MT.")).to_be_visible()
+    button(page, "It is a new version of that file").click(timeout=90_000)
+    expect(page.get_by_text("would remove 7 of the 9 segments")).to_be_visible(timeout=90_000)
+    expect(button(page, "Import")).to_be_disabled()
+    page.get_by_text("Yes, remove them").click()
+    assert "Imported 1 segment into “Versions”" in finish_import(page)
+    assert project_status(server.db, projects.get_project(server.db, "Versions")).segments == 3

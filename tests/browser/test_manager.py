@@ -4,14 +4,12 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from gpal.formats import Record
-from gpal.service import projects
+from gpal.service import people, projects
 from gpal.service.editing import claims, verdicts
-from gpal.service.projects import people
 from gpal.service.projects.status import project_status
 from tests.browser import manager_steps as steps
 from tests.browser.manager_steps import button, expect_notice, go_to
-from tests.projects import make_project
+from tests.projects import make_project, make_record
 
 MARKUP = "**b** <b>x</b> [a](b) :smile: $x$ a -> b www.example.com"
 
@@ -48,8 +46,7 @@ def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
     expect_notice(page, "is not a language code")
 
     summary = steps.finish_import(page, f"Job {MARKUP}", "en", "de")
-    assert f"Imported 2 segments into “Job {MARKUP}”. 1 segment came with a time." in summary
-    assert "Left out 1 with nothing to post-edit" in summary
+    assert f"3 segments into “Job {MARKUP}”: 1 with times, 0 skipped, 1 with no MT." in summary
     project = projects.get_project(server.db, f"Job {MARKUP}")
     assert (project.source_lang, project.target_lang) == ("en", "de")
     page.get_by_role("link", name="Open the dashboard").click()
@@ -125,10 +122,10 @@ def test_a_link_is_shown_once_and_can_be_revoked(server, open_page):
 def test_review_settings_and_export(server, open_page):
     db = server.db
     records = [
-        Record("slow", MARKUP, "x y", seconds=4000, post_edit="x z", translator="Ana"),
-        Record("twice", "Two", "Zwo", seconds=5, post_edit="Zwei", translator="Ana"),
-        Record("twice", "Two", "Zwo", seconds=6, post_edit="Zwei!", translator="Ben"),
-        Record("open", "Three", "Drei"),
+        make_record("slow", MARKUP, "x y", seconds=4000, post_edit="x z", translator="Ana"),
+        make_record("twice", "Two", "Zwo", seconds=5, post_edit="Zwei", translator="Ana"),
+        make_record("twice", "Two", "Zwo", seconds=6, post_edit="Zwei!", translator="Ben"),
+        make_record("open", "Three", "Drei"),
     ]
     project = make_project(db, records)
     claims.skip(db, claims.claim_next(db, project, "Ana").claim, f"Why {MARKUP}")
@@ -179,8 +176,8 @@ def test_review_settings_and_export(server, open_page):
 
 
 def test_the_export_page_warns_before_the_download(server, open_page):
-    wrong = Record("dose", "Take 250 ml", "Nimm es", seconds=5, post_edit="Nimm 205 ml")
-    blank = Record("blank", "Shut it", "Zumachen", seconds=5, post_edit="⟦9/⟧\x01")
+    wrong = make_record("dose", "Take 250 ml", "Nimm es", seconds=5, post_edit="Nimm 205 ml")
+    blank = make_record("blank", "Shut it", "Zumachen", seconds=5, post_edit="⟦9/⟧\x01")
     make_project(server.db, [wrong, blank], source_lang="en", target_lang="de")
     page = open_page("Export")
     expect(page.get_by_text("Awaiting review: 2 of 2 segments.")).to_be_visible()

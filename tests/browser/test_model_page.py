@@ -1,17 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from gpal.formats import Record
 from tests.browser.lab_steps import MARKUP, PATIENCE, labelled_rows, open_run, tick
 from tests.browser.manager_steps import button, chart, curve, expect_notice, go_to, sign_in
-from tests.projects import make_project
+from tests.projects import make_project, make_record
 from tests.server import wait_for
 
 
 def test_a_projects_labels_are_evaluated_and_shown_again_on_return(server, new_context):
     rows = [*labelled_rows(29), (f"{MARKUP} %{{x}}", "one two three four", 17)]
     records = [
-        Record(f"s{n}", source, mt, seconds=seconds * slow, features={f"feat_{MARKUP}": slow})
+        make_record(f"s{n}", source, mt, seconds=seconds * slow, features={f"feat_{MARKUP}": slow})
         for n, ((source, mt, seconds), slow) in enumerate(zip(rows, [4, 1] * 15, strict=True))
     ]
     make_project(server.db, records)
@@ -35,7 +34,9 @@ def test_a_projects_labels_are_evaluated_and_shown_again_on_return(server, new_c
     expect(features).to_contain_text(f"feat_{MARKUP}")
     expect(chart(page, "the-warp").locator(".scatterlayer .js-line").last).to_be_visible()
     points = chart(page, "predicted-against-actual")
-    points.evaluate("(plot) => Plotly.Fx.hover(plot, [{ curveNumber: 0, pointNumber: 29 }])")
+    dots = points.evaluate("(plot) => plot.data.findIndex((trace) => trace.mode === 'markers')")
+    hovered = [{"curveNumber": dots, "pointNumber": 29}]
+    points.evaluate("(plot, hovered) => Plotly.Fx.hover(plot, hovered)", hovered)
     expect(points.locator(".hovertext")).to_contain_text(rows[-1][0])
 
     page.get_by_label("Search").fill("TWO three")

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from gpal.service import projects
-from gpal.service.projects import lifecycle, merging, people
+from gpal.service import people, projects
+from gpal.service.people import merging
+from gpal.service.projects import lifecycle
 from gpal.store.schema import Person
 from tests.browser import manager_steps as steps
 from tests.browser.editor_tab import Tab

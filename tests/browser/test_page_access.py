@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from gpal.paths import APP_DIR
-from gpal.service.projects import people
+from gpal.service import people
 from gpal.web.navigation import SCREENS
 from tests.browser.manager_steps import button, choose, expect_notice, go_to, settle, sign_in
 from tests.projects import make_project

@@ -1,18 +1,18 @@
 from playwright.sync_api import expect
 
-from gpal.formats import Record
-from gpal.service import projects, quotes
+from gpal.service import projects
+from gpal.service.estimating import quotes
 from tests.browser import manager_steps as steps
-from tests.projects import make_project, sentence_pairs
+from tests.projects import make_project, make_record, sentence_pairs
 
 
 def test_a_table_is_quoted_with_the_chosen_columns_and_encoding(server, new_context):
     pairs = enumerate(sentence_pairs(30))
-    timed = [Record(str(n), s, mt, seconds=len(mt) * (1 + n % 3 / 5)) for n, (s, mt) in pairs]
+    timed = [make_record(str(n), s, mt, seconds=len(mt) * (1 + n % 3 / 5)) for n, (s, mt) in pairs]
     project = make_project(server.db, timed, source_lang="en", target_lang="en")
     page = steps.sign_in(new_context(), server.manager_link)
     page.goto(f"{server.url}/quote?project={project.slug}")
-    expect(page.get_by_text("Pre-translated files")).to_be_visible()
+    expect(page.get_by_text("Files to quote")).to_be_visible()
 
     table = "source,left,right\nYes,x,Ναι\nGood morning,y,Καλημέρα\n"
     steps.pick_file(page, ("offer.csv", table.encode("cp737")))
@@ -33,7 +33,7 @@ def test_a_table_is_quoted_with_the_chosen_columns_and_encoding(server, new_cont
 def test_a_new_manager_gets_a_quote_with_no_project(own_server, new_context):
     page = steps.sign_in(new_context(), own_server.manager_link)
     steps.button(page, "Quote a file").click()
-    expect(page.get_by_text("Pre-translated files")).to_be_visible()
+    expect(page.get_by_text("Files to quote")).to_be_visible()
     rows = [("source", "mt"), *sentence_pairs(30)]
     steps.pick_file(page, ("offer.tsv", "\n".join(map("\t".join, rows)).encode()))
     expect(page.get_by_test_id("stSelectbox").first).to_be_visible()

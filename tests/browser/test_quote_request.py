@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
-from gpal.service import projects, quotes
-from gpal.service.bands.stated_shares import StatedShares
+from gpal.service import projects
+from gpal.service.estimating import quotes
+from gpal.service.estimating.stated_shares import StatedShares
 from tests.browser import manager_steps as steps
 from tests.projects import make_project, sentence_pairs, timed_records
 
@@ -12,7 +13,7 @@ def test_the_chosen_team_and_shares_count_and_a_switch_closes_the_quote(server, 
     project = make_project(server.db, timed, source_lang="en", target_lang="en")
     page = steps.sign_in(new_context(), server.manager_link)
     page.goto(f"{server.url}/quote?project={project.slug}")
-    expect(page.get_by_text("Pre-translated files")).to_be_visible()
+    expect(page.get_by_text("Files to quote")).to_be_visible()
     steps.choose(page, "Who will do it?", "Ana")
     page.keyboard.press("Escape")
     page.get_by_label("Repeats, % of the MT's time").fill("20")

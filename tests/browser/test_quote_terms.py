@@ -7,11 +7,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from gpal.formats import Record
 from gpal.service import projects
-from gpal.service.quotes.terms import terms_of
+from gpal.service.pricing.terms import terms_of
 from tests.browser import manager_steps as steps
-from tests.projects import make_project, sentence_pairs
+from tests.projects import make_project, make_record, sentence_pairs
 from tests.released.commands import run_json
 
 DEADLINE = date.today() + timedelta(7)
@@ -22,7 +21,7 @@ def job_of_two():
     pairs = list(sentence_pairs(300))
     for n, (source, mt) in enumerate([*pairs, *pairs[-60:]]):
         timed = {"seconds": len(mt) * (1 + n % 2 + n % 3 / 5), "translator": ("Ana", "Ben")[n % 2]}
-        yield Record(str(n), source, mt, document=f"Part {n % 3}", **timed if n < 60 else {})
+        yield make_record(str(n), source, mt, document=f"Part {n % 3}", **timed if n < 60 else {})
 
 
 def number(value):

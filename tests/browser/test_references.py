@@ -4,9 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from gpal.service import projects
+from gpal.service.editing import claims
+from gpal.service.references import questions
 from tests.browser import manager_steps as steps
 from tests.browser.editor_job import editor_server, new_job  # noqa: F401
-from tests.service.files.test_memories import tmx
+from tests.service.references.test_memories import tmx
 
 RED, BLUE, LID = "Press the red button twice.", "Press the blue button twice.", "Close the lid."
 PAIRS = [(RED, "Rot zweimal."), (BLUE, "Blau zweimal."), (LID, "Deckel zu."), ("End.", "Ende.")]
@@ -113,3 +115,18 @@ def test_the_next_sentence_does_not_wait_for_a_lookup(new_job):  # noqa: F811
             tab.finish(text)
     assert len(job.edits(3)) == 3
     assert any(url.endswith("/matches") for url in unanswered)
+
+
+def test_a_phone_shows_a_colleagues_answered_question_with_the_sentence(new_job):  # noqa: F811
+    job = new_job(PAIRS[:1], viewport={"width": 360, "height": 640}, has_touch=True)
+    db, project = job.server.db, job.project
+    claim = claims.claim_next(db, project, "Ben").claim
+    questions.ask(db, claim, "q", "Du or Sie?")
+    claims.release(db, claim)
+    (asked,) = questions.list_questions(db, project).questions
+    questions.answer(db, project, asked.question, "Sie, always.", "Mo")
+    tab = job.open()
+    answer = tab.page.get_by_text("Sie, always.")
+    for part in (answer, tab.source, tab.text):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert answer.bounding_box()["y"] < tab.source.bounding_box()["y"]

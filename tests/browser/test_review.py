@@ -90,11 +90,13 @@ def test_a_sentence_goes_back_and_forth_until_it_is_approved(server, new_context
     expect(banner).to_be_hidden()
 
     rita.spend(30)
+    rita.start()
     expect(rita.text).to_have_value("Öffnen Sie den Deckel.")
     expect(notes).to_contain_text(f"Sent back by Rita{COMMENT}")
     rita.press("Shift+F3")
     versions = rita.page.get_by_test_id("versions").locator(".caption > span")
     expect(versions).to_have_text(["Edited by Ana", "Sent back by Rita", "Edited by Ana"])
+    expect(rita.page.get_by_test_id("versions").locator("time")).to_have_count(1)  # only her own
     rita.press("Escape")
     rita.spend(2)
     rita.button("Approve").click()

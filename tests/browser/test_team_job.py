@@ -2,10 +2,8 @@
 
 from lxml import etree
 from playwright.sync_api import expect
-from sqlalchemy import update
 
 from gpal.service import projects
-from gpal.store.schema import Claim
 from tests.browser import manager_steps as steps
 from tests.browser.editor_tab import Tab
 from tests.browser.test_page_access import revoke
@@ -82,10 +80,7 @@ def test_two_translators_and_a_reviewer_take_a_file_to_delivery(server, new_cont
     expect(ana.source).to_have_text(UNITS[3][0])
     ana.saved()
     ana.page.goto("about:blank")
-    # Otherwise her closing tab's last renewal could arrive after the leases are ended here.
     revoke(server.db, links[0].partition("token=")[2])
-    with server.db.write() as tx:
-        tx.execute(update(Claim).where(Claim.project_id == project.id).values(expires_at=0))
 
     # Bo takes over what she left open, and submits in spite of a warning.
     bo = open_editor(new_context, links[1])
@@ -109,7 +104,8 @@ def test_two_translators_and_a_reviewer_take_a_file_to_delivery(server, new_cont
 
     lid, press = ("Öffne den Deckel.", "signed-off"), ("Drücke |Start|.", "signed-off")
     rinse = "Spüle den Filter.", "signed-off"
-    assert deliver(manager) == [lid, lid, press, (UNITS[3][1], "translated"), rinse]
+    sent_back = UNITS[3][1], "needs-review-translation"
+    assert deliver(manager) == [lid, lid, press, sent_back, rinse]
     for warning in ("Sent back, and not yet corrected: 1 of 5", "250 has become 350"):
         expect(manager.get_by_text(warning).first).to_be_visible()
 
@@ -122,6 +118,7 @@ def test_two_translators_and_a_reviewer_take_a_file_to_delivery(server, new_cont
     confirm(bo, 4, "Gib 250 ml Wasser dazu.")
     expect(bo.curtain).to_contain_text("All done")
     rita.spend(10)
+    rita.start()
     confirm(rita, 4)
     expect(rita.curtain).to_contain_text("All reviewed")
 

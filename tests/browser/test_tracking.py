@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
-from gpal.formats import Record
-from gpal.service import jobs, projects, quotes
+from gpal.service import jobs, projects
 from gpal.service.files.request import FileRequest
-from gpal.service.tracking.standing import track
+from gpal.service.pricing.saved import start_quote
+from gpal.service.pricing.tracking.standing import track
 from tests.browser import manager_steps as steps
-from tests.projects import sentence_pairs
+from tests.projects import make_record, sentence_pairs
 from tests.server import wait_for
-from tests.service.tracking.examples import add_file, work
+from tests.service.pricing.tracking.examples import add_file, work
 
 NAME = "<b>Acme</b> *manual*"
 
@@ -20,7 +20,7 @@ def test_a_quote_is_sent_overrun_and_looked_back_on(own_server, new_context):
 
     table = "\n".join(map("\t".join, [("source", "mt"), *pairs])).encode()
     request = FileRequest(files=[jobs.Upload("offer.tsv", table)])
-    job_id = quotes.start_quote(db, None, request, [], 2000)
+    job_id = start_quote(db, None, request, [], 2000)
     page.goto(f"{own_server.url}/quote?run={job_id}")
     mark = steps.button(page, "Mark as sent")
     expect(mark).to_be_disabled(timeout=180_000)
@@ -40,7 +40,7 @@ def test_a_quote_is_sent_overrun_and_looked_back_on(own_server, new_context):
     box = page.locator(".st-key-forecast")
     expect(box).to_contain_text("Not in this project yet: offer.tsv")
     jobs.delete_job(db, job_id)
-    add_file(db, project, "final.tsv", [Record(str(n), *pair) for n, pair in enumerate(pairs)])
+    add_file(db, project, "final.tsv", [make_record(str(n), *pair) for n, pair in enumerate(pairs)])
     work(db, project, 12, 60)
     expect(page.get_by_role("alert").filter(has_text="is overrun already")).to_be_visible()
     expect(steps.chart(page, "forecast")).to_be_visible(timeout=180_000)

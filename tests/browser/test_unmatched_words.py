@@ -1,14 +1,15 @@
 from playwright.sync_api import expect
 
-from gpal.formats import Record
 from gpal.learning.models.choice import ModelChoice
-from gpal.service import lab, projects, quotes
+from gpal.service import lab, projects
+from gpal.service.estimating import quotes
 from gpal.service.files.request import FileRequest
 from gpal.service.jobs import Upload
+from gpal.service.pricing.saved import start_quote
 from tests import texts
 from tests.browser.lab_steps import MARKUP
 from tests.browser.manager_steps import sign_in
-from tests.projects import make_project, sentence_pairs
+from tests.projects import make_project, make_record, sentence_pairs
 
 
 def test_a_manager_sees_the_words_with_no_counterpart(server, new_context, tmp_path):
@@ -18,8 +19,8 @@ def test_a_manager_sees_the_words_with_no_counterpart(server, new_context, tmp_p
         pair for pair in sentence_pairs(90) if "winter" not in pair[1]
     ):
         seconds = len(mt.split()) * (1 + 3 * (n % 2)) * (1 + n % 3 / 10)
-        records.append(Record(str(n), f"{'retniw ' * (n % 2)}{source}", mt, seconds=seconds))
-    records[0] = Record("0", f"der {MARKUP} retniw", f"red {MARKUP}", seconds=60)
+        records.append(make_record(str(n), f"{'retniw ' * (n % 2)}{source}", mt, seconds=seconds))
+    records[0] = make_record("0", f"der {MARKUP} retniw", f"red {MARKUP}", seconds=60)
     project = make_project(server.db, records, source_lang="en", target_lang="en")
     model = ModelChoice("aligned", encoder=texts.aligner_folder(tmp_path, window=64))
     projects.set_model(server.db, project, model)
@@ -35,7 +36,7 @@ def test_a_manager_sees_the_words_with_no_counterpart(server, new_context, tmp_p
     rows = ["source\tmt", *["retniw der taob 7.\tred boat 7."] * 2]
     rows += [f"{colour[::-1]} taob 7.\t{colour} boat 7." for colour in ("red", "green", "slow")]
     files = FileRequest(files=[Upload("job.tsv", "\n".join(rows).encode())])
-    job = quotes.start_quote(server.db, project, files, [])
+    job = start_quote(server.db, project, files, [])
     slowest = quotes.QUOTE.wait(server.db, job).slowest
     assert [each.source.startswith("retniw") for each in slowest] == [True]
     assert slowest[0].median > 1.5 * slowest[0].usual

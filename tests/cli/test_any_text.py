@@ -95,7 +95,10 @@ def test_bad_input_is_named(gpal, rows, options, reason):
 
 
 def test_tree_models_serve_times_too(gpal):
-    rows = [(r.source, r.mt, r.seconds, r.source_tree, r.mt_tree) for r in texts.records(40)]
+    rows = [
+        (r.source, r.mt, r.labels[0].seconds, r.source_tree, r.mts[0].tree)
+        for r in texts.records(40)
+    ]
     headers = "source", "mt", "seconds", "source_tree", "mt_tree"
     write("pool.csv", [headers, *rows])
     write("bare.csv", [row[:2] for row in [headers, *rows]])
@@ -111,7 +114,7 @@ def test_tree_models_serve_times_too(gpal):
 
 
 def test_a_project_outlives_its_word_vectors(gpal, tmp_path):
-    rows = [(r.source, r.mt, r.seconds) for r in texts.records(40)]
+    rows = [(r.source, r.mt, r.labels[0].seconds) for r in texts.records(40)]
     write("pool.csv", [("source", "mt", "seconds"), *rows])
     gpal("import pool.csv --project P")
     gpal(

@@ -1,9 +1,11 @@
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
 
 from gpal.service.projects import create, get_project, lifecycle
-from tests.formats.cat.samples import tmx
+from tests.formats.cat.samples import tmx, unit, xliff
+from tests.formats.samples import workbook
 from tests.projects import post_edit
 
 
@@ -16,10 +18,29 @@ def test_a_named_encoding(gpal, command):
     assert "kulcs ő" in Path("o.tsv").read_text(encoding="utf-8")
 
 
+def test_a_named_sheet_and_the_projects_languages(gpal):
+    strings = [["French", "German", "English"], ["Ouvrir", "Öffnen", "Open"]]
+    Path("a.xlsx").write_bytes(workbook(Old=[["source", "mt"], ["a", "b"]], New=strings))
+    gpal("import a.xlsx --project Job --sheet New --source-lang en --target-lang de")
+    gpal("export --project Job --out o.tsv")
+    assert "Open\tÖffnen" in Path("o.tsv").read_text(encoding="utf-8")
+
+
 def test_replay_reads_the_pair_that_it_is_given(gpal):
     Path("a.tmx").write_bytes(tmx({"en": "Open", "de": "Öffnen", "fr": "Ouvrir"}))
     replay = "replay a.tmx --project Job --source-lang en --target-lang fr"
     assert "has no times to replay" in gpal(replay, fails=True)
+
+
+def test_approved_segments_are_work_only_if_included(gpal):
+    final = unit("Open it", "Mach auf", state=' state="final"')
+    Path("a.xlf").write_bytes(xliff(final + unit("Shut the door", "", "2")))
+    importing = "import a.xlf --project Job --json"
+    counts = itemgetter("imported", "labelled", "skipped")
+    assert counts(gpal(importing)) == (1, 0, 1)
+    assert counts(gpal(f"{importing} --include-approved")) == (1, 0, 0)
+    assert gpal("quote a.xlf --json")["words"] == 3
+    assert gpal("quote a.xlf --json --include-approved")["words"] == 5
 
 
 def test_previewing_an_update_and_removing_a_file(gpal, db):
@@ -52,7 +73,7 @@ def test_adding_and_removing_another_engines_file(gpal):
     said = gpal("import job.csv --project Job --column mt:ours=Ours --column mt:bing=Theirs")
     assert "MTs: 2 by ours, 2 by bing." in said
     assert "MTs: 1 by deepl." in gpal("import deepl.csv --project Job --condition deepl")
-    assert "nobody was given them: 1." in gpal("remove deepl.csv --project Job")
+    assert "MTs that go: 1." in gpal("remove deepl.csv --project Job")
 
 
 def test_a_projects_name_comes_before_anothers_slug(gpal, db):
@@ -64,3 +85,13 @@ def test_a_projects_name_comes_before_anothers_slug(gpal, db):
     assert "into “manual”" in gpal("import b.csv --project manual")
     assert gpal("export --project manual --out o.csv --json")["segments"] == 2
     assert gpal("export --project Old --out o.csv --json")["segments"] == 1
+
+
+def test_a_version_under_another_name_that_removes_most_is_asked_about(gpal):
+    Path("job.csv").write_text("Alt,Neu\na,A\nb,B\nc,C\n")
+    gpal("import job.csv --project Job --column source=Alt --column mt=Neu")
+    Path("v2.csv").write_text("Alt,Neu\na,A\nd,\n")
+    update = "import v2.csv --project Job --version-of job.csv"
+    assert "remove 2 of the 3" in gpal(f"{update} --dry-run --json")["changes"][0]["question"]
+    assert "To go on, add --yes." in gpal(update, fails=True)
+    assert "0 skipped, 1 with no MT." in gpal(f"{update} --yes")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from gpal.service.files import sample
+from gpal.service.lab import sample
 
-SAMPLE = files("gpal.service.files.sample") / "sample.tsv"
+SAMPLE = files("gpal.service.files") / "sample" / "sample.tsv"
 QUICK = "--model thesis --features text --source-lang es --target-lang en --jobs 1"
 
 
@@ -18,7 +18,7 @@ def pool(gpal):
     columns = {
         "source": [r.source for r in records],
         "mt": [r.mt for r in records],
-        "milliseconds": [round(1000 * r.seconds) for r in records],
+        "milliseconds": [round(1000 * r.labels[0].seconds) for r in records],
         "feat_1": [len(r.mt) for r in records],
         "part": [n % 3 for n in range(60)],
     }
@@ -67,7 +67,7 @@ def test_simulate_writes_running_totals_from_shared_first_labels(gpal, pool):
     assert [int(row["labels"]) for row in rows] == [*range(12, 55)] * 4
     firsts = {(row["repeat"], row["seconds"], row["nlpd"]) for row in rows if row["labels"] == "12"}
     assert len(firsts) == 2
-    assert float(rows[42]["seconds"]) < sum(record.seconds for record in pool)
+    assert float(rows[42]["seconds"]) < sum(record.labels[0].seconds for record in pool)
 
 
 def test_synthetic_times_stay_marked(gpal):
@@ -108,7 +108,7 @@ def xliff_of_two_pairs(records):
     units = [
         f'<trans-unit id="{n}" m:confirmed="1"><source>{escape(r.source)}</source>'
         f"<target>Edited</target><alt-trans><target>{escape(r.mt)}</target></alt-trans>"
-        f"<m:editing-stats><m:editing-time>{round(1000 * r.seconds)}</m:editing-time>"
+        f"<m:editing-stats><m:editing-time>{round(1000 * r.labels[0].seconds)}</m:editing-time>"
         "</m:editing-stats></trans-unit>"
         for n, r in enumerate(records)
     ]

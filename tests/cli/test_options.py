@@ -9,10 +9,10 @@ from gpal.cli import options as o
 
 
 def lists(
-    file: o.File,
-    targets: o.Targets = None,
+    file: o.FileArgument,
+    targets: o.TargetColumns = None,
     kind: Annotated[list[str] | None, Option(metavar="K…")] = None,
-    texts: o.Texts = None,
+    texts: o.TextColumns = None,
     as_json: o.AsJson = False,
 ):
     print(json.dumps([str(file), targets, kind, texts]))

@@ -47,7 +47,7 @@ def test_a_jobs_own_order_counts_in_a_prediction_and_not_in_a_quote(gpal):
     write("times.csv", "source mt seconds order", rows)
     pair = rows[0][:2]
     write("job.csv", "source mt order", [(*pair, 1), ("Untranslated.", "", 2), (*pair, 30)])
-    write("plain.csv", "source mt", [pair, pair])
+    write("plain.csv", "source mt", [pair, ("Untranslated.", ""), pair])
     gpal("predict job.csv --train times.csv --out out.csv")
     with Path("out.csv").open(encoding="utf-8-sig") as file:
         early, _, late = (row["median"] for row in csv.DictReader(file))

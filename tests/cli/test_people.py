@@ -1,6 +1,7 @@
-from gpal.service.projects import merging, people
+from gpal.service import people
+from gpal.service.people import merging
 from tests.projects import make_project, timed_records
-from tests.service.projects.test_merging import add_twins
+from tests.service.people.test_merging import add_twins
 
 
 def test_merge_takes_two_names_or_all_twins(gpal, db):

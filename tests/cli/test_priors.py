@@ -21,7 +21,7 @@ def history(db, tmp_path):
         make_project(db, timed_records(40, {"Ana": 1, sam: 3}, seed), name, **LANGUAGES)
     job = list(sentence_pairs(20, seed=9))
     make_project(db, job, "New", **LANGUAGES)
-    timed = [(r.source, r.mt, r.seconds) for r in timed_records(40, {"Ana": 1}, 0)]
+    timed = [(r.source, r.mt, r.labels[0].seconds) for r in timed_records(40, {"Ana": 1}, 0)]
     for name, rows in {"job": job, "times": timed}.items():
         with (tmp_path / f"{name}.csv").open("w", newline="") as file:
             csv.writer(file).writerows([("source", "mt", "seconds")[: len(rows[0])], *rows])

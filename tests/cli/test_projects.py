@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from gpal.service.projects import people
+from gpal.service import people
 from tests.projects import make_project, post_edit
 
-SAMPLE = files("gpal.service.files.sample") / "sample.tsv"
+SAMPLE = files("gpal.service.files") / "sample" / "sample.tsv"
 
 
 @pytest.fixture
@@ -18,15 +18,15 @@ def job(gpal):
 
 
 def test_import_status_and_export(gpal, job):
-    assert job == {"imported": 2, "labelled": 1, "skipped": 1}
+    assert job.items() >= {"imported": 3, "labelled": 1, "skipped": 0}.items()
     scores = dict.fromkeys(("nlpd", "mae", "r"))
-    counts = {"segments": 2, "labelled": 1, "trained_on": 1}
+    counts = {"segments": 3, "labelled": 1, "trained_on": 1}
     status = gpal("status --project job --json")
-    assert status.pop("delivery").items() >= {"segments": 2, "only_timed": 1, "reviewed": 0}.items()
-    assert status.pop("tracking").items() >= {"segments": 2, "finished": 1, "quote": None}.items()
+    assert status.pop("delivery").items() >= {"segments": 3, "only_timed": 1, "reviewed": 0}.items()
+    assert status.pop("tracking").items() >= {"segments": 3, "finished": 1, "quote": None}.items()
     assert status == counts | scores
-    assert "1 of 2 segments are done" in gpal("status --project job")
-    assert "1 of the 2 segments are unfinished" in gpal(
+    assert "1 of 3 segments are done" in gpal("status --project job")
+    assert "2 of the 3 segments are unfinished" in gpal(
         "export --project Job --out o.TSV --labelled"
     )
     (row,) = csv.DictReader(Path("o.TSV").read_text().splitlines(), delimiter="\t")

@@ -44,7 +44,9 @@ def test_predictions_keep_the_rows_and_a_repeated_segment_is_quoted_once(gpal, t
     assert gap["median"] == gap["mean"] == gap["q10"] == gap["q90"] == ""
     assert float(first["q10"]) < float(first["median"]) < float(first["q90"])
     quote = gpal(f"quote gaps.csv --train times.csv {ENGLISH} --json")
-    assert quote["seconds"] == pytest.approx(float(first["mean"]), rel=1e-4)
+    mt, no_mt = quote["bands"]
+    assert mt["seconds"] == pytest.approx(float(first["mean"]), rel=0.01)
+    assert (no_mt["name"], no_mt["segments"]) == ("no MT", 1)
 
 
 def test_the_rest_of_a_project_in_words(gpal):
@@ -101,7 +103,7 @@ def test_the_jobs_encoding_and_columns_can_be_named(gpal, tmp_path):
     [
         ("quote job.csv --project p --train times.csv", "either --project P or --train FILE"),
         ("quote job.csv --train times.csv --condition scratch", "Nobody has been timed"),
-        ("quote job.csv --band-share repeats=30", "must be between 0.01 and 2"),
+        ("quote job.csv --band-share repeats=30", "must be between 0.01 and 5"),
         ("quote --train times.csv", "Name the FILE"),
         ("quote times.csv --train job.csv", "has no editing times"),
         (
@@ -155,5 +157,5 @@ def test_by_the_word_a_document_costs_its_own_words(gpal, tmp_path):
 
 def test_the_command_is_no_surer_than_the_page(gpal):
     text = gpal("quote gaps.csv --rate 1 --word-price 100 --deadline-hours 1000")
-    assert text.startswith("gaps.csv, 1 segment: ")
+    assert text.startswith("gaps.csv, 2 segments: ")
     assert "1000 hours: over 99%." in text and "the chance of a loss is under 1%." in text

@@ -3,9 +3,9 @@ from tests.projects import make_project
 
 def test_memories_are_imported_listed_and_removed(gpal, db, tmp_path):
     make_project(db, 1, "job")
-    (tmp_path / "old.csv").write_text("English,German\nA bus,Ein Bus\n")
+    (tmp_path / "old.csv").write_text("Theirs,Ours\nA bus,Ein Bus\n")
     assert "no source column" in gpal("memory old.csv --project job", fails=True)
-    columns = "--column source=English --column target=German"
+    columns = "--column source=Theirs --column target=Ours"
     listed = {"memories": [{"name": "old.csv", "entries": 1}]}
     assert gpal(f"memory old.csv --project job {columns} --json") == listed
     assert gpal("memory --project job --json") == listed

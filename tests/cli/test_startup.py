@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from gpal import __version__
 from gpal.cli import COMMANDS
 from gpal.service.projects import get_project
 from gpal.service.projects.status import needs_training
@@ -43,7 +44,13 @@ def imported_by(*lines):
 
 
 def test_the_list_of_commands_loads_none_of_them():
-    assert not imported_by("--help") & {*HEAVY, "sqlalchemy", "pydantic", "rich"}
+    assert not imported_by("--help", "--version") & {*HEAVY, "sqlalchemy", "pydantic", "rich"}
+
+
+def test_the_version_is_the_changelogs_latest(gpal, pytestconfig):
+    changelog = (pytestconfig.rootpath / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert changelog.split("\n## ")[1].split()[0] == __version__
+    assert gpal("--version").strip() == f"gpal {__version__}"
 
 
 @pytest.mark.slow

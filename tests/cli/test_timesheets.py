@@ -1,6 +1,6 @@
 import openpyxl
 
-from gpal.service.timesheets import Periods, timesheet
+from gpal.service.people.timesheets import Periods, timesheet
 from tests.projects import make_project, post_edit
 
 

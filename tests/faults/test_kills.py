@@ -122,7 +122,7 @@ def test_a_replacement_is_stored_whole_and_once_through_kills(db, tmp_path):
                     sending.result()
                 server.start()
                 assert len({row["post_edit"] for row in exported(db, project)}) == 1
-                assert client.post(path, json=body).json() == {"changed": 30}
+                assert client.post(path, json=body).json()["changed"] == 30
     with db.read() as tx:
         stored = Counter(tx.scalars(select(Edit.post_edit)))
     assert stored == {f"Version {n}": 30 for n in range(rounds + 1)}

@@ -1,13 +1,14 @@
 """A full disk, a locked database and a long job, against a real server."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
 import pytest
 
 from gpal.learning.models.choice import ModelChoice
-from gpal.learning.simulation import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 from gpal.service import Database, jobs, lab
 from gpal.service.projects.status import project_status
 from tests import texts
@@ -50,9 +51,31 @@ def test_a_locked_database_is_named_and_the_edit_can_be_sent_again(holding):
     assert send().is_success
 
 
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="no limit on file sizes here")
+@pytest.mark.parametrize(("obstacle", "reason"), [("disk", "disk is full"), ("lock", "locked")])
+def test_an_import_that_meets_one_is_answered_and_the_server_stops(tmp_path, obstacle, reason):
+    with Server(tmp_path, None, "--no-trainer") as server, ThreadPoolExecutor() as pool:
+        project, web = make_project(server.db, 5), psutil.Process(server.process.pid)
+        client = server.client(server.invite("Mo", role="manager").token)
+        file = {"file": ("more.csv", "source,mt\na,b\n")}
+        reply = pool.submit(client.post, f"/projects/{project.slug}/files", files=file, timeout=120)
+        (worker,) = wait_for(web.children, every=0.005)
+        with closing(client), closing(sqlite3.connect(server.db.path)) as rival:
+            if obstacle == "lock":
+                rival.execute("BEGIN IMMEDIATE")
+            else:
+                for process in (worker, web):
+                    process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
+            assert reply.result().status_code == 503 and reason in reply.result().json()["error"]
+            assert client.get(f"/projects/{project.slug}/export").is_success
+            web.terminate()
+            server.process.wait(60)
+        assert len(exported(server.db, project)) == 5
+
+
 def test_one_projects_long_work_starves_no_other(own_server, db):
     large, small = make_project(db, texts.records(3000)), make_project(db, 100)
-    plan = Plan((ModelChoice(),), ("uncertainty",), 100, 2000, repeats=1000)
+    plan = SimulationPlan((ModelChoice(),), ("uncertainty",), 100, 2000, repeats=1000)
     job = lab.start_simulation(db, lab.PoolRequest.of_project(large), plan)
     try:
         wait_for(lambda: jobs.get_job(db, job).message.startswith("Computing"))

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from urllib.request import url2pathname
 
 import psutil
 import pytest
@@ -95,6 +96,9 @@ def test_streamlit_run_listens_on_loopback_and_opens_the_link(tmp_path, db, monk
     monkeypatch.setenv("GPAL_DB", db.url)
     monkeypatch.chdir(tmp_path)
     with StreamlitRun(tmp_path, db) as server:
-        assert wait_for(lambda: opened.exists() and opened.read_text()) == server.manager_link
+        address = wait_for(lambda: opened.exists() and opened.read_text())
+        page = Path(url2pathname(address.removeprefix("file://")))
+        assert f'url={server.manager_link}"' in page.read_text() and "token" not in address
+        assert page.parent.stat().st_mode & 0o077 == 0
         sockets = psutil.Process(server.process.pid).net_connections()
         assert [s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN] == ["127.0.0.1"]

@@ -13,6 +13,10 @@ def pairs(name, data):
     return [(record.source, record.mt) for record in read_file(name, data).records]
 
 
+def seconds_of(file):
+    return [record.labels[0].seconds if record.labels else None for record in file.records]
+
+
 def delimited(rows, separator=",", **options):
     out = io.StringIO()
     csv.writer(out, delimiter=separator, **options).writerows(rows)

@@ -11,7 +11,7 @@ PLAIN = "Close the door,Shut the door\n"
 
 def read(*arguments):
     decoded = decode(*arguments)
-    return "".join(decoded.lines()), decoded.encoding, decoded.warnings
+    return decoded.open().read(), decoded.warnings
 
 
 @pytest.mark.parametrize(
@@ -20,20 +20,19 @@ def read(*arguments):
     ids=["like UTF-7", "markup", "escape", "late accents"],
 )
 def test_utf8_is_read_without_a_warning_whatever_it_holds(text):
-    assert read("a.csv", text.encode()) == (text, "UTF-8", [])
+    assert read("a.csv", text.encode()) == (text, [])
 
 
 @pytest.mark.parametrize("text", ["20 °C,b", "£5,b", PLAIN * 9000 + "It’s 5 €,b"], ids=len)
 def test_what_excel_saves_in_western_europe(text):
     text = f"source,mt\n{PLAIN}{text}\n"
     decoded = decode("a.csv", text.encode("cp1252"))
-    assert "".join(decoded.lines()) == text
+    assert decoded.open().read() == text
     assert "guessed" in decoded.warnings[0]
 
 
-def test_a_named_encoding_is_used_and_doubted_only_for_utf8():
-    assert read("a.csv", "ő,ű".encode("cp852"), "IBM852") == ("ő,ű", "cp852", [])
-    assert "looks like UTF-8" in decode("a.csv", "é,b".encode(), "cp1252").warnings[0]
+def test_a_named_encoding_is_used():
+    assert read("a.csv", "ő,ű".encode("cp852"), "IBM852") == ("ő,ű", [])
 
 
 @pytest.mark.parametrize("name", ["klingon", "hex", "idna", "undefined", "a\0"])
@@ -47,7 +46,7 @@ def test_an_unknown_encoding_is_refused(name):
     [
         (b"a\nb\ncaf\xe9\n", "utf8"),
         (b"a\nb\n\x81\n", "cp1252"),
-        (codecs.BOM_UTF8 + b"a\nb\ncaf\xe9\n", None),
+        (codecs.BOM_UTF8 + b"a\nb\ncaf\xe9\n", "utf-8-sig"),
         ("é\nü\né".encode()[:-1], None),
         ("a\nb\nc".encode("utf-16")[:-1], None),
     ],
@@ -57,9 +56,20 @@ def test_bytes_that_do_not_fit_are_refused_by_their_line(data, named):
         decode("a.csv", data, named)
 
 
-def test_accents_that_come_late_decide_the_encoding():
-    text = "Open the door.,Otkroy dver.\n" * 20_000 + "Close it.,Закройте крышку устройства.\n" * 9
-    assert read("late.csv", text.encode("cp1251"))[0] == text
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("iso-2022-jp", "Close the lid.\tふたを閉めてください。\n"),
+        ("iso-2022-kr", "Close the lid.\t뚜껑을 닫으십시오.\n"),
+    ],
+)
+def test_an_encoding_of_seven_bits_is_not_taken_for_ascii(encoding, text):
+    found, (warning,) = read("a.tsv", text.encode(encoding))
+    assert found == text and encoding in warning.lower()
+
+
+def test_nul_and_the_end_mark_of_dos_are_dropped():
+    assert read("a.csv", b"a\0,b\r\n\x1a", "ascii")[0] == "a,b\r\n"
 
 
 @pytest.mark.parametrize("size", range(5, 12))

@@ -111,9 +111,9 @@ def test_a_mutated_file_gives_sound_records_or_a_clear_error(extension):
                 records += read_file(f"a{extension}", data).records
     assert records
     for record in records:
-        assert record.id and record.source and record.mt
+        assert record.id and record.source
         assert b"\0" not in (record.id + record.source + record.mt).encode()
-        assert record.seconds is None or 0 <= record.seconds < float("inf")
+        assert all(0 <= label.seconds < float("inf") for label in record.labels)
 
 
 @pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
@@ -159,8 +159,11 @@ def test_an_export_comes_back_exactly(extension):
     headers, row = [*cells, "flag", "visits", "feat_a"], [*cells.values(), "long", 2, 1e-7 / 3]
     parsed = read_file(f"a{extension}", write_table(extension, headers, iter([row])))
     (record,) = parsed.records
-    assert {field: getattr(record, field) for field in cells} == cells
-    assert (record.restored, record.features, parsed.warnings) == (True, {"feat_a": 1e-7 / 3}, [])
+    (label,) = record.labels
+    found = record._asdict() | label._asdict() | record.origin._asdict()
+    found |= {"mt": label.mt.text, "mt_tokens": label.mt.tokens}
+    assert {field: found[field] for field in cells} == cells
+    assert (label.restored, record.features, parsed.warnings) == (True, {"feat_a": 1e-7 / 3}, [])
 
 
 @pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
@@ -168,18 +171,18 @@ def test_a_large_table_reads_as_a_small_one(monkeypatch, extension):
     rows = [[n % 5 or None, f"a{n % 5}", "b" * (n % 4), f"{n},125"] for n in range(1, 40)]
     data = write_table(extension, HEADERS, [*rows, [9, "last", "row", "0,5"]])
     small = read_file(f"a{extension}", data)
-    assert small.records[0].seconds == 1.125  # as only the last row shows
-    for name in ("packed._CHUNK_SIZE", "packed._PLAIN_SIZE", "tables.table._FEW_CELLS"):
-        monkeypatch.setattr(f"gpal.formats.{name}", 100)
+    assert small.records[0].labels[0].seconds == 1.125  # as only the last row shows
+    monkeypatch.setattr("gpal.formats.packed._PLAIN_SIZE", 100)
+    monkeypatch.setattr("gpal.formats.packed._CHUNK", 4)
     monkeypatch.setattr("gpal.formats.tables.rows._BLOCK", 3)
     large = read_file(f"a{extension}", data)
     assert not isinstance(large.records, list)
-    assert replace(large, records=list(large.records), rows=list(large.rows)) == small
+    assert replace(large, records=list(large.records)) == small
 
 
 def test_spaces_round_a_text_survive_unless_they_pad_the_separator():
     table = aligned_table("s", b" a \n", "t", b"b \r\n")
-    assert parse_table(table).records[0].segment == ("1", " a ", "b ")
+    assert [(r.id, r.source, r.mt) for r in parse_table(table).records] == [("1", " a ", "b ")]
     for data, source in [(b'source, mt\na , "b "', "a "), (b"source | mt\na   | b", "a")]:
         assert read_file("a.csv", data).records[0].source == source
     assert read_file("a.csv", b"source, mt\na, b").records[0].mt == "b"

@@ -5,9 +5,9 @@ import pytest
 from gpal.errors import InputError
 from gpal.formats import write_table
 from gpal.formats.glossaries import read_glossary
-from gpal.formats.terms import Term
+from gpal.glossary import GlossaryEntry
 
-LID = Term("lid", "Deckel")
+LID = GlossaryEntry("lid", "Deckel")
 
 
 def read(text, *languages):
@@ -35,7 +35,7 @@ def test_the_columns_are_found(text, languages):
 
 def test_with_no_header_the_first_row_is_a_term_too():
     parsed = read("lid,Deckel\npot,Topf")
-    assert parsed.terms == [LID, Term("pot", "Topf")]
+    assert parsed.terms == [LID, GlossaryEntry("pot", "Topf")]
     assert "No header" in parsed.warnings[0]
 
 
@@ -49,8 +49,12 @@ def test_a_forbidden_cell_is_a_flag_or_a_list_of_words():
     ]
     data = write_table(".xlsx", ["source", "target", "Forbidden", "Status", "Comment"], rows)
     parsed = read_glossary("terms.xlsx", data)
-    wrong = [Term("lid", word, True) for word in ("Kappe", "Hut", "Klappe", "Haube")]
-    assert parsed.terms == [Term("lid", "Deckel", note="On a pot"), *wrong, Term("", "Dings", True)]
+    wrong = [GlossaryEntry("lid", word, True) for word in ("Kappe", "Hut", "Klappe", "Haube")]
+    assert parsed.terms == [
+        GlossaryEntry("lid", "Deckel", note="On a pot"),
+        *wrong,
+        GlossaryEntry("", "Dings", True),
+    ]
     assert parsed.warnings == ["Left out for lack of a term or a translation: row 6."]
 
 
@@ -77,3 +81,63 @@ def test_tbx_is_known_by_its_content():
     )
     text = f"<martif><text><body><termEntry>{sections}</termEntry></body></text></martif>"
     assert read(text, "en", "de").terms == [LID]
+
+
+PHRASE = """CID,TID,fr,status,forbidden,preferred,usage,de,status,forbidden,preferred,usage,\
+en,status,forbidden,preferred,note
+7,a,capot,Approved,WAHR,FALSCH,,Hut,New,FALSCH,FALSCH,Avoid dust,lid,Approved,WAHR,FALSCH,
+7,b,,,,,,Kappe,Approved,WAHR,FALSCH,,,,,,
+7,c,,,,,,Deckel,Approved,FALSCH,WAHR,,,,,,
+8,d,,,,,,Dings,Approved,WAHR,FALSCH,,,,,,
+"""
+
+
+def test_a_column_between_languages_belongs_to_the_one_on_its_left():
+    assert read(PHRASE, "en", "de").terms == [
+        *(LID, GlossaryEntry("lid", "Hut", note="Avoid dust"), GlossaryEntry("lid", "Kappe", True)),
+        GlossaryEntry("", "Dings", True),
+    ]
+    synonyms = "en,forbidden,de,forbidden,de,forbidden\nlid,false,Deckel,false,Kappe,true"
+    assert read(synonyms).terms == [LID, GlossaryEntry("lid", "Kappe", True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target,preferred\nlid,Deckel,TRUE",
+        "id,en,preferred,forbidden\n1,lid,Deckel,",
+        "en,de,preferred\nlid,Deckel,yes",
+    ],
+)
+def test_a_preferred_column_is_a_flag_or_the_translations(text):
+    assert read(text, "en", "de").terms == [LID]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "en,de,Do not translate\nRed Kite,,x\nlid,Deckel,",
+        "en,de,DNT\nRed Kite,Red Kite,yes\nlid,Deckel,no",
+        "source,target,translatable\nRed Kite,,false\nlid,Deckel,true",
+        "source,target,status\nRed Kite,,Non-translatable\nlid,Deckel,",
+        "source,target\nRed Kite,[do not translate]\nlid,Deckel",
+    ],
+)
+def test_a_term_that_is_not_to_be_translated_is_its_own_translation(text):
+    parsed = read(text)
+    assert (parsed.terms, parsed.warnings) == ([GlossaryEntry("Red Kite", "Red Kite"), LID], [])
+
+
+@pytest.mark.parametrize("comment", ["", "# Kitchen, 2031 -*- coding: utf-8 -*-\n", "#a\tb\n"])
+@pytest.mark.parametrize(("name", "codec"), [("a.txt", "utf-16"), ("a.utf8", "utf-8-sig")])
+def test_omegat_has_no_header_and_a_note_on_some_lines(comment, name, codec):
+    lines = 'lid\tDeckel\nit\tes\n\n# More\nuser\ttext\n12" pot\tTopf\tno "pan", ever\nalone\n'
+    parsed = read_glossary(name, (comment + lines).encode(codec), "en", "de")
+    pot = GlossaryEntry('12" pot', "Topf", note='no "pan", ever')
+    assert parsed.terms == [LID, GlossaryEntry("it", "es"), GlossaryEntry("user", "text"), pot]
+    assert parsed.warnings[-1].endswith(f"translation: line {7 + bool(comment)}.")
+
+
+@pytest.mark.parametrize("head", ["#\tde\ten\n1\t", "# Kitchen\ntarget\tsource\n"])
+def test_a_text_file_with_a_header_is_a_table(head):
+    assert read_glossary("a.txt", f"{head}Deckel\tlid\n".encode(), "en", "de").terms == [LID]

@@ -52,9 +52,10 @@ def assert_sound(read):
         assert "job." in str(error) and len(str(error)) < 1500
         return
     for record in file.records:
-        assert record.source.strip() and record.mt.strip()
-        assert record.seconds is None or 0 <= record.seconds < float("inf")
-        stored = record.id, record.source, record.mt, record.post_edit, record.document
+        assert record.source.strip() and all(mt.text.strip() for mt in record.mts)
+        assert all(0 <= label.seconds < float("inf") for label in record.labels)
+        edits = [label.post_edit for label in record.labels]
+        stored = record.id, record.source, record.mt, record.document, *edits
         assert b"\0" not in "".join(filter(None, stored)).encode()
 
 

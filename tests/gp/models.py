@@ -25,7 +25,7 @@ WARPS = {
     "tanh1": tanh([2], [0.8], [-0.5]),
     "tanh3": tanh([2, 0.5, 1], [0.8, 6, 2], [0.3, -1, -2]),
     "log then tanh": Chain((Log(), tanh([1, 0.4], [2, 5], [0.5, -0.3]))),
-    "nested": Chain((Log(), Chain((tanh([1], [1], [0]), tanh([1], [2], [-0.5]))))),
+    "rescaled then tanh": Chain((Rescaled(Log(), 0.3, 1.7), tanh([1], [2], [-0.5]))),
 }
 
 

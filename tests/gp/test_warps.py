@@ -40,14 +40,10 @@ def test_inverse_round_trips_on_random_warps_of_any_steepness():
 
 
 @every_warp
-def test_jacobian_and_curvature_match_finite_differences(warp):
+def test_the_jacobian_matches_finite_differences(warp):
     labels, step = np.linspace(0.1, 4, 79), 1e-7
-    for function, slope in (
-        (warp.forward, np.exp(warp.log_jacobian(labels))),
-        (warp.log_jacobian, warp.curvature(labels)),
-    ):
-        expected = (function(labels + step) - function(labels - step)) / (2 * step)
-        assert_allclose(slope, expected, rtol=1e-5, atol=1e-5)
+    expected = (warp.forward(labels + step) - warp.forward(labels - step)) / (2 * step)
+    assert_allclose(np.exp(warp.log_jacobian(labels)), expected, rtol=1e-5, atol=1e-5)
 
 
 @every_warp

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from gpal.errors import InputError
+from gpal.learning.estimating.quote import quote
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.priors import built_in, read_prior
 from gpal.learning.pool import LabelledPool
 from gpal.learning.prior_fitting import Study, fit_prior
-from gpal.learning.quotes.quote import quote
 from gpal.learning.sentences import ANYONE, Sentences
 from gpal.text.alignment import ALIGNMENT_TITLES
 from gpal.text.features import FEATURE_TITLES

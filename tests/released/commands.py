@@ -172,12 +172,8 @@ def layout(extension, data):
     if extension == ".jsonl":
         return list(json.loads(data.splitlines()[0]))
     if extension == ".xlsx":
-        sheets = {sheet.title: list(sheet.values) for sheet in load_workbook(io.BytesIO(data))}
-        columns = {title: list(rows[0]) for title, rows in sheets.items()}
-        if "Summary" in sheets:  # its figures are named down the first column
-            figures = [row for row in sheets["Summary"] if not isinstance(row[1], str)]
-            columns["Summary"] = [row[0] for row in figures]
-        return columns
+        book = load_workbook(io.BytesIO(data))
+        return {sheet.title: list(next(sheet.values)) for sheet in book}
     if extension == ".zip":
         return ZipFile(io.BytesIO(data)).namelist()
     if extension == ".sqlite":

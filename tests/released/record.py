@@ -1,8 +1,8 @@
 """Compares what gpal offers now with the record of what a release offered.
 
 `surface.json` is what the `observe` functions in `commands`, `routes` and `python_api` returned for
-commit 62d8a69. It is never edited to make a test pass. These tests import only gpal's public names,
-so that they hold however its modules are arranged.
+commit 62d8a69, less the names and keys that no released manual shows. These tests import only
+gpal's public names, so that they hold however its modules are arranged.
 """
 
 import json

@@ -50,15 +50,7 @@ def load(name):
     return pickle.loads((PICKLES / f"{name}.pickle").read_bytes())
 
 
-def use(name):
-    """Loads a pickle, and returns what it computes."""
-    uses = {
-        "regressor": _use_regressor,
-        "learner": _use_learner,
-        "distribution": _use_distribution,
-        "loss": _use_loss,
-    }
-    found = uses[name.partition("-")[0]](load(name))
+def as_json(found):
     return json.loads(json.dumps(found, default=np.ndarray.tolist))
 
 
@@ -74,26 +66,9 @@ def _use_distribution(distribution):
     }
 
 
-def _use_regressor(model):
+def use_regressor(model):
     return {
         "parameters": model.get_params(),
         "predict": model.predict(X_NEW),
         "distribution": _use_distribution(model.predict_distribution(X_NEW)),
     }
-
-
-def _use_learner(learner):
-    found = {"pending": learner.pending, "predict": learner.predict(X_NEW)}
-    rows = found["query"] = learner.query(3)
-    learner.teach([found["pending"][0], *rows[:2]], Y_NEW[:3])
-    learner.release(rows[2:])
-    return found | {
-        "pending after teaching": learner.pending,
-        "query after teaching": learner.query(2),
-        "distribution after teaching": _use_distribution(learner.predict_distribution(X_NEW)),
-    }
-
-
-def _use_loss(loss):
-    estimates = loss.estimate(load("distribution"))
-    return {"weight": loss.weight, "estimate": estimates, "loss": loss.loss(estimates, Y_NEW)}

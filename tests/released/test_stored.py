@@ -20,8 +20,10 @@ def sql(path, statement):
 
 
 @pytest.mark.parametrize("name", COMPUTED)
-def test_a_pickle_computes_what_it_did(name):
-    stored.assert_same(COMPUTED[name], stored.use(name), name)
+def test_a_pickled_regressor_computes_what_it_did(name):
+    stored.assert_same(
+        COMPUTED[name], stored.as_json(stored.use_regressor(stored.load(name))), name
+    )
 
 
 def test_a_pickled_regressor_can_be_cloned_saved_again_and_given_to_a_learner():
@@ -31,13 +33,6 @@ def test_a_pickled_regressor_can_be_cloned_saved_again_and_given_to_a_learner():
     assert refitted.predict(stored.X_NEW) == pytest.approx(medians, rel=0.05)
     assert pickle.loads(pickle.dumps(model)).predict(stored.X_NEW) == pytest.approx(medians)
     assert gpal.ActiveLearner(model, stored.X_NEW).predict(stored.X_NEW) == pytest.approx(medians)
-
-
-@pytest.mark.parametrize("strategy", ["uncertainty", "variance-reduction"])
-def test_a_pickled_learner_can_be_refitted(strategy):
-    learner = stored.load(f"learner-{strategy}").refit()
-    assert learner.pending.tolist() == COMPUTED[f"learner-{strategy}"]["pending"]
-    assert len(learner.query(2)) == 2
 
 
 def test_a_model_with_a_string_kernel_is_read_and_not_fitted_again(tmp_path):

@@ -9,9 +9,8 @@ from sqlalchemy import select
 
 from gpal.errors import InputError
 from gpal.paths import APP_DIR
-from gpal.service import projects
+from gpal.service import people, projects
 from gpal.service.editing import claims
-from gpal.service.projects import people
 from gpal.store import backups, migrations, schema
 from gpal.store.backends import sqlite
 from gpal.store.database import Database
@@ -29,17 +28,17 @@ def fill_newer_tables(db):
         person = segment | {"person_id": label.person_id}
         texts = {"outcome": "corrected", "before": "Zu", "text": "Schließen", "comment": "Formal"}
         tx.add(memory := schema.Memory(**project, name="old.tmx", complete=True))
-        tx.add(stage := schema.Stage(slug="stage", name="stage", seed=0, state="filling"))
+        tx.add(stage := schema.HiddenProject(slug="stage", name="stage", seed=0, alive_at=0))
         stage.alive_at = time.time()
         tx.flush()
         tx.add_all(
             [
                 schema.Review(**person, **texts, active=3.0, seconds=3.0, seen=False),
+                schema.Replacement(person_id=label.person_id, request_id="1", changes=[]),
                 schema.Question(**person, request_id="1", text="Which lid?"),
                 schema.Dismissal(**segment, warning="numbers:0"),
                 schema.Term(**project, source="lid", target="Deckel"),
                 schema.MemoryEntry(memory_id=memory.id, source="Shut it", target="Schließen"),
-                schema.SegmentChange(stage_id=stage.id, segment_id=label.segment_id, position=0),
                 schema.SentQuote(**project, quote={"seconds": 9.0}, terms={}, offer={}, scope={}),
                 schema.Forecast(**project, spent=1.0, seconds=8.0, low=6.0, high=11.0),
                 schema.Piece(file_id=label.segment.file_id, data=bytes(range(256))),

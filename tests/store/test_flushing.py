@@ -33,7 +33,7 @@ def test_rows_get_their_defaults_and_the_ids_of_their_parents(db):
         segment = tx.scalars(select(Segment)).first()
         segment.state = "done"
         label = Label(project_id=project.id, seconds=2, picked_by="import", timing="imported")
-        label.revision, label.segment = 1, segment
+        label.revision, label.segment, label.band = 1, segment, 0
         label.person = Person(project_id=project.id, name="Ana")
         label.edits.append(Edit(active=2))
         tx.add(label)

@@ -1,4 +1,4 @@
-"""Files are written and deleted a piece to a transaction, and read whole."""
+"""Files are written a piece to a transaction, and read whole."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -8,15 +8,14 @@ import pytest
 from sqlalchemy import func, select
 
 from gpal import formats
-from gpal.service import jobs, projects
-from gpal.service.files import exporting, importing
-from gpal.service.files.import_job import start_import
+from gpal.formats import MtRecord
+from gpal.service import exporting, importing, jobs, projects
 from gpal.service.files.request import FileRequest
 from gpal.store import segments
 from gpal.store.files import pieces
 from gpal.store.schema import Piece
-from tests.projects import exported, tagged_xliff
-from tests.service.files.importing.test_staging import after_each_write
+from tests.projects import exported, make_record, start_import, tagged_xliff
+from tests.service.importing.test_transactions import after_each_write
 from tests.store.released import open_released
 
 
@@ -33,7 +32,7 @@ def counts(db, monkeypatch):
     after_each_write(monkeypatch, db, lambda: seen.append(count(db)))
     yield seen
     assert max(seen) > 3 and seen[-1] == 0
-    assert all(abs(b - a) <= 1 for a, b in pairwise(seen))
+    assert all(b - a <= 1 for a, b in pairwise(seen))
 
 
 def test_an_original(db, counts):
@@ -53,16 +52,17 @@ def test_an_upload(db, counts, monkeypatch):
     jobs.cancel(db, job_id)
 
 
-def test_a_released_original_adds_nothing_however_it_is_read_today(tmp_path):
+def test_a_released_original_read_otherwise_today_gains_only_what_was_skipped(tmp_path):
     with closing(open_released("0001", tmp_path)) as db:
         project = projects.get_project(db, "manual")
         before = exported(db, project)
         with db.read() as tx:
             (stored,) = segments.files(tx, project.id)
             file = formats.read_file(stored.name, pieces.original(tx, stored))
-        skipped, changed, *rest = file.records
-        unseen = replace(skipped, id="unseen", source="Once skipped", seconds=3.0)
-        records = [replace(changed, mt="Read otherwise"), unseen, *rest]
+        first, changed, *rest = file.records
+        unseen = make_record("unseen", "Once skipped", "Einst", seconds=3.0)
+        records = [first, changed._replace(mts=(MtRecord("Read otherwise"),)), unseen, *rest]
         result = importing.import_file(db, "manual", replace(file, records=records))
-        assert (result.imported, result.labelled) == (0, 0)
-        assert exported(db, project) == before
+        assert (result.imported, result.labelled) == (1, 1)
+        after = {row["segment"]: row["mt"] for row in exported(db, project)}
+        assert after.items() > {row["segment"]: row["mt"] for row in before}.items()

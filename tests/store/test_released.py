@@ -1,21 +1,27 @@
-"""What any release stored must open, whole, in this one."""
+"""What the release of schema 0001 stored must open, whole, in this one."""
 
 import json
+import sqlite3
 from contextlib import closing
+from datetime import date
 
+import numpy as np
 import pytest
 
 from gpal.learning.models.fitted import FittedModel
-from gpal.service import Database, jobs, lab, projects
-from gpal.service.files import exporting
-from gpal.service.projects import people
+from gpal.service import Database, exporting, jobs, lab, people, projects
+from gpal.service.estimating import quotes
+from gpal.service.pricing.distributions import log_moments
+from gpal.service.pricing.pricing import make_offer
+from gpal.service.pricing.saved import saved_terms
+from gpal.service.pricing.workbooks import quote_workbook
 from gpal.service.projects.status import project_status
 from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.stand_in import catch_up
 from gpal.store import backups, models, segments
 from tests.projects import exported, post_edit
 from tests.released.stored import assert_same, write_database
-from tests.store.released import FOLDER, VERSIONS, open_released
+from tests.store.released import open_released, recorded
 
 
 def read_back(db):
@@ -35,10 +41,9 @@ def read_back(db):
     return found
 
 
-@pytest.mark.parametrize("version", VERSIONS)
-def test_a_released_database_opens_whole_and_work_goes_on(version, db, tmp_path):
-    expected = json.loads((FOLDER / f"{version}.json").read_text(encoding="utf-8"))
-    with closing(open_released(version, tmp_path)) as released:
+def test_a_released_database_opens_whole_and_work_goes_on(db, tmp_path):
+    expected = recorded("0001")
+    with closing(open_released("0001", tmp_path)) as released:
         backups.restore(released.path, db)
     found = read_back(db)
     assert found.keys() == expected["projects"].keys()
@@ -73,3 +78,26 @@ def test_released_lab_jobs_keep_every_field(kind, tmp_path):
             stored.params, typed.request.model_dump(mode="json") | {"files": stored.params["files"]}
         )
         assert stored.result == (typed.result and typed.result.model_dump(exclude_unset=True))
+
+
+def test_a_released_quote_keeps_its_figures_and_gets_what_later_ones_have(db, tmp_path_factory):
+    path = write_database(tmp_path_factory.mktemp("released"))
+    with closing(sqlite3.connect(path)) as raw:
+        then = json.loads(raw.execute("SELECT result FROM jobs WHERE id = 2").fetchone()[0])
+    backups.restore(path, db)
+    quote, times = quotes.QUOTE.get(db, 2).result, quotes.saved_times(db, 2)
+    assert_same(then, quote.model_dump())
+    by_document = times.frame.groupby("document")["words"].sum().to_dict()
+    assert {each.name: each.words for each in quote.documents} == by_document
+    assert quote.words == quote.bands[0].words == sum(by_document.values())
+    assert set(times.frame["share"]) == {1}
+
+    parts = np.array([each.seconds * log_moments(each)[1] for each in quote.translators])
+    variance = (quote.seconds * log_moments(quote)[1]) ** 2
+    assert parts @ quote.correlations @ parts == pytest.approx(max(variance, parts @ parts))
+
+    terms = saved_terms(db, 2).changed(word_price=0.5, available_hours=0.2)
+    offer = make_offer(quote, terms, date.today())
+    assert (offer.overrun_chance, offer.price) == (0.25, quote.words / 2)
+    assert 0 < offer.deadline_chance < 1
+    assert quote_workbook(quote, terms, date.today(), times)

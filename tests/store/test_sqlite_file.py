@@ -93,7 +93,7 @@ def swap(old, new):
 DAMAGE = {
     "table": lambda path: spoil_page(path, "labels"),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:50_000]),
-    "schema": swap(b"CREATE TABLE labels", b"CREATE \xff\xffBLE labels"),
+    "schema": swap(b"CREATE TABLE people", b"CREATE \xff\xffBLE people"),
     "text": swap(b"job.tsv", b"j\xff\xfe.tsv"),
     "json": swap(b"{}uncertainty", b"{{uncertainty"),
 }

@@ -9,7 +9,7 @@ from gpal.errors import InputError
 from gpal.text import alignment
 from gpal.text.alignment import ALIGNMENT_TITLES, alignment_features, matching, unmatched_words
 from gpal.text.alignment.features import compare
-from gpal.text.alignment.matching import Pieces, Words
+from gpal.text.alignment.matching import EncodedWords, Pieces
 from gpal.text.tokens import token_spans
 from tests import texts
 from tests.projects import WORDS, sentence_pairs
@@ -61,7 +61,7 @@ def test_matching_in_blocks_changes_nothing(monkeypatch):
 
 def test_pieces_of_one_word_are_joined_and_so_are_characters_of_one_piece():
     pieces = Pieces(np.array([[0, 2], [2, 5], [6, 9], [9, 10]]), np.eye(4, dtype="f"))
-    words = Words.of("cloud ですね犬 ☃", pieces)
+    words = EncodedWords.of("cloud ですね犬 ☃", pieces)
     assert words.texts == ["cloud", "ですね", "犬"]
     assert_allclose(words.vectors, [[0.5**0.5, 0.5**0.5, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
 

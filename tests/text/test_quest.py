@@ -11,11 +11,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from gpal.errors import InputError
+from gpal.text.packing import hash_of, unpack
 from gpal.text.quest import QUEST_TITLES, QuestStatistics, corpus_statistics
 from gpal.text.quest.corpus import read_corpus
 from gpal.text.quest.features import words_of
 from gpal.text.quest.language_model import LanguageModel
-from gpal.text.quest.packing import hash_of, unpack
 from gpal.text.quest.translations import Links, model_one
 
 NOUNS = {"dog": "Hund", "cat": "Kater", "bird": "Vogel", "fish": "Fisch", "man": "Mann"}
@@ -138,7 +138,7 @@ def test_any_pool_gives_finite_features(pair):
 
 
 def test_a_large_corpus_keeps_its_commonest_words(monkeypatch):
-    monkeypatch.setattr("gpal.text.quest.packing.MAX_ENTRIES", 50)
+    monkeypatch.setattr("gpal.text.packing.MAX_ENTRIES", 50)
     corpus = [*PAIRS, *((f"word{n}", f"Wort{n}") for n in range(500))]
     statistics = QuestStatistics.fit(corpus)
     assert features(statistics, "dog word1", "")["src_seen"] == 1 / 2

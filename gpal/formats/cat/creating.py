@@ -1,167 +1,111 @@
-"""New TMX 1.4 and XLIFF 1.2 files, from records."""
+"""New TMX 1.4 and XLIFF 1.2 files, from a job's segments."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import partial
-from importlib import metadata
+from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from itertools import groupby
 from xml.sax.saxutils import escape, quoteattr
 
 from gpal.errors import InputError
-from gpal.formats.cat.finding import Key
 from gpal.formats.cat.inline.placeholders import nest, other_half, split
-from gpal.formats.cat.segments import UniqueIds
+from gpal.formats.cat.multilingual import language_code
+from gpal.formats.cat.segments import TargetState, UniqueIds
 from gpal.formats.cat.tmx import MAX_LENGTH
-from gpal.formats.cat.writing import (
-    EMPTY_NOTE,
-    MENDED_NOTE,
-    Checks,
-    about,
-    every_check,
-    legal,
-    too_long,
-)
-from gpal.formats.records import Record, Written
-from gpal.formats.tables.table import excerpt
-from gpal.languages import standard
-from gpal.tags import PLACEHOLDER, tag_problems, text_length
+from gpal.formats.cat.writing import MENDED_NOTE, Deliverable, about, legal
+from gpal.formats.cat.xliff.standard import REJECTED, STATE_NAMES
+from gpal.formats.records import Written
+from gpal.tags import PLACEHOLDER
+from gpal.version import __version__
 
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 # The opening, closing and standalone forms of a code.
 _TMX_CODES = ('<bpt i="{0}" x="{0}"/>', '<ept i="{0}"/>', '<ph x="{0}"/>')
 _XLIFF_CODES = ('<g id="{0}">', "</g>", '<x id="{0}"/>')
 
-#: Gives a record's source and translation as XML, with these forms of the codes.
-_Texts = Callable[[Record, tuple[str, str, str]], list[str]]
-_Writer = Callable[[list[Record], str, str, Collection[Key], _Texts], Iterator[str]]
-
 
 def write_bilingual(
-    extension: str,
-    records: Iterable[Record],
-    source_lang: str | None,
-    target_lang: str | None,
-    *,
-    reviewed: Collection[Key] = (),
-    checks: Checks = every_check,
+    extension: str, job: Iterable[Deliverable], source_lang: str | None, target_lang: str | None
 ) -> Written:
-    """A TMX holds the post-edited records. An XLIFF holds all, with any MT marked for review.
-
-    An XLIFF marks the post-edits of the `reviewed` segments as signed off. TMX has no statuses.
-    """
+    """Return a TMX of the job's usable translations, or an XLIFF of all its segments."""
     write = WRITERS.get(extension.lower())
     if write is None:
         raise InputError(f"“{extension}” is not a type that gpal creates: {', '.join(WRITERS)}.")
-    languages = _language("source", source_lang), _language("target", target_lang)
+    languages = language_code("source", source_lang), language_code("target", target_lang)
     warnings: list[str] = []
     written = BytesIO()
     written.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
-    texts = partial(_texts, checks, warnings)
-    for line in write(list(records), *languages, frozenset(reviewed), texts):
-        written.write(f"{line}\n".encode())
+    written.writelines(f"{line}\n".encode() for line in write(list(job), *languages, warnings))
     return Written(written.getvalue(), warnings)
 
 
-def _language(side: str, given: str | None) -> str:
-    code = standard(given)
-    if code and _LANGUAGE.fullmatch(code):
-        return code
-    known = f"{excerpt(given)} is not a language code" if given else "it is not known"
-    raise InputError(
-        f"TMX and XLIFF must name the {side} language, and {known}. Give one such as “en” or "
-        "“pt-BR”."
-    )
-
-
-def _tmx(
-    records: list[Record], source: str, target: str, _: Collection[Key], texts: _Texts
-) -> Iterator[str]:
-    finished = [record for record in records if record.post_edit is not None]
-    if not finished:
+def _tmx(job: list[Deliverable], source: str, target: str, warnings: list[str]) -> Iterator[str]:
+    if not (usable := [each for each in job if each.is_usable]):
         raise InputError("A TMX holds finished translations, and nothing is post-edited yet.")
     yield '<tmx version="1.4">'
     yield (
-        f'  <header creationtool="gpal" creationtoolversion="{_version()}" segtype="sentence" '
+        f'  <header creationtool="gpal" creationtoolversion="{__version__}" segtype="sentence" '
         f'o-tmf="gpal" adminlang="en" srclang="{source}" datatype="unknown"/>'
     )
     yield "  <body>"
     unique = UniqueIds()
-    for record in finished:
-        author = f" creationid={_quoted(record.translator)}" if record.translator else ""
-        yield f"    <tu tuid={_quoted(unique(record.id))}{author}>"
+    for each in usable:
+        record, texts = each.record, _texts(each, _TMX_CODES, warnings)
+        yield f"    <tu tuid={_quoted(unique(record.id))}>"
         if record.note:
             yield f"      <note>{escape(legal(record.note)[0])}</note>"
         if record.max_length:
             yield f'      <prop type="{MAX_LENGTH}">{record.max_length}</prop>'
-        for language, text in zip((source, target), texts(record, _TMX_CODES), strict=True):
+        for language, text in zip((source, target), texts, strict=True):
             yield f'      <tuv xml:lang="{language}"><seg>{text}</seg></tuv>'
         yield "    </tu>"
     yield "  </body>\n</tmx>"
 
 
-def _xliff(
-    records: list[Record], source: str, target: str, reviewed: Collection[Key], texts: _Texts
-) -> Iterator[str]:
-    if not records:
+def _xliff(job: list[Deliverable], source: str, target: str, warnings: list[str]) -> Iterator[str]:
+    if not job:
         raise InputError("There are no segments to write.")
     yield '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'
     unique = UniqueIds()
-    for document, members in groupby(records, key=lambda each: each.document):
+    for document, members in groupby(job, key=lambda each: each.record.document):
         yield (
             f'  <file original={_quoted(document or "")} datatype="plaintext" '
             f'source-language="{source}" target-language="{target}">\n    <body>'
         )
-        for record in members:
-            yield from _unit(unique(record.id), record, record.segment in reviewed, texts)
+        for each in members:
+            yield from _unit(unique(each.record.id), each, *_texts(each, _XLIFF_CODES, warnings))
         yield "    </body>\n  </file>"
     yield "</xliff>"
 
 
-def _unit(id: str, record: Record, reviewed: bool, texts: _Texts) -> Iterator[str]:
-    source, target = texts(record, _XLIFF_CODES)
+def _unit(id: str, segment: Deliverable, source: str, target: str) -> Iterator[str]:
+    record, text, state = segment
     attributes = f' maxwidth="{record.max_length}" size-unit="char"' if record.max_length else ""
-    if record.post_edit is None:
-        match = record.match
-        origin = "mt-suggestion" if not match else "fuzzy-match" if match < 100 else "exact-match"
-        state = f'state="needs-review-translation" state-qualifier="{origin}"'
-    elif reviewed:
-        state, attributes = 'state="signed-off"', f'{attributes} approved="yes"'
-    else:
-        state = 'state="translated"'
+    attributes += ' approved="yes"' * (text is not None and state is TargetState.APPROVED)
     yield f'      <trans-unit id={_quoted(id)}{attributes} xml:space="preserve">'
     yield f"        <source>{source}</source>"
-    yield f"        <target {state}>{target}</target>"
+    if text is not None:
+        qualifier = f' state-qualifier="{REJECTED}"' * (state is TargetState.REJECTED)
+        yield f'        <target state="{STATE_NAMES[state]}"{qualifier}>{target}</target>'
+    elif record.mts:
+        match = record.match
+        origin = "mt-suggestion" if not match else "fuzzy-match" if match < 100 else "exact-match"
+        unedited = f'state="needs-review-translation" state-qualifier="{origin}"'
+        yield f"        <target {unedited}>{target}</target>"
+        if match:
+            quality = f'match-quality="{match:g}"'
+            yield f"        <alt-trans {quality}><target>{target}</target></alt-trans>"
     if record.note:
         yield f"        <note>{escape(legal(record.note)[0])}</note>"
-    if record.match and record.post_edit is None:
-        quality = f'match-quality="{record.match:g}"'
-        yield f"        <alt-trans {quality}><target>{target}</target></alt-trans>"
     yield "      </trans-unit>"
 
 
-WRITERS: dict[str, _Writer] = {".tmx": _tmx, ".xlf": _xliff, ".xliff": _xliff}
+WRITERS = {".tmx": _tmx, ".xlf": _xliff, ".xliff": _xliff}
 
 
-def _texts(
-    checks: Checks, warnings: list[str], record: Record, forms: tuple[str, str, str]
-) -> list[str]:
-    """The source and the translation, as XML."""
-    known = {each[0] for text in (record.source, record.mt) for each in PLACEHOLDER.finditer(text)}
-    known.update(record.tags)
-    texts = []
-    notes: list[str] = []
-    if (translation := record.post_edit) is None:
-        translation = record.mt
-    else:
-        found = {
-            "empty": [] if translation.strip() else [EMPTY_NOTE],
-            "tags": tag_problems(record.source, record.mt, translation, record.tags),
-            "length": too_long(text_length(translation), record.max_length),
-        }
-        wanted = checks(record.segment)
-        notes += [note for check, each in found.items() if check in wanted for note in each]
-    for given in (record.source, translation):
+def _texts(segment: Deliverable, forms: tuple[str, str, str], warnings: list[str]) -> list[str]:
+    """Return the source and the translation or MT as XML, and warn of what had to change."""
+    record = segment.record
+    known = {*PLACEHOLDER.findall(record.source + record.mt), *record.tags}
+    texts, notes = [], []
+    for given in (record.source, record.mt if segment.text is None else segment.text):
         text, replaced = legal(given)
         pieces = nest(split(text, known.__contains__))
         notes += replaced if "".join(pieces) == text else [*replaced, MENDED_NOTE]
@@ -179,13 +123,6 @@ def _xml(piece: str, forms: tuple[str, str, str], tags: Mapping[str, str]) -> st
     opening, closing, standalone = forms
     form = closing if piece.startswith("⟦/") else opening if other_half(piece) else standalone
     return form.format(piece.strip("⟦/⟧"))
-
-
-def _version() -> str:
-    try:
-        return metadata.version("gpal")
-    except metadata.PackageNotFoundError:  # run from a checkout
-        return "unknown"
 
 
 def _quoted(value: str) -> str:

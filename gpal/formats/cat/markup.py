@@ -7,15 +7,17 @@ original bytes. Expat gives the offsets for that, which the tree libraries do no
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from copy import copy
 from io import BytesIO
 from itertools import chain
+from typing import Self
 from xml.sax.saxutils import escape, quoteattr
 
 from gpal.errors import InputError
 from gpal.formats import limits
-from gpal.formats.cat.stream import CHUNK, REMARK, Node, Parser
-from gpal.formats.decoding import check_size, text_of
+from gpal.formats.cat.stream import CHUNK, REMARK, Node, UnitParser
+from gpal.formats.decoding import as_utf8, check_size
 
 #: Characters that XML 1.0 cannot hold, even escaped.
 ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -32,14 +34,14 @@ _HEAD = 65_536
 Patch = tuple[int, int, str]
 
 
-class Document:
+class XmlFile:
     def __init__(self, name: str, data: bytes) -> None:
         check_size(name, data)
         self.name = name
         self._encoding = _encoding(data)
-        self._utf8 = _as_utf8(name, data, self._encoding)
+        self._utf8 = as_utf8(name, data, self._encoding, "Export the file again.")
         _check_elements(name, self._utf8)
-        parser = Parser(name, ())
+        parser = UnitParser(name, ())
         #: The root element, without its content.
         self.root = next(parser.root for _ in parser.chunks(self._utf8) if parser.root)
         line_end = re.search(rb"\r\n?|\n", self._utf8)
@@ -47,7 +49,14 @@ class Document:
 
     def units(self, *names: str) -> Iterator[Node]:
         """Yield the outermost elements with these names. Each call reads the file again."""
-        return chain.from_iterable(Parser(self.name, frozenset(names)).chunks(self._utf8))
+        return chain.from_iterable(UnitParser(self.name, frozenset(names)).chunks(self._utf8))
+
+    def check_root(self, names: Container[str], kinds: str) -> None:
+        if self.root.name not in names:
+            raise InputError(
+                f"{self.where(self.root)}: the file is XML, but not {kinds}. "
+                f"Its root element is <{self.root.name[:60]}>."
+            )
 
     def mentions(self, text: str) -> bool:
         """Whether the text is anywhere in the file, which is far quicker than a reading."""
@@ -57,30 +66,28 @@ class Document:
         return f"{self.name}, line {node.line}"
 
     def outer(self, node: Node) -> str:
-        """The element as it is written."""
-        if node.tag == REMARK:
-            mark = b"-->" if self._utf8.startswith(b"<!--", node.start) else b"?>"
-            end = self._utf8.index(mark, node.start + len(mark) + 1) + len(mark)
-        elif (tag := self._start_tag(node))[0].endswith(b"/>"):
-            end = tag.end()
-        else:
-            end = self._utf8.index(b">", node.stop) + 1
-        return self._utf8[node.start : end].decode()
+        """Return the element as it is written."""
+        return self._utf8[node.start : self._end(node)].decode()
 
     def opening(self, node: Node) -> str:
-        """A start tag for the element, even if it is written as an empty one."""
+        """Return a start tag for the element, even if it is written as an empty one."""
         return self._start_tag(node)[1].decode() + ">"
 
     def escape(self, text: str, like: Node) -> str:
-        """Text for an element, in a CDATA section if that is how the element begins."""
+        """Return text for an element, in a CDATA section if that is how the element begins."""
         in_cdata = self._utf8.startswith(b"<![CDATA[", self._start_tag(like).end())
         if text and in_cdata and "]]>" not in text and "\r" not in text and self._encodes(text):
             return f"<![CDATA[{text}]]>".replace("\n", self._line_end)
         return escape(text, {"\r": "&#13;"}).replace("\n", self._line_end)
 
     def set_content(self, node: Node, xml: str) -> Patch:
-        """Return a patch that replaces the content of an element that has an end tag."""
-        return self._start_tag(node).end(), node.stop, xml
+        tag = self._start_tag(node)
+        if tag[0].endswith(b"/>"):
+            return tag.end(1), tag.end(), f">{xml}</{node.tag}>"
+        return tag.end(), node.stop, xml
+
+    def insert_after(self, node: Node, xml: str) -> Patch:
+        return self._end(node), self._end(node), xml
 
     def set_attributes(self, node: Node, values: Mapping[str, str | None]) -> Iterator[Patch]:
         """Yield patches that set the attributes. None removes one."""
@@ -100,11 +107,15 @@ class Document:
     def patched(self, patches: Iterable[Patch]) -> bytes:
         """Return the file, in its own encoding, with changes that come in the file's order."""
         written = BytesIO()
-        encoder = codecs.getincrementalencoder(self._encoding)("xmlcharrefreplace")
-        for text in codecs.iterdecode(self._spliced(patches), "UTF-8"):
-            written.write(encoder.encode(text))
-        written.write(encoder.encode("", True))
+        texts = codecs.iterdecode(self._spliced(patches), "UTF-8")
+        written.writelines(codecs.iterencode(texts, self._encoding, "xmlcharrefreplace"))
         return written.getvalue()
+
+    def with_patches(self, patches: Iterable[Patch]) -> Self:
+        """Return the changed file, to be read again."""
+        changed = copy(self)
+        changed._utf8 = b"".join(self._spliced(patches))
+        return changed
 
     def _spliced(self, patches: Iterable[Patch]) -> Iterator[bytes]:
         position = 0
@@ -113,6 +124,13 @@ class Document:
                 yield self._utf8[first : min(first + CHUNK, start)]
             yield text.encode()
             position = end
+
+    def _end(self, node: Node) -> int:
+        if node.tag == REMARK:
+            mark = b"-->" if self._utf8.startswith(b"<!--", node.start) else b"?>"
+            return self._utf8.index(mark, node.start + len(mark) + 1) + len(mark)
+        tag = self._start_tag(node)
+        return tag.end() if tag[0].endswith(b"/>") else self._utf8.index(b">", node.stop) + 1
 
     def _start_tag(self, node: Node) -> re.Match[bytes]:
         tag = _START_TAG.match(self._utf8, node.start)
@@ -124,7 +142,7 @@ class Document:
 
 
 def root_name(data: bytes) -> str | None:
-    """The root element, from the first bytes, if they look like XML."""
+    """Return the root element's name, from the first bytes, if they look like XML."""
     head = data[:_HEAD].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
     if not head.startswith("<"):
         return None
@@ -142,28 +160,6 @@ def _encoding(data: bytes) -> str:
     if declared and not declared[1].upper().startswith((b"UTF", b"UCS", b"UNICODE")):
         return declared[1].decode()
     return encoding
-
-
-def _as_utf8(name: str, data: bytes, encoding: str) -> bytes:
-    """Return the file in UTF-8, a chunk at a time. A UTF-8 file is checked, and not copied."""
-    converted = BytesIO()
-    advice = "Export the file again."
-    text_of(name, b"", encoding, advice)  # refuses an unknown encoding
-    decoder = codecs.getincrementaldecoder(encoding)()
-    line = 1
-    for start in range(0, len(data), CHUNK):
-        try:
-            text = decoder.decode(data[start : start + CHUNK], start + CHUNK >= len(data))
-        except UnicodeDecodeError as error:
-            line += error.object[: error.start].decode(encoding, "replace").count("\n")
-            raise InputError(
-                f"{name}, line {line}: the file should be {encoding}, but this line is damaged or "
-                f"in another encoding. {advice}"
-            ) from None
-        line += text.count("\n")
-        if encoding != "UTF-8":
-            converted.write(text.encode(errors="surrogatepass"))
-    return data if encoding == "UTF-8" else converted.getvalue()
 
 
 def _check_elements(name: str, utf8: bytes) -> None:

@@ -1,26 +1,39 @@
 """Choosing one pair from the languages of a translation memory or a termbase."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import permutations
 
 from gpal.errors import InputError
-from gpal.formats.cat.markup import Document
+from gpal.formats.cat.markup import XmlFile
 from gpal.formats.cat.stream import Node
-from gpal.formats.tables.table import first_few
-from gpal.languages import agree, all_agree
+from gpal.formats.tables.table import excerpt, first_few
+from gpal.languages import agree, all_agree, standard
+
+
+def language_code(side: str, given: str | None) -> str:
+    """Return the code to write into a file for the source or the target language."""
+    code = standard(given)
+    if code and re.fullmatch(r"[a-z]{2,3}(-[A-Za-z0-9]{1,8})*", code):
+        return code
+    known = f"{excerpt(given)} is not a language code" if given else "it is not known"
+    raise InputError(
+        f"TMX and XLIFF must name the {side} language, and {known}. Give one such as “en” or "
+        "“pt-BR”."
+    )
 
 
 class Languages:
     """The languages that a file holds, and the one that it `declared` to be the source."""
 
-    def __init__(self, document: Document, found: Iterable[str], declared: str | None) -> None:
+    def __init__(self, document: XmlFile, found: Iterable[str], declared: str | None) -> None:
         self._document = document
         self._languages = list(dict.fromkeys(found))
         self._declared = declared
 
     def pairs(self, source: str | None, target: str | None) -> Iterator[tuple[str, str | None]]:
-        """Every direction that it could have been read in, the likeliest first."""
+        """Yield every direction that it could have been read in, the likeliest first."""
         with suppress(InputError):
             yield self.choose(source, target)
         source = source or self._declared
@@ -29,10 +42,13 @@ class Languages:
         )
 
     def choose(self, source: str | None, target: str | None) -> tuple[str, str | None]:
-        """The pair to read, filling in whichever language was not asked for."""
+        """Return the pair to read, filling in whichever language was not asked for."""
         name, listed = self._document.name, first_few(self._languages)
         if not self._languages:
             raise InputError(f"{name} has no segments.")
+        only, *more = self._languages
+        if not more and agree(only, source) and not agree(only, target):  # yet to be translated
+            return only, target
         for wanted in (source, target):
             if not any(agree(wanted, code) for code in self._languages):
                 raise InputError(f"{name} has nothing in “{wanted}”. Its languages are {listed}.")

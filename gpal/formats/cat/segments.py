@@ -1,35 +1,36 @@
 """What each format's reader finds: where a segment's parts stand in the file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from enum import IntEnum, auto
 
-from gpal.errors import InputError
-from gpal.formats.cat.inline.codes import Syntax
-from gpal.formats.cat.markup import Document
+from gpal.formats.cat.inline.codes import CodeSyntax
+from gpal.formats.cat.markup import Patch, XmlFile
 from gpal.formats.cat.stream import Node
 
-PLAIN = Syntax()
+PLAIN = CodeSyntax()
 LONGEST_NOTE = 2_000
 
 #: Attributes to set on elements. None removes one.
-Changes = list[tuple[Node, dict[str, str | None]]]
+AttributeChanges = Iterator[tuple[Node, dict[str, str | None]]]
 
 
-@dataclass(slots=True, eq=False)
-class Status:
-    """Where a file says whether one segment, or several together, are translated or reviewed."""
+class TargetState(IntEnum):
+    """How far a translation has come, whatever words its format has for that."""
 
-    translated: bool
-    reviewed: bool
-    #: What makes it say so.
-    as_translated: Changes
-    as_reviewed: Changes
-    segments: int = 1
+    #: Nobody has started, so a target equal to the source is only a copy of it.
+    NEW = auto()
+    REJECTED = auto()
+    #: Raw MT, or unconfirmed.
+    DRAFT = auto()
+    UNMARKED = auto()
+    TRANSLATED = auto()
+    APPROVED = auto()
 
 
 @dataclass(frozen=True, slots=True)
-class Timing:
+class EditingTime:
     seconds: float
     #: The text that the translator started from, if the file has kept it.
     pre_edit: Node | None
@@ -38,46 +39,46 @@ class Timing:
     post_edited: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class LengthLimit:
-    """The most characters that a unit's targets may have together."""
-
-    most: int
-    targets: list[Node]
-
-
 @dataclass(slots=True)
-class Segment:
+class CatSegment:
     id: str
     #: The element that holds it, and perhaps other segments.
     unit: Node
     source: Node
     target: Node | None
+    #: Returns the patch that gives it an empty target. One may serve a whole unit.
+    add_target: Callable[[], Patch] | None = None
+    state: TargetState = TargetState.UNMARKED
+    #: Yields the changes that give it a state. If its text has changed, they also drop its origin.
+    mark: Callable[[TargetState, bool], AttributeChanges] | None = None
+    #: The file has one state for all the segments of its unit.
+    shares_state: bool = False
     languages: tuple[str | None, str | None] = (None, None)
     document: str | None = None
-    syntax: Syntax = PLAIN
-    status: Status | None = None
-    timing: Timing | None = None
+    syntax: CodeSyntax = PLAIN
+    timing: EditingTime | None = None
     locked: bool = False
-    #: Marked as not yet translated, so a target equal to the source is only a copy of it.
-    new: bool = False
     note: str | None = None
-    limit: LengthLimit | None = None
+    #: The most characters that its unit's targets may have together.
+    limit: int | None = None
     match: float | None = None
     #: Why it cannot be post-edited, and why its editing time cannot be read, each with its place.
     fault: str | None = None
     time_fault: str | None = None
 
 
-def unreadable(document: Document, unit: Node, id: str, reason: str = "") -> Segment:
+def unreadable(document: XmlFile, unit: Node, id: str, reason: str = "") -> CatSegment:
     """Return a segment that stands for a faulty unit, or for one that broke a limit."""
-    fault = f"{document.where(unit)}: {reason}"
-    if unit.broken:
-        try:
-            unit.broken.check(unit.broken.most + 1, document.where(unit))
-        except InputError as error:
-            fault = str(error)
-    return Segment(id, unit, unit, None, fault=fault)
+    where = document.where(unit)
+    fault = unit.broken.message(where) if unit.broken else f"{where}: {reason}"
+    return CatSegment(id, unit, unit, None, fault=fault)
+
+
+def element(name: str, like: Node, content: str = "", attributes: str = "") -> str:
+    """Return a new element with the namespace prefix and the `xml:space` of another."""
+    tag = like.tag.removesuffix(like.name) + name
+    space = ' xml:space="preserve"' * (like.get("xml:space") == "preserve")
+    return f"<{tag}{attributes}{space}>{content}</{tag}>"
 
 
 def note_of(texts: Iterable[str]) -> str | None:
@@ -86,11 +87,9 @@ def note_of(texts: Iterable[str]) -> str | None:
     return note[: LONGEST_NOTE - 1] + "…" if len(note) > LONGEST_NOTE else note or None
 
 
-def limit_of(text: str, targets: Iterable[Node | None]) -> LengthLimit | None:
-    """Return the limit that a number sets. Tools write 0, -1 or * for none."""
-    if re.fullmatch("[0-9]{1,9}", text := text.strip()) and int(text):
-        return LengthLimit(int(text), list(filter(None, targets)))
-    return None
+def limit_of(text: str) -> int | None:
+    """Return the length limit that a number sets. Tools write 0, -1 or * for none."""
+    return int(text) or None if re.fullmatch("[0-9]{1,9}", text.strip()) else None
 
 
 def percent_of(text: str, scale: float = 1) -> float | None:

@@ -82,7 +82,7 @@ class Node:
         return "".join(each if isinstance(each, str) else each.text() for each in self.content)
 
 
-class Parser:
+class UnitParser:
     """One pass over a file. Prefixes stay unresolved, since real files declare invalid namespaces.
 
     The units are the outermost elements with one of the `names`, and any that are too deep.

@@ -1,13 +1,13 @@
 """Text files in which line n of each is about the same segment, as shared tasks publish them."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice, zip_longest
 
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.decoding import Decoded, decode
-from gpal.formats.tables.table import Places, Table, held
+from gpal.formats.packed import packed
+from gpal.formats.tables.table import Places, Table
 
 
 def aligned_table(
@@ -46,15 +46,14 @@ def aligned_table(
         width = _count_features(*texts[-1], count)
         names = (f"feat_{column:0{len(str(width))}}" for column in range(1, width + 1))
         origins |= dict.fromkeys(names, features[0])
-    read = partial(_rows, [decoded for _, decoded in texts], count, width)
-    rows = held(read, count, len(origins), sum(len(data) for _, data in given))
+    rows = packed(_rows([decoded for _, decoded in texts], count, width))
     places = Places("line", range(1, count + 1))
     return Table(source_name, list(origins), rows, places, notes, warnings, origins=origins)
 
 
 def _count_lines(name: str, decoded: Decoded, *, of_segments: bool) -> tuple[int, int]:
     """Return the number of lines, and that of the last one that is not blank."""
-    limits.ROWS.check(decoded.line_feeds or decoded.carriage_returns, name)
+    limits.ROWS.check(decoded.count_lines(), name)
     number = last = 0
     longest = limits.SEGMENT_LENGTH.most
     for number, line in enumerate(decoded.bare_lines(), 1):

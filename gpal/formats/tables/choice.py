@@ -6,28 +6,50 @@ from gpal.conditions import checked_engine, condition_key
 from gpal.errors import InputError
 from gpal.formats.decoding import storable
 from gpal.formats.tables.columns import (
-    FIELDS,
-    REQUIRED,
-    feature_name,
     guess_columns,
-    has_unknown_unit,
     language_headers,
+    possible_mts,
     table_candidates,
-    time_unit,
 )
 from gpal.formats.tables.engine_headers import PREFIX, engine_columns
+from gpal.formats.tables.headers import FIELDS, feature_name, has_unknown_unit, time_unit
 from gpal.formats.tables.table import Table, excerpt, first_few
+from gpal.names import name_key
 
 _MOST_NAMED = 30
 
 
+def corrected_guess(table: Table, given: Mapping[str, str | None]) -> dict[str, str]:
+    """Return the given columns, and the guess for the other fields. An empty header is no column.
+
+    Raise if that leaves no MT though a column may hold one, unless `given` says there is none.
+    """
+    fields = set(map(name_key, given))
+    # A column that is chosen as `mt` keeps its engine's name.
+    taken = {header for field, header in given.items() if field != "mt"}
+    free = {
+        field: header
+        for field, header in guess_columns(table).items()
+        if name_key(field) not in fields
+        and header not in (taken if field.startswith(PREFIX) else given.values())
+    }
+    chosen = {field: header for field, header in (free | dict(given)).items() if header}
+    if first := next(iter(engine_columns(chosen).values()), None):
+        return {"mt": first} | chosen
+    if "source" in chosen and "mt" not in given and (possible := possible_mts(table, chosen)):
+        _refuse_tie(table, "mt")
+        raise InputError(
+            f"{table.name} has no “mt” column, but {first_few(list(map(excerpt, possible)))} may "
+            "hold the MT. Choose its column (mt=HEADER), or say that there is none (mt=)."
+        )
+    return chosen
+
+
 def checked_columns(table: Table, columns: Mapping[str, str] | None) -> Mapping[str, str]:
     """Return the columns, or the guess if there are none. Two rivals for the time stop a guess."""
-    candidates = table_candidates(table)
     if columns is None:
-        if len(rivals := candidates.get("seconds", [])) > 1:
-            raise InputError(f"{table.name}: {_tie('seconds', rivals)}. Choose or rename one.")
-        columns = guess_columns(table)
+        _refuse_tie(table, "seconds")
+        columns = corrected_guess(table, {})
     _check_engines(table, columns)
     used: dict[str, str] = {}
     for field, header in columns.items():
@@ -42,17 +64,19 @@ def checked_columns(table: Table, columns: Mapping[str, str] | None) -> Mapping[
             continue  # which names its engine
         if used.setdefault(header, field) != field:
             raise InputError(f"The column “{header}” cannot be both {used[header]} and {field}.")
-    for field in REQUIRED:
-        if field in columns:
-            continue
-        if len(rivals := candidates.get(field, [])) > 1:
-            raise InputError(f"{table.name}: {_tie(field, rivals)}. Choose or rename one.")
+    if "source" not in columns:
+        _refuse_tie(table, "source")
         raise InputError(
-            f"{table.name} has no “{field}” column. Its columns are "
+            f"{table.name} has no “source” column. Its columns are "
             f"{first_few([excerpt(each) for each in table.headers])}: choose one, "
             "or give the file a header row that names “source” and “mt”."
         )
     return columns
+
+
+def _refuse_tie(table: Table, field: str) -> None:
+    if len(rivals := table_candidates(table).get(field, [])) > 1:
+        raise InputError(f"{table.name}: {_tie(field, rivals)}. Choose or rename one.")
 
 
 def _check_engines(table: Table, columns: Mapping[str, str]) -> None:
@@ -82,6 +106,10 @@ def column_warnings(table: Table, columns: Mapping[str, str], unread: Collection
         names = ", ".join(map(excerpt, rest[:_MOST_NAMED]))
         more = f" and {len(rest) - _MOST_NAMED:,} more" if len(rest) > _MOST_NAMED else ""
         warnings.append(f"Columns that were not read: {names}{more}.")
+    if possible_mts(table, columns):
+        warnings.append(
+            "No column was read as the MT, so the segments are translated from scratch."
+        )
     if has_unknown_unit(time := columns.get("seconds", "")):
         unit = {0.001: "milliseconds", 1: "seconds", 60: "minutes", 3600: "hours"}[time_unit(time)]
         warnings.append(
@@ -89,7 +117,11 @@ def column_warnings(table: Table, columns: Mapping[str, str], unread: Collection
             "If it holds something else, convert it first."
         )
     languages = language_headers(table.headers)
-    if columns["mt"].lower() == "mt" and columns["source"] in languages and len(languages) > 1:
+    if (
+        columns.get("mt", "").lower() == "mt"
+        and columns["source"] in languages
+        and len(languages) > 1
+    ):
         warnings.append(
             f"“{columns['mt']}” was read as the machine translation. "
             "Among these languages it may stand for Maltese: if so, check that it is the one meant."

@@ -13,19 +13,15 @@ _SCRATCH_IF_NO_MT = {"none", "human", "humantranslation", "ht", "manual"}
 class ConditionReader:
     """`observe` every block of rows, and then take their `values`."""
 
-    def __init__(self, header: str | None, mt_header: str) -> None:
+    def __init__(self, header: str | None, mt_header: str | None) -> None:
         self._header, self._mt_header = header, mt_header
         #: By key, each name as it was first written.
         self._names: dict[str, str] = {}
-        self._too_long, self._may_be_scratch = Few(), False
+        self._too_long = Few()
 
     @property
     def is_used(self) -> bool:
         return self._header is not None and len(self._names) <= limits.CONDITIONS.most
-
-    @property
-    def has_scratch(self) -> bool:
-        return self.is_used and self._may_be_scratch
 
     def observe(self, rows: Rows) -> None:
         if not self.is_used:
@@ -34,7 +30,6 @@ class ConditionReader:
             if len(cell) > LONGEST_NAME:
                 self._too_long.add(rows.places[position])
         for cell in dict.fromkeys(rows.texts(self._header)):
-            self._may_be_scratch |= condition_key(cell) in (SCRATCH, *_SCRATCH_IF_NO_MT)
             if key := _key(cell):
                 self._names.setdefault(key, condition_name(cell))
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from itertools import chain, islice
 
 from gpal.errors import InputError
 from gpal.formats import limits
-from gpal.formats.decoding import UTF8_WITH_BOM, Decoded, storable
+from gpal.formats.decoding import Decoded, storable
 from gpal.formats.tables.columns import telling_fields
 from gpal.formats.tables.grid import HEAD, grid_table
 from gpal.formats.tables.quotation_marks import plain_rows, quoted_rows, split_rows
@@ -39,17 +40,17 @@ def write_tsv(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 def read_delimited(name: str, decoded: Decoded, usual: str) -> Table:
     """Return the table. `usual` is the separator that the file's extension suggests."""
     # Refuse before parsing; the margin leaves room for a title and the header.
-    limits.ROWS.check(max(decoded.line_feeds, decoded.carriage_returns) - HEAD, name)
-    sample = decoded.head(_SAMPLE)
+    limits.ROWS.check(decoded.count_lines() - HEAD, name)
+    sample = decoded.open().read(_SAMPLE)
     if declared := _SEP_LINE.match(sample):
         separator = declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fitness(sample, each, usual))
-    lines = partial(_after_first, decoded) if declared else decoded.lines
+    lines = partial(_after_first, decoded) if declared else decoded.open
     grid = split_rows(name, lines, separator, has_marks=b'"' in decoded.data)
-    guarded = usual == "," and decoded.encoding == UTF8_WITH_BOM and b"'" in decoded.data
+    guarded = usual == "," and decoded.data.startswith(BOM_UTF8) and b"'" in decoded.data
     tidy = _unguarded if guarded else None
-    table = grid_table(name, grid, len(decoded.data), delimited=True, tidy=tidy)
+    table = grid_table(name, grid, delimited=True, tidy=tidy)
     how = f"{decoded.encoding}, separated by {_SEPARATORS.get(separator, separator)}."
     return replace(
         table,
@@ -61,16 +62,17 @@ def read_delimited(name: str, decoded: Decoded, usual: str) -> Table:
 
 def _after_first(decoded: Decoded) -> Iterator[str]:
     """Return the lines with the first left blank, so that the others keep their numbers."""
-    return chain(["\n"], islice(decoded.lines(), 1, None))
+    return chain(["\n"], islice(decoded.open(), 1, None))
 
 
-def _fitness(sample: str, separator: str, usual: str) -> tuple[int, float, bool]:
-    """Return a separator's rank: by known headers, then even rows, then the file's extension."""
+def _fitness(sample: str, separator: str, usual: str) -> tuple[int, float, bool, bool]:
+    """Return a separator's rank: by known headers, even rows, no title, and the extension."""
     lines = partial(io.StringIO, sample, newline="")
     rows = list(islice((row for _, row in plain_rows(lines, separator) if any(row)), HEAD))
     known = max((len(telling_fields(row[: limits.COLUMNS.most])) for row in rows), default=0)
     with suppress(InputError):
         rows = list(islice((row for _, row in quoted_rows("", lines, separator) if row), HEAD))
+    count = len(rows)
     while len(rows) > 2 and len(rows[0]) == 1 and len(rows[-1]) > 1 and len(rows[-2]) > 1:
         del rows[0]  # a title
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -80,7 +82,12 @@ def _fitness(sample: str, separator: str, usual: str) -> tuple[int, float, bool]
         regular += 1
     elif separator != usual and regular < 0.8:
         regular = 0.0
-    return known if known > 1 else 0, regular, separator == usual
+    return (
+        known if known > 1 else 0,
+        regular,
+        regular > 0 and len(rows) == count,
+        separator == usual,
+    )
 
 
 def _write(

@@ -4,13 +4,14 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import islice
 
 from gpal.errors import InputError
 from gpal.formats import limits
-from gpal.formats.tables.columns import REQUIRED, telling_fields
-from gpal.formats.tables.table import Few, Places, Row, Table, excerpt, held
+from gpal.formats.packed import packed
+from gpal.formats.tables.columns import names_languages, telling_fields
+from gpal.formats.tables.headers import SIDES
+from gpal.formats.tables.table import Few, NumberedRow, Places, Table, excerpt
 
 #: The header is looked for in this many rows.
 HEAD = 50
@@ -21,7 +22,7 @@ _NOT_A_HEADER = re.compile(r"^[-+]?[\d.,:]+$|\w{4}[.?!][\"”»]?$|[。？！]|(
 class Grid:
     """A file's rows that are not blank. One pass measures them and checks the limits."""
 
-    def __init__(self, name: str, read: Callable[[], Iterator[Row]]) -> None:
+    def __init__(self, name: str, read: Callable[[], Iterator[NumberedRow]]) -> None:
         self._read = read
         #: Each row's number in the file, and how many cells it has.
         self.numbers, self.lengths = array("I"), array("H")
@@ -29,10 +30,7 @@ class Grid:
         self.start, self.has_header = find_header(self.head) if self.head else (0, False)
         #: Of the widest row of the table, without the blank cells at its end.
         self.width = 0
-        #: By its place among the rows, one with a cell too long for a segment; the first few.
-        self.long_rows: dict[int, list[str]] = {}
         self.has_line_breaks = False
-        longest = limits.SEGMENT_LENGTH.most
         most_rows, most_cells = limits.ROWS.most + self.start + self.has_header, limits.CELLS.most
         for count, (number, cells) in enumerate(self.rows(), 1):
             if (length := len(cells)) > self.width:
@@ -44,14 +42,11 @@ class Grid:
                 limits.ROWS.check(body, name)
                 limits.CELLS.check(body * self.width, name)
             text = "".join(cells)
-            if "\n" in text or "\r" in text:
-                self.has_line_breaks = True
-            if len(text) > longest and len(self.long_rows) < 5 and max(map(len, cells)) > longest:
-                self.long_rows[count - 1] = cells
+            self.has_line_breaks |= "\n" in text or "\r" in text
             self.numbers.append(number)
             self.lengths.append(length)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[NumberedRow]:
         return filled(self._read())
 
     def misfits(self) -> int:
@@ -60,17 +55,17 @@ class Grid:
         return len(lengths) - lengths.count(lengths[0]) if lengths else 0
 
 
-def filled(rows: Iterable[Row]) -> Iterator[Row]:
+def filled(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
     """Return the rows that are not blank."""
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
+def find_header(rows: Sequence[NumberedRow]) -> tuple[int, bool]:
     """Return the index of the table's first row, and whether that row is a header."""
     head = [cells for _, cells in rows[:HEAD]]
     known = [telling_fields(cells) for cells in head]
     for index, fields in enumerate(known):
-        if all(field in fields for field in REQUIRED):
+        if fields.issuperset(SIDES):
             return index, True
     # A title fills fewer cells than the rows of the table below it.
     counts = [sum(bool(cell.strip()) for cell in cells) for cells in head]
@@ -79,6 +74,12 @@ def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     for index in range(first, min(first + 10, len(head))):
         if len(known[index]) >= 2:
             return index, True
+        # Where the next row names languages too, they are data.
+        is_full = counts[index] >= usual and index + 1 < len(head)
+        if is_full and names_languages(head[index]):
+            if names_languages(head[index + 1]):
+                break
+            return index, True
     is_data = any(_NOT_A_HEADER.search(cell.strip()[:60]) for cell in head[first])
     return (0, False) if is_data and not known[first] else (first, True)
 
@@ -86,12 +87,11 @@ def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
 def grid_table(
     name: str,
     grid: Grid,
-    size: int,
     *,
     delimited: bool,
     tidy: Callable[[list[str]], list[str]] | None = None,
 ) -> Table:
-    """Return the table in a file of `size` bytes. `tidy` takes the file's syntax out of a row.
+    """Return the table in a grid. `tidy` takes the file's syntax out of a row.
 
     If `delimited`, a row longer than the header is an error.
     """
@@ -120,23 +120,15 @@ def grid_table(
         for number, length in zip(numbers, grid.lengths[first:], strict=True):
             if length < width:
                 short.add(f"line {number}")
+    rows = (fit(cells, width) for _, cells in islice(grid.rows(), first, None))
     return Table(
         name,
         unique_headers(fit(tidy(headers) if tidy else headers, width)),
-        held(partial(_body, grid, tidy), len(numbers), width, size),
+        packed(map(tidy, rows) if tidy else rows),
         Places(unit, numbers),
         notes,
         short.warning("Fewer cells than headers, the rest left empty: {}."),
-        long_rows={
-            at - first: fit(row, width) for at, row in grid.long_rows.items() if at >= first
-        },
     )
-
-
-def _body(grid: Grid, tidy: Callable[[list[str]], list[str]] | None) -> Iterator[list[str]]:
-    body = islice(grid.rows(), grid.start + grid.has_header, None)
-    rows = (fit(cells, grid.width) for _, cells in body)
-    return map(tidy, rows) if tidy else rows
 
 
 def unique_headers(headers: Iterable[str]) -> list[str]:

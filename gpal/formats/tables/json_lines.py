@@ -5,15 +5,15 @@ import json
 import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import islice
 from typing import Any
 
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.decoding import Decoded, storable
+from gpal.formats.packed import packed
 from gpal.formats.tables.grid import fit, unique_headers
-from gpal.formats.tables.table import Cell, Number, PackedRows, Places, Row, Table, cell_text, held
+from gpal.formats.tables.table import Cell, Number, Places, Table, cell_text
 
 _ADVICE = 'Each line must be one object, such as {"source": "…", "mt": "…"}.'
 
@@ -24,7 +24,7 @@ def read_jsonl(name: str, decoded: Decoded) -> Table:
     keys: dict[str, None] = {}
     numbers = array("I")
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[list[str]]:
         for number, line in _filled_lines(decoded):
             found = _object(name, number, line)
             if not found.keys() <= keys.keys():
@@ -33,15 +33,15 @@ def read_jsonl(name: str, decoded: Decoded) -> Table:
                 limits.CELLS.check(len(keys) * count, name)
             numbers.append(number)
             cells = map(found.get, keys)
-            yield number, [cell if isinstance(cell, str) else _text(cell) for cell in cells]
+            yield [cell if isinstance(cell, str) else _text(cell) for cell in cells]
 
-    packed = PackedRows.of(rows())
+    parsed = packed(rows())
     if not keys:
         raise InputError(f"{name} is empty.")
     return Table(
         name,
         unique_headers(map(storable, keys)),
-        held(partial(_fitted, packed, len(keys)), count, len(keys), len(decoded.data)),
+        packed(fit(cells, len(keys)) for cells in parsed),
         Places("line", numbers),
         [f"{decoded.encoding}, JSON Lines."],
         decoded.warnings,
@@ -59,10 +59,6 @@ def _filled_lines(decoded: Decoded) -> Iterator[tuple[int, str]]:
     # Files joined end to end keep their byte-order marks.
     lines = (line.lstrip("\ufeff") for line in decoded.bare_lines())
     return ((number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
-
-
-def _fitted(rows: Sequence[Row], width: int) -> Iterator[list[str]]:
-    return (fit(cells, width) for _, cells in rows)
 
 
 def _keeping_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

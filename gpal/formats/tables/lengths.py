@@ -11,7 +11,7 @@ from gpal.formats.tables.choice import checked_columns
 from gpal.formats.tables.engine_headers import engine_columns
 from gpal.formats.tables.grid import Grid, grid_table
 from gpal.formats.tables.rows import Rows
-from gpal.formats.tables.table import Row, Table
+from gpal.formats.tables.table import NumberedRow, Table
 
 #: Returns each field's header, as the table will be parsed.
 Choose = Callable[[Table], Mapping[str, str]]
@@ -38,13 +38,13 @@ def check_lengths(rows: Rows, table: Table, headers: Mapping[str, str]) -> None:
                 limits.SEGMENT_LENGTH.check(len(text), f"{table.name}, {place}")
 
 
-def checked_rows(name: str, rows: Iterable[Row], choose: Choose) -> Iterator[Row]:
+def checked_rows(name: str, rows: Iterable[NumberedRow], choose: Choose) -> Iterator[NumberedRow]:
     """Yield a sheet's rows, and raise at one with too long a segment."""
     rest = iter(rows)
     start, tries = list(islice(rest, _START)), _TRIES
 
-    def check(some: list[Row]) -> None:
-        _check(lambda: grid_table(name, Grid(name, lambda: iter(some)), 0, delimited=False), choose)
+    def check(some: list[NumberedRow]) -> None:
+        _check(lambda: grid_table(name, Grid(name, lambda: iter(some)), delimited=False), choose)
 
     if any(map(_is_long, start)):
         check(start)
@@ -64,7 +64,7 @@ def check_long_rows(
     The lines between them are left blank, so that the others keep their numbers. In a `quoted`
     format, a row may have several lines.
     """
-    if decoded.line_feeds <= _START or decoded.encoding.startswith(("UTF-16", "UTF-32")):
+    if decoded.data.count(b"\n") <= _START:
         return
     data, parts, lines, room = decoded.data, [], 0, _MOST_BYTES
     for start, end in _runs_of_rows(data, quoted):
@@ -96,7 +96,7 @@ def _runs_of_rows(data: bytes, quoted: bool) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def _is_long(row: Row) -> bool:
+def _is_long(row: NumberedRow) -> bool:
     return max(map(len, row[1]), default=0) > _LONGEST
 
 
@@ -106,4 +106,4 @@ def _check(read: Callable[[], Table], choose: Choose) -> None:
         columns = checked_columns(table, choose(table))
     except InputError:  # any other fault is for the full reading to name
         return
-    check_lengths(Rows.having(table, (columns["source"], columns["mt"])), table, columns)
+    check_lengths(Rows.having(table, [columns["source"]]), table, columns)

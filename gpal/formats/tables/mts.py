@@ -1,10 +1,10 @@
-"""Each row's MTs: the one that its time is for, and other engines'."""
+"""Each row's MTs, and which of them its time is for."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from gpal.conditions import SCRATCH, condition_key, condition_name
-from gpal.formats.records import MainMt
+from gpal.formats.records import MtRecord
 from gpal.formats.tables.engine_headers import engine_columns
 from gpal.formats.tables.rows import Rows
 
@@ -13,68 +13,54 @@ EXPORT_COLUMNS = ("main_mt", "main_condition", "main_tokens")
 
 
 class RowMts(NamedTuple):
-    """A `Record`'s fields of the same names."""
-
-    mt: str
-    condition: str | None
-    other_mts: Mapping[str, str] | None
-    main: MainMt | None
-
-
-def mt_headers(columns: Mapping[str, str]) -> tuple[str, ...]:
-    """Return the headers of all the MT columns, `mt` first."""
-    return tuple(dict.fromkeys([columns["mt"], *engine_columns(columns).values()]))
+    mts: tuple[MtRecord, ...]
+    #: The one that the row's condition names, or else the first. None from scratch.
+    edited: MtRecord | None
 
 
 def read_mts(
     rows: Rows,
     headers: Mapping[str, str],
     conditions: Sequence[str | None],
-    main_tokens: Sequence[int | None],
-) -> dict[str, Sequence[Any]]:
-    """Return the fields of `RowMts`, each with a value for every row.
-
-    A row's `mt` is that of the engine that its condition names, or else its first.
-    """
+    numbers: Mapping[str, Sequence[int | None]],
+) -> Iterator[RowMts]:
+    """Yield the MTs of each row. `numbers` has the columns of token counts."""
     engines = {header: name for name, header in engine_columns(headers).items()}
-    if not rows.kept or not (engines or "main_mt" in headers):
-        return {"mt": rows.written(headers["mt"]), "condition": conditions}
-    names = [engines.get(header) for header in mt_headers(headers)]
-    texts = zip(*map(rows.written, mt_headers(headers)), strict=True)
-    mts = [
-        {name: text for name, text in zip(names, row, strict=True) if text.strip()} for row in texts
-    ]
-    found = map(_row, mts, conditions)
-    fields: dict[str, Sequence[Any]] = dict(
-        zip(RowMts._fields, zip(*found, strict=True), strict=True)
-    )
-    if "main_mt" in headers:
-        mains = (
-            rows.written(headers["main_mt"]),
-            rows.texts(headers.get("main_condition")),
-            main_tokens,
-        )
-        fields["main"] = [
-            MainMt(text, condition_name(name) or None, tokens) if text.strip() else None
-            for text, name, tokens in zip(*mains, strict=True)
-        ]
-        fields["other_mts"] = [
-            {name: text for name, text in row.items() if name} or None for row in mts
-        ]
-    return fields
+    columns = dict.fromkeys(filter(None, [headers.get("mt"), *engines]))
+    texts = [(engines.get(header), rows.written(header)) for header in columns]
+    trees = rows.texts(headers.get("mt_tree"))
+    mains = rows.written(headers.get("main_mt"))
+    main_engines = rows.texts(headers.get("main_condition"))
+    for at, condition in enumerate(conditions):
+        given = [MtRecord(column[at], engine) for engine, column in texts if column[at].strip()]
+        found = _row(given, condition, numbers["mt_tokens"][at], trees[at] or None)
+        if "main_mt" in headers:
+            engine = condition_name(main_engines[at]) or None
+            main = MtRecord(mains[at], engine, numbers["main_tokens"][at])
+            if found.edited and found.edited[:2] == main[:2]:
+                main = found.edited
+            others = [mt for mt in given if mt.engine]
+            found = RowMts((main, *others) if main.text.strip() else (), found.edited)
+        yield found
 
 
-def _row(mts: Mapping[str | None, str], condition: str | None) -> RowMts:
-    """`mts` has the row's texts by engine. None is the column that names no engine."""
+def _row(
+    mts: list[MtRecord], condition: str | None, tokens: int | None, tree: str | None
+) -> RowMts:
+    """Return a row's MTs. Its count and its tree are of the edited one, or else of the first."""
     if not mts:
-        return RowMts("", condition, None, None)
-    first = chosen = next(iter(mts))
-    if condition not in (None, SCRATCH):
-        key = condition_key(condition or "")
-        chosen = next((name for name in mts if name and condition_key(name) == key), first)
-    is_main = chosen == first or (first is None and mts[first] == mts[chosen])
-    main = None if is_main else MainMt(mts[first], first, None)
-    others = {
-        name: text for name, text in mts.items() if name and name != (chosen if is_main else first)
-    }
-    return RowMts(mts[chosen], chosen or condition, others or None, main)
+        return RowMts((), None)
+    first, is_edited, at = mts[0], condition != SCRATCH, 0
+    if condition and is_edited:
+        key = condition_key(condition)
+        named = [n for n, mt in enumerate(mts) if mt.engine and condition_key(mt.engine) == key]
+        if first.engine is None and not (named and mts[named[0]].text != first.text):
+            engine = mts.pop(named[0]).engine if named else condition
+            mts[0] = MtRecord(first.text, engine)
+        elif named:
+            at = named[0]
+        else:
+            is_edited = False
+    if tokens is not None or tree:
+        mts[at] = mts[at]._replace(tokens=tokens, tree=tree)
+    return RowMts(tuple(mts), mts[at] if is_edited else None)

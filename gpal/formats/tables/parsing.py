@@ -1,35 +1,35 @@
 """A table and a choice of columns, to records. Two passes, so that no whole column is held."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
-from itertools import repeat
 from typing import Any
 
-from gpal.comparing import canonical
-from gpal.conditions import SCRATCH, condition_key
+from gpal.conditions import SCRATCH
 from gpal.errors import InputError
 from gpal.formats import limits
-from gpal.formats.records import ParsedFile, Record, RecordsBuilder, RowPositions
+from gpal.formats.packed import Packed
+from gpal.formats.records import LabelRecord, Origin, ParsedFile, Record, TableLayout
 from gpal.formats.tables import mts, reviews
 from gpal.formats.tables.choice import checked_columns, column_warnings, feature_headers
-from gpal.formats.tables.columns import DERIVED, is_export
+from gpal.formats.tables.clashes import Clashes
 from gpal.formats.tables.conditions import ConditionReader
+from gpal.formats.tables.headers import DERIVED, is_export
 from gpal.formats.tables.lengths import check_lengths
-from gpal.formats.tables.numbers import NumberReaders
-from gpal.formats.tables.repeats import Repeats
-from gpal.formats.tables.rows import Rows, named
-from gpal.formats.tables.scratch import as_scratch, as_unedited, scratch_blocks
+from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named
 from gpal.formats.tables.table import Few, Table
-from gpal.formats.tables.values import is_missing
+from gpal.formats.tables.values import NumberColumn
 from gpal.names import name_key
+from gpal.normal_forms import canonical
 from gpal.trees import check_tree
 
 _TRUE = ("true", "yes", "1")
-_OPTIONAL_TEXTS = ("document", "source_tree", "mt_tree", "fold", "file")
+_OF_EXPORTS = (
+    *("file", "segment", "delivered", "flag", "verdict"),
+    *("left_file", "history", "chosen", "band"),
+)
 #: Seconds that hardly a sentence takes.
 _LONG_TIME = 1800
-_DEFAULTS = asdict(Record("", "", ""))
 
 
 def parse_table(
@@ -42,45 +42,42 @@ def parse_table(
     """
     if fold and not named(table, fold):
         raise InputError(f"{table.name} has no column “{fold}” to take the folds from.")
-    parser = _Parser(table, checked_columns(table, columns), fold or "fold")
+    columns = checked_columns(table, columns)
+    parser = _Parser(table, columns, fold or "fold")
     parser.survey()
-    builder = RecordsBuilder()
-    repeats = Repeats(has_ids=parser.has_ids, has_engines="condition" in parser.headers)
-    positions = array("i", [-1]) * len(table.rows)
-    untranslated = count = 0
+    builder, clashes = Packed[Record](), Clashes(has_ids=parser.has_ids)
+    skipped = array("i")
     for rows in parser.blocks():
-        untranslated += rows.incomplete
-        for position, record in zip(rows.kept, parser.records(rows), strict=True):
+        skipped.extend(rows.skipped)
+        for record in parser.records(rows):
             builder.append(record)
-            repeats.add(record)
-            positions[position] = count
-            count += 1
-    records, repeated = repeats.settle(builder.build(), parser.headers.get("order"))
-    skipped = len(table.rows) - count
-    scratch, scratch_rows = RecordsBuilder(), array("i")
-    for position, record in parser.scratch():
-        scratch.append(record if repeats.has_order else replace(record, order=None))
-        scratch_rows.append(position)
-    if not count and not scratch_rows:
-        raise nothing_to_post_edit(table.name)
+            clashes.add(record)
+    records, clashing = clashes.settle(builder.build(), parser.headers.get("order"))
+    if not records:
+        raise InputError(f"{table.name} has no row with a source.")
     return ParsedFile(
         table.name,
         records,
-        skipped,
-        [*table.warnings, *repeated, *parser.warnings()],
-        untranslated=untranslated,
-        rows=RowPositions.of(p if p >= 0 else None for p in positions) if skipped else None,
+        len(skipped),
+        [*table.warnings, *clashing, *parser.warnings()],
+        skipped_rows=skipped,
         has_ids=parser.has_ids,
-        scratch=scratch.build() if scratch_rows else (),
-        scratch_rows=scratch_rows or (),
+        layout=TableLayout(table.sheet, table.headers, dict(columns)),
     )
 
 
-def nothing_to_post_edit(name: str) -> InputError:
-    return InputError(
-        f"{name} has no row with both a source and an MT. "
-        "If it is not translated yet, pre-translate it first."
-    )
+def _verdict(flag: str, excluded: bool, stated: str, started_from: str | None) -> str | None:
+    """Return "excluded", "restored" or "unjudged" for a flagged time, and None for any other.
+
+    `excluded` decides, as people edit it. The `verdict` cell tells apart what it cannot: it is true
+    for a post-editing time that is merely flagged, and false for such a repeat.
+    """
+    if not flag:
+        return None
+    is_learned_from = started_from in (None, "mt")
+    if excluded:
+        return "excluded" if stated.lower() == "excluded" or not is_learned_from else "unjudged"
+    return "restored" if stated.lower() == "restored" or is_learned_from else "unjudged"
 
 
 class _Parser:
@@ -92,22 +89,18 @@ class _Parser:
         # Anywhere but in gpal's own export these are the client's: the weight of a parcel, say.
         names += ["weight"] if named(table, "picked_by") else []
         if is_export(table.headers):
-            names += [
-                "file",
-                "delivered",
-                "flag",
-                "left_file",
-                *reviews.COLUMNS,
-                *mts.EXPORT_COLUMNS,
-            ]
+            names += [*_OF_EXPORTS, *reviews.COLUMNS, *mts.EXPORT_COLUMNS]
         found = {name: named(table, name) for name in names} | {"fold": named(table, fold)}
         #: By field, the header of every column that is read, but for the features.
         self.headers = {field: header for field, header in found.items() if header} | dict(columns)
-        self._required = columns["source"], mts.mt_headers(columns)
+        self._required = [columns["source"]]
         features = feature_headers(table, columns)
-        self._numbers = NumberReaders(table, self.headers, features)
-        self._scratch_numbers = NumberReaders(table, self.headers, features, lenient=True)
-        self._conditions = ConditionReader(columns.get("condition"), columns["mt"])
+        self._numbers = field_readers(table, self.headers)
+        self._features = {
+            name: NumberReader(table, header, NumberColumn.number)
+            for name, header in features.items()
+        }
+        self._conditions = ConditionReader(columns.get("condition"), columns.get("mt"))
         unread = set(table.headers) - {*self.headers.values(), *features.values()}
         self._not_read = unread - DERIVED if is_export(table.headers) else unread
         self._not_read_but_filled: set[str] = set()
@@ -115,8 +108,7 @@ class _Parser:
         self._ids_have_points = True
         self._ids_taken: set[str] = set()
         self._spellings: dict[str, str] = {}
-        self._untimed, self._long_notes, self._long_scratch = Few(), Few(), Few()
-        self._without_mt = Few()
+        self._untimed, self._long_notes, self._without_mt = Few(), Few(), Few()
         self._times = self._long_times = 0
 
     def blocks(self) -> Iterator[Rows]:
@@ -124,20 +116,13 @@ class _Parser:
 
     def survey(self) -> None:
         """Check the limits, and note what only a whole column shows."""
-        for position, row in self._table.long_rows.items():
-            if position < len(self._table.rows):  # a preview has only the first rows
-                alone = Rows(self._table, self._required, [row], position)
-                check_lengths(alone, self._table, self.headers)
-        if self._conditions.is_used:
-            for rows in Rows.blocks(self._table, self._required[:1]):
-                self._conditions.observe(rows)
-                self._scratch_numbers.observe(rows)
-                self._note_times_with_no_mt(rows)
         count = with_id = 0
         for rows in self.blocks():
             count += len(rows.kept)
             check_lengths(rows, self._table, self.headers)
-            self._numbers.observe(rows)
+            for reader in (self._numbers | self._features).values():
+                reader.observe(rows)
+            self._conditions.observe(rows)
             ids = list(filter(None, self._texts(rows, "id")))
             with_id += len(ids)
             # pandas writes 7.0 for 7 once a column of whole numbers has a gap.
@@ -145,98 +130,110 @@ class _Parser:
             self._not_read_but_filled.update(
                 [h for h in self._not_read - self._not_read_but_filled if any(rows.texts(h))]
             )
-        if not count:
-            self.has_ids = any(any(self._texts(rows, "id")) for rows in self._scratch_blocks())
-        self.has_ids |= with_id > 0
+        self.has_ids = with_id > 0
         if 0 < with_id < count:
             given = (each for rows in self.blocks() for each in self._given_ids(rows))
             self._ids_taken = {each for each in given if each.rpartition("row-")[2].isdecimal()}
 
-    def records(self, rows: Rows) -> list[Record]:
+    def records(self, rows: Rows) -> Iterator[Record]:
         self._check_trees(rows)
         conditions = self._conditions.values(rows)
-        records = self._records(rows, self._numbers, conditions)
-        for at, (record, given) in enumerate(zip(records, conditions, strict=True)):
-            if record.post_edit is not None and record.seconds is None:
-                self._untimed.add(record.place)
-            if record.seconds:
-                self._times += 1
-                self._long_times += record.seconds > _LONG_TIME
-            if given == SCRATCH:
-                records[at] = as_unedited(record)
-            elif (
-                given != record.condition
-                and given
-                and condition_key(given) != condition_key(record.condition or "")
-            ):
-                records[at] = as_unedited(record)
-                self._without_mt.add(record.place)
-        return records
-
-    def scratch(self) -> Iterator[tuple[int, Record]]:
-        """Yield each timed scratch row, after its position among the table's rows."""
-        for rows in self._scratch_blocks(self._long_scratch):
-            records = self._records(rows, self._scratch_numbers, [SCRATCH] * len(rows.kept))
-            for position, record in zip(rows.kept, records, strict=True):
-                if record.seconds is not None:
-                    yield position, as_scratch(record)
-
-    def _note_times_with_no_mt(self, rows: Rows) -> None:
-        """Such a row is skipped, and its condition may be a misspelling of scratch."""
-        texts = zip(*map(rows.texts, self._required[1]), strict=True)
-        cells = zip(self._texts(rows, "seconds"), self._conditions.values(rows), texts, strict=True)
-        for place, (time, condition, row) in zip(rows.places, cells, strict=True):
-            if condition not in (None, SCRATCH) and not any(row) and not is_missing(time):
-                self._without_mt.add(place)
-
-    def _scratch_blocks(self, too_long: Few | None = None) -> Iterator[Rows]:
-        return scratch_blocks(self._table, self.headers, self._conditions, too_long or Few())
-
-    def _records(
-        self, rows: Rows, readers: NumberReaders, conditions: Sequence[str | None]
-    ) -> list[Record]:
-        excluded = self._are_true(rows, "excluded")
-        flags = zip(self._texts(rows, "flag"), excluded, strict=True)
-        numbers = readers.values(rows)
-        review_seconds, main_tokens = (
-            numbers.get(field) or [None] * len(rows.kept)
-            for field in ("review_seconds", "main_tokens")
+        numbers: dict[str, list[Any]] = defaultdict(lambda: [None] * len(rows.kept))
+        numbers |= {field: reader.values(rows) for field, reader in self._numbers.items()}
+        features: list[dict[str, float]] = [{} for _ in rows.kept]
+        for name, reader in self._features.items():
+            for row, value in zip(features, reader.values(rows), strict=True):
+                if value is not None:
+                    row[name] = value
+        found = list(mts.read_mts(rows, self.headers, conditions, numbers))
+        return map(
+            Record,
+            self._ids(rows),
+            rows.written(self.headers["source"]),
+            [row.mts for row in found],
+            self._labels(rows, numbers, conditions, found),
+            self._optional(rows, "document"),
+            self._notes(rows),
+            numbers["max_length"],
+            numbers["match"],
+            [{}] * len(found),
+            features,
+            self._optional(rows, "source_tree"),
+            self._optional(rows, "fold"),
+            rows.places,
+            self._origins(rows),
+            self._translators(rows),
+            numbers["order"],
         )
-        post_edits, reviewed = reviews.own_texts_and_reviews(rows, self.headers, review_seconds)
-        values: dict[str, Sequence[Any]] = {
-            "id": self._ids(rows),
-            "source": rows.written(self.headers["source"]),
-            **mts.read_mts(rows, self.headers, conditions, main_tokens),
-            "place": rows.places,
-            "post_edit": post_edits,
-            "review": reviewed,
-            "left_file": self._are_true(rows, "left_file"),
-            "started_from": [text.lower() or None for text in self._texts(rows, "started_from")],
-            "translator": self._translators(rows),
-            "note": self._notes(rows),
-            "synthetic": [text.lower() == "synthetic" for text in self._texts(rows, "timing")],
-            "picked_by": [text.lower() or None for text in self._texts(rows, "picked_by")],
-            "excluded": excluded,
-            "restored": [bool(flag) and not out for flag, out in flags],
-            "delivered": self._are_true(rows, "delivered"),
-        }
-        values |= {f: [text or None for text in self._texts(rows, f)] for f in _OPTIONAL_TEXTS}
-        values |= numbers
-        # By position, which is much quicker than by name.
-        columns = [values.get(field, repeat(default)) for field, default in _DEFAULTS.items()]
-        return list(map(Record, *columns))
+
+    def _labels(
+        self,
+        rows: Rows,
+        numbers: Mapping[str, Sequence[Any]],
+        conditions: Sequence[str | None],
+        found: Sequence[mts.RowMts],
+    ) -> Iterator[tuple[LabelRecord, ...]]:
+        """Yield each row's label, if it has one."""
+        texts, reviewed = reviews.own_texts_and_reviews(
+            rows, self.headers, numbers["review_seconds"]
+        )
+        translators, flags = self._translators(rows), self._texts(rows, "flag")
+        excluded, delivered = self._are_true(rows, "excluded"), self._are_true(rows, "delivered")
+        chosen, bands = self._are_true(rows, "chosen"), self._optional(rows, "band")
+        timings, starts, picks = (
+            [text.lower() or None for text in self._texts(rows, field)]
+            for field in ("timing", "started_from", "picked_by")
+        )
+        verdicts = list(map(_verdict, flags, excluded, self._texts(rows, "verdict"), starts))
+        for at, seconds in enumerate(numbers["seconds"]):
+            if seconds is None:
+                if texts[at] is not None:
+                    self._untimed.add(rows.places[at])
+                yield ()
+            elif found[at].edited is None and conditions[at] not in (None, SCRATCH):
+                self._without_mt.add(rows.places[at])  # perhaps a misspelling of scratch
+                yield ()
+            else:
+                self._times += seconds > 0
+                self._long_times += seconds > _LONG_TIME
+                label = LabelRecord(
+                    seconds,
+                    found[at].edited,
+                    texts[at],
+                    translators[at],
+                    numbers["order"][at],
+                    synthetic=timings[at] == "synthetic",
+                    started_from=starts[at],
+                    excluded=excluded[at],
+                    restored=verdicts[at] == "restored",
+                    unjudged=verdicts[at] == "unjudged",
+                    picked_by=picks[at],
+                    weight=numbers["weight"][at],
+                    delivered=delivered[at] or chosen[at],
+                    review=reviewed[at],
+                    compared=conditions[at] is not None,
+                    band=bands[at],
+                )
+                yield (label,)
+
+    def _origins(self, rows: Rows) -> list[Origin | None]:
+        cells = zip(
+            self._texts(rows, "file"),
+            self._texts(rows, "segment"),
+            self._are_true(rows, "left_file"),
+            self._are_true(rows, "history"),
+            strict=True,
+        )
+        return [Origin(*row) if row[0] else None for row in cells]
 
     def warnings(self) -> list[str]:
         longest = limits.SEGMENT_LENGTH.most
         return [
-            *dict.fromkeys([*self._numbers.warnings(), *self._scratch_numbers.warnings()]),
+            *(warning for reader in self._numbers.values() for warning in reader.warnings()),
             *self._without_mt.warning(
                 "A row with no MT by the engine that it names is not a label: {}."
             ),
             *self._conditions.warnings(),
-            *self._long_scratch.warning(
-                f"A scratch row with a text of over {longest:,} characters was left out: {{}}."
-            ),
             *self._long_notes.warning(f"A note of over {longest:,} characters was cut: {{}}."),
             *self._untimed.warning("A post-edit with no time is not a label: {}."),
             *self._unit_warning(),
@@ -254,6 +251,9 @@ class _Parser:
 
     def _texts(self, rows: Rows, field: str) -> list[str]:
         return rows.texts(self.headers.get(field))
+
+    def _optional(self, rows: Rows, field: str) -> list[str | None]:
+        return [text or None for text in self._texts(rows, field)]
 
     def _are_true(self, rows: Rows, field: str) -> list[bool]:
         return [text.lower() in _TRUE for text in self._texts(rows, field)]

@@ -13,7 +13,7 @@ from itertools import islice
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.tables.grid import HEAD, Grid, filled, find_header
-from gpal.formats.tables.table import Row
+from gpal.formats.tables.table import NumberedRow
 
 #: Gives the lines of a file, with their ends, from the start at each call.
 Lines = Callable[[], Iterable[str]]
@@ -26,13 +26,15 @@ class BadQuotingError(InputError):
     """The text is not valid as quoted cells."""
 
 
-def plain_rows(lines: Lines, separator: str) -> Iterator[Row]:
+def plain_rows(lines: Lines, separator: str) -> Iterator[NumberedRow]:
     for number, line in enumerate(lines(), 1):
         # Splitting stops past the limit on columns, which is then refused.
         yield number, line.rstrip("\r\n").split(separator, limits.COLUMNS.most)
 
 
-def quoted_rows(name: str, lines: Lines, separator: str, *, padded: bool = False) -> Iterator[Row]:
+def quoted_rows(
+    name: str, lines: Lines, separator: str, *, padded: bool = False
+) -> Iterator[NumberedRow]:
     def checked(line: str) -> str:
         # Refuse before the csv module splits such a line; the factor allows for quoted separators.
         limits.COLUMNS.check((line.count(separator) - limits.COLUMNS.most) // 10, name)
@@ -106,7 +108,9 @@ def split_rows(name: str, lines: Lines, separator: str, *, has_marks: bool) -> G
     return quoted
 
 
-def _unpadded(read: Callable[[], Iterator[Row]], strip: Callable[[str, str], str]) -> Iterator[Row]:
+def _unpadded(
+    read: Callable[[], Iterator[NumberedRow]], strip: Callable[[str, str], str]
+) -> Iterator[NumberedRow]:
     return ((number, [strip(cell, " ") for cell in cells]) for number, cells in read())
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from gpal.formats.records import REVIEW_STATES, Reviewed
+from gpal.formats.records import REVIEW_STATES, ReviewRecord
 from gpal.formats.tables.rows import Rows
 
 #: The columns that are read here, from an export alone.
@@ -14,7 +14,7 @@ COLUMNS = (
 
 def own_texts_and_reviews(
     rows: Rows, headers: Mapping[str, str], seconds: Sequence[float | None]
-) -> tuple[list[str | None], list[Reviewed | None]]:
+) -> tuple[list[str | None], list[ReviewRecord | None]]:
     """Return each row's text by its translator, and its review. `seconds` are the reviews'.
 
     An empty cell is no text, unless the row has an edit distance: then it was confirmed as empty.
@@ -26,7 +26,7 @@ def own_texts_and_reviews(
         text if text.strip() or (has_column and distance) else None
         for text, distance in zip(delivered, distances, strict=True)
     ]
-    reviews: list[Reviewed | None] = [None] * len(texts)
+    reviews: list[ReviewRecord | None] = [None] * len(texts)
     states = [state.lower() for state in rows.texts(headers.get("review"))]
     if not (has_column and any(states)):
         return texts, reviews
@@ -35,6 +35,6 @@ def own_texts_and_reviews(
     for at, state in enumerate(states):
         if state in REVIEW_STATES:
             text = None if state == "returned" else delivered[at]
-            reviews[at] = Reviewed(state, text, reviewers[at], seconds[at] or 0.0, comments[at])
+            reviews[at] = ReviewRecord(state, text, reviewers[at], seconds[at] or 0.0, comments[at])
             texts[at] = delivered[at] if text is None else own[at]
     return texts, reviews

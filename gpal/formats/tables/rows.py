@@ -1,69 +1,49 @@
 """The usable rows of a table, read a block and a column at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
-from functools import cached_property
-from itertools import compress, islice
-from typing import Generic, Self, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, Generic, Self, TypeVar
 
 from gpal.errors import InputError
+from gpal.formats import limits
 from gpal.formats.decoding import storable
+from gpal.formats.tables.headers import time_unit
 from gpal.formats.tables.table import Number, Table, excerpt
 from gpal.formats.tables.values import NumberColumn
 
 T = TypeVar("T")
-Required = Sequence[str | tuple[str, ...]]
 
 _BLOCK = 256  # rows
 
 
 class Rows:
-    """Of a run of a table's rows, those that have text under each of the `required` headers.
-
-    Of a tuple of headers, one is enough.
-    """
+    """Of a run of a table's rows, those that have text under each of the `required` headers."""
 
     def __init__(
-        self, table: Table, required: Required, rows: Sequence[list[str]], start: int = 0
+        self, table: Table, required: Sequence[str], rows: Sequence[list[str]], start: int = 0
     ) -> None:
         self._table = table
         # A header repeats where files were joined.
         kept = [number for number, row in enumerate(rows) if row != table.headers]
-        #: How many rows have text under the first of the headers, and lack it under another.
-        self.incomplete = 0
-        for nth, headers in enumerate(required):
-            before, filled = len(kept), set[int]()
-            for column in map(
-                table.headers.index, [headers] if isinstance(headers, str) else headers
-            ):
-                filled.update(
-                    n for n in kept if (cell := rows[n][column].strip()) and _has_text(cell)
-                )
-            kept = sorted(filled)
-            self.incomplete += before - len(kept) if nth else 0
+        for column in map(table.headers.index, required):
+            kept = [n for n in kept if (cell := rows[n][column].strip()) and _has_text(cell)]
         #: Positions among the table's rows.
         self.kept = [start + number for number in kept]
+        self.skipped = sorted(set(range(start, start + len(rows))).difference(self.kept))
         columns = zip(*(rows[number] for number in kept), strict=True)
         self._columns = dict(zip(table.headers, columns, strict=False))
 
     @classmethod
-    def having(cls, table: Table, required: Required) -> Self:
+    def having(cls, table: Table, required: Sequence[str]) -> Self:
         """Return the rows of the whole table at once."""
         return cls(table, required, list(table.rows))
 
     @classmethod
-    def blocks(cls, table: Table, required: Required) -> Iterator[Self]:
+    def blocks(cls, table: Table, required: Sequence[str]) -> Iterator[Self]:
         rows = iter(table.rows)
         for start in range(0, len(table.rows), _BLOCK):
             yield cls(table, required, list(islice(rows, _BLOCK)), start)
-
-    def only(self, wanted: Sequence[bool]) -> Self:
-        """Return those of the rows that are wanted."""
-        some = copy(self)
-        some.kept = list(compress(self.kept, wanted))
-        some.places = list(compress(self.places, wanted))
-        some._columns = {h: tuple(compress(cells, wanted)) for h, cells in self._columns.items()}
-        return some
 
     @cached_property
     def places(self) -> list[str]:
@@ -142,6 +122,27 @@ class NumberReader(Generic[T]):
         )
         if not self._lenient:
             raise InputError(self._problem) from None
+
+
+def field_readers(table: Table, headers: Mapping[str, str]) -> dict[str, NumberReader[Any]]:
+    """Return the reader of each field of numbers that has a column."""
+    unit = time_unit(headers.get("seconds", ""))
+    # For each field: how it is read, whether it is mostly whole, whether a bad value only warns.
+    ways: dict[str, tuple[Callable[[NumberColumn, str], Any], bool, bool]] = {
+        "seconds": (partial(NumberColumn.seconds, unit=unit), unit < 1, False),
+        "review_seconds": (partial(NumberColumn.seconds, unit=1.0), False, True),
+        "mt_tokens": (NumberColumn.count, True, False),
+        "main_tokens": (NumberColumn.count, True, True),
+        "weight": (NumberColumn.weight, False, True),
+        "order": (partial(NumberColumn.count, least=1, most=limits.ROWS.most), True, True),
+        "max_length": (NumberColumn.length, True, True),
+        "match": (NumberColumn.percent, False, True),
+    }
+    return {
+        field: NumberReader(table, headers[field], read, whole=whole, lenient=warns)
+        for field, (read, whole, warns) in ways.items()
+        if field in headers
+    }
 
 
 def named(table: Table, name: str) -> str | None:

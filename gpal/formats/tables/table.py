@@ -1,22 +1,19 @@
 """A file as rows of text, before any column has a meaning."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Self, overload
-
-from gpal.formats.packed import Packed, Reread
 
 Cell = str | int | float | bool | None
 
 #: A row's line or row number in its file, and its cells.
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
+
+#: The tags of the source language and the target language, where they are known.
+LanguagePair = tuple[str | None, str | None]
 
 #: How a number is shown. A time of day or a duration is a "clock". Dates and clocks count days.
 Style = Literal["number", "percent", "clock", "date"]
-
-#: A table of no more cells than this, from a file that is small too, is held as lists.
-_FEW_CELLS = 200_000
-_FEW_BYTES = 8_000_000
 
 
 class Number(str):
@@ -54,31 +51,13 @@ class Places(Sequence[str]):
         return f"{self._unit} {self._numbers[index]}"
 
 
-class PackedRows(Packed[Row]):
-    """The rows of a file that is slow to parse, kept so that it is parsed once."""
-
-    def size_of(self, item: Row) -> int:
-        return 200 + 70 * len(item[1]) + 2 * sum(map(len, item[1]))
-
-
-def held(
-    read: Callable[[], Iterator[list[str]]], count: int, width: int, size: int
-) -> Sequence[list[str]]:
-    """Return a table's rows: a list if they are few, and else read again at each use.
-
-    `size` is the file's, in bytes.
-    """
-    small = count * width <= _FEW_CELLS and size <= _FEW_BYTES
-    return list(read()) if small else Reread(read, count)
-
-
 @dataclass(frozen=True, slots=True)
 class Table:
     """Rows of cells. Headers are unique and not empty, and every row has a cell for each."""
 
     name: str
     headers: list[str]
-    #: Go through them in order: a large table reads its file again to reach a row.
+    #: Go through them in order: a large table is packed.
     rows: Sequence[list[str]]
     #: Where each row stands in its file: "line 12".
     places: Sequence[str]
@@ -90,8 +69,10 @@ class Table:
     decimal_comma: bool = False
     #: By header, the name of the file that a column came from, if that is another.
     origins: dict[str, str] = field(default_factory=dict)
-    #: By position, some rows with a very long cell, so that a refusal need not read up to them.
-    long_rows: dict[int, list[str]] = field(default_factory=dict)
+    #: The title of the sheet, in a workbook.
+    sheet: str | None = None
+    #: Those that it is read for. They choose among columns that are headed by a language.
+    languages: LanguagePair = (None, None)
 
 
 def cell_text(cell: Cell) -> str:

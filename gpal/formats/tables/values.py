@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gpal.formats import limits
-from gpal.formats.tables.columns import TIME_UNITS
+from gpal.formats.tables.headers import TIME_UNITS
 from gpal.formats.tables.table import Number
 
 _MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "null", "none"}
@@ -70,10 +69,8 @@ class NumberColumn:
 
     def length(self, cell: str) -> int | None:
         """Return a limit in characters: "40" or "40 chars"."""
-        value = self.number(cell if isinstance(cell, Number) else _CHARACTERS.sub("", _plain(cell)))
-        if value is not None and not (value.is_integer() and 1 <= value < 2**31):
-            raise ValueError("is not a number of characters, 1 or more")
-        return None if value is None else int(value)
+        bare = cell if isinstance(cell, Number) else _CHARACTERS.sub("", _plain(cell))
+        return self.count(bare, least=1)
 
     def percent(self, cell: str) -> float | None:
         """Return a translation-memory match: "85%", "85", or 0.85. No match, or 0%, is None."""
@@ -92,16 +89,10 @@ class NumberColumn:
             raise ValueError("is not a match in percent, such as 85%")
         return value
 
-    def count(self, cell: str) -> int | None:
+    def count(self, cell: str, least: int = 0, most: int = 1_000_000_000) -> int | None:
         value = self.number(cell)
-        if value is not None and not (value.is_integer() and 0 <= value < 2**31):
-            raise ValueError("is not a count: write a whole number, zero or more")
-        return None if value is None else int(value)
-
-    def ordinal(self, cell: str) -> int | None:
-        value = self.number(cell)
-        if value is not None and not (value.is_integer() and 1 <= value <= limits.ROWS.most):
-            raise ValueError(f"is not a whole number from 1 to {limits.ROWS.most:,}")
+        if value is not None and not (value.is_integer() and least <= value <= most):
+            raise ValueError(f"is not a whole number from {least} to {most:,}")
         return None if value is None else int(value)
 
     def weight(self, cell: str) -> float | None:

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from gpal.gp.arrays import Ints
 from gpal.gp.structures import Hashes
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 NONE = -1
 THREADS: int = cast(Any, numba.config).NUMBA_NUM_THREADS
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: FunctionT) -> FunctionT:
     """Kept on disk between runs, and free of the interpreter's lock so that threads can share."""
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath={"contract"})(function))
+    return cast(FunctionT, numba.njit(cache=True, nogil=True, fastmath={"contract"})(function))
 
 
 def numbered(a: Hashes, b: Hashes) -> tuple[Ints, Ints]:

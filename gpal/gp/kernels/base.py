@@ -10,7 +10,7 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.parameters import Gradient, Parameter, parameters, rewrite
 
-Comparison: TypeAlias = Callable[[Any, Any], Floats]  # of two columns, row against row
+PairwiseFunction: TypeAlias = Callable[[Any, Any], Floats]  # of two columns, row against row
 
 
 class Pairs:
@@ -20,7 +20,7 @@ class Pairs:
         self.a, self.b = a, b
         self.memo: dict[Any, Any] = {}  # for kernels
 
-    def compare(self, function: Comparison, column: str) -> Floats:
+    def compare(self, function: PairwiseFunction, column: str) -> Floats:
         """`function(a[column], b[column])`, which a fit computes only once. Do not modify it."""
         return function(self.a[column], self.b[column])
 

@@ -15,7 +15,7 @@ from gpal.gp.compositions import COMPOSITIONS
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels.base import Kernel, Pairs
 from gpal.gp.parameters import Gradient, parameters
-from gpal.gp.structures import Pack, Vectors, pack, similarities
+from gpal.gp.structures import Pack, WordVectors, pack, similarities
 
 #: A loop of `gpal.gp.compiled`, wanting only its last arguments: weights, derive, values, columns.
 Loop: TypeAlias = Callable[[Floats, bool, Floats, Ints], Floats]
@@ -93,13 +93,17 @@ class Structural(Kernel):
             totals.append(total)
         return values, totals
 
-    def _packs(self, inputs: Inputs, size: int) -> Iterator[tuple[slice, tuple[Pack, Vectors]]]:
+    def _packs(self, inputs: Inputs, size: int) -> Iterator[tuple[slice, tuple[Pack, WordVectors]]]:
         for start in range(0, len(inputs), size):
             rows = slice(start, start + size)
             yield rows, pack(inputs[self.column][rows], COMPOSITIONS[self.composition])
 
     def _run(
-        self, a: tuple[Pack, Vectors], b: tuple[Pack, Vectors], weights: np.ndarray, derive: bool
+        self,
+        a: tuple[Pack, WordVectors],
+        b: tuple[Pack, WordVectors],
+        weights: np.ndarray,
+        derive: bool,
     ) -> tuple[Floats, Floats]:
         from gpal.gp.compiled.nodes import THREADS
 

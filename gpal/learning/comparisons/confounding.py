@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from gpal.gp.arrays import Ints
 from gpal.learning.comparisons.design import sentences_in_documents
 from gpal.learning.comparisons.regression import indicators
-from gpal.learning.comparisons.times import Times
+from gpal.learning.comparisons.times import ComparedTimes
 
 #: What a condition cannot be told apart from. "labels" means that there are too few to tell.
 Obstacle = Literal["people", "documents", "order", "labels"]
@@ -17,7 +17,7 @@ Obstacle = Literal["people", "documents", "order", "labels"]
 MIN_LABELS = 3
 
 
-def obstacle(times: Times, condition: int, baseline: int) -> Obstacle | None:
+def obstacle(times: ComparedTimes, condition: int, baseline: int) -> Obstacle | None:
     """Return why the two conditions cannot be compared, or None if they can."""
     conditions = times.condition.codes
     if times.condition.counts[[condition, baseline]].min() < MIN_LABELS:
@@ -40,7 +40,7 @@ def _are_linked(conditions: Ints, groups: Ints, first: int, second: int) -> bool
     return bool(component[first] == component[second])
 
 
-def _is_before(times: Times, first: int, second: int) -> bool:
+def _is_before(times: ComparedTimes, first: int, second: int) -> bool:
     """Return whether everyone who did both finished the first before they began the second."""
     people, conditions = times.person.codes, times.condition.codes
     size = len(times.person.names)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gpal.gp.arrays import Floats, Ints
 from gpal.learning.comparisons.regression import Block, Design, indicators
-from gpal.learning.comparisons.times import Times, crossed
+from gpal.learning.comparisons.times import ComparedTimes, crossed
 from gpal.learning.sampling import capped_sample
 from gpal.text.features import Vocabulary, side_features
 from gpal.text.scaling import Scaling
@@ -26,7 +26,7 @@ _STRETCHES = 12
 _VOCABULARY = 3000  # sentences
 
 
-def design_of(times: Times, features: Floats, score: Floats | None = None) -> Design:
+def design_of(times: ComparedTimes, features: Floats, score: Floats | None = None) -> Design:
     """Return the design. `features` and `score` have a row for each sentence."""
     sentences = times.sentence.codes
     length, order = np.log1p(times.words), _log_order(times)
@@ -47,14 +47,14 @@ def design_of(times: Times, features: Floats, score: Floats | None = None) -> De
     return Design(blocks, sentences, texts, _stretches(times))
 
 
-def source_features(times: Times, language: str | None = None) -> Floats:
+def source_features(times: ComparedTimes, language: str | None = None) -> Floats:
     """Return the text features of each sentence's source. An unknown language is guessed."""
     sources = times.sentence.names
     sample = Texts([sources[row] for row in capped_sample(len(sources), _VOCABULARY, seed=0)])
     return np.column_stack(side_features(Texts(sources), Vocabulary.fit(sample, language)))
 
 
-def sentences_in_documents(times: Times) -> Ints:
+def sentences_in_documents(times: ComparedTimes) -> Ints:
     """Return the number of different sentences in each document."""
     return np.bincount(times.home[times.sentence.first_rows])
 
@@ -65,7 +65,7 @@ def _hinges(column: Floats) -> Floats:
     return bent
 
 
-def _log_order(times: Times) -> Floats:
+def _log_order(times: ComparedTimes) -> Floats:
     """Return the log order less its person's mean, and 0 where it is not known."""
     people, known = times.person.codes, np.isfinite(times.order)
     logs = np.log(np.where(known, times.order, 1.0))
@@ -73,7 +73,7 @@ def _log_order(times: Times) -> Floats:
     return np.where(known, logs - means[people], 0.0)
 
 
-def _main_documents(times: Times) -> Ints:
+def _main_documents(times: ComparedTimes) -> Ints:
     """Return a code for each label of the largest documents, and −1 for the others."""
     sizes = sentences_in_documents(times)
     largest = np.argsort(-sizes, kind="stable")[:_MAX_DOCUMENTS]
@@ -83,7 +83,7 @@ def _main_documents(times: Times) -> Ints:
     return codes[times.home]
 
 
-def _stretches(times: Times) -> Ints:
+def _stretches(times: ComparedTimes) -> Ints:
     """Return each label's stretch of work: all of its person's, or a part if they did much.
 
     A few people are too few clusters for a variance, so their work is cut in its order into about

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gpal.gp.arrays import Floats
-from gpal.learning.comparisons.times import Times
+from gpal.learning.comparisons.times import ComparedTimes
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.sampling import capped_sample
@@ -21,7 +21,7 @@ _MAX_TRAINING = 1000  # labels
 
 
 def predicted_log_times(
-    times: Times, effects: Floats, choice: ModelChoice, progress: Progress = silent
+    times: ComparedTimes, effects: Floats, choice: ModelChoice, progress: Progress = silent
 ) -> Floats:
     """Return each sentence's log time, as predicted by a model that has not seen that sentence.
 

@@ -19,7 +19,7 @@ from gpal.learning.comparisons.regression import (
     fit_totals,
     indicators,
 )
-from gpal.learning.comparisons.times import Times
+from gpal.learning.comparisons.times import ComparedTimes
 
 #: A difference in hours that is smaller than this share does not matter.
 NEGLIGIBLE = 0.05
@@ -34,7 +34,7 @@ _GROUP_SPREAD = 0.25  # of a group's log time under one condition, about what al
 class Ratios:
     """Conditions against the `baseline`. Each regression is fitted when it is first needed."""
 
-    times: Times
+    times: ComparedTimes
     baseline: str
     #: A row for each sentence: the source's features, and a model's predicted log time.
     features: Floats

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from gpal.gp.arrays import Floats, Ints, Rows, positions
+from gpal.gp.arrays import Floats, Ints, RowIndex, positions
 from gpal.text.tokens import count_words
 
 
@@ -37,7 +37,7 @@ class Factor(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Times:
+class ComparedTimes:
     """A row for each label. There is no MT or post-edit here: both depend on the condition."""
 
     seconds: Floats  # positive
@@ -61,7 +61,7 @@ class Times:
         np.minimum.at(first, self.sentence.codes, self.document.codes)
         return first[self.sentence.codes]
 
-    def take(self, rows: Rows) -> Self:
+    def take(self, rows: RowIndex) -> Self:
         index = positions(rows, len(self))
         return type(self)(
             self.seconds[index],

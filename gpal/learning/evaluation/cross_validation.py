@@ -12,7 +12,7 @@ from gpal.gp.arrays import Floats, Ints
 from gpal.gp.predictive import Predictive
 from gpal.learning.evaluation.constant import baseline_prefixes
 from gpal.learning.evaluation.metrics import score
-from gpal.learning.evaluation.results import FoldScores, Scores
+from gpal.learning.evaluation.results import FoldScores, MetricValues
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import fill_cache
 from gpal.learning.models.fitted import FittedModel
@@ -41,8 +41,10 @@ class Fold:
     rows: Ints  # of the pool, held out
     #: For `rows`: of their rates, or of each target or class.
     predictives: list[Predictive]
-    by_target: list[Scores]  # times are one target, and so are classes
-    baseline: Scores  # of one log-normal for all sentences; empty unless the targets are times
+    by_target: list[MetricValues]  # times are one target, and so are classes
+    baseline: (
+        MetricValues  # of one log-normal for all sentences; empty unless the targets are times
+    )
     correlations: Floats | None = None  # between targets that are numbers
 
     @classmethod
@@ -66,7 +68,7 @@ class Fold:
         return cls(name, test, [predictive], [_scores(predictive, rates)], _scores(constant, rates))
 
     @property
-    def scores(self) -> Scores:
+    def scores(self) -> MetricValues:
         """The means over the targets."""
         return FoldScores.of(self.by_target).mean
 
@@ -104,7 +106,7 @@ def cross_validate(
     if jobs == 0:
         raise InputError("The number of jobs cannot be 0. Use -1 for all cores.")
     found = splits(pool, folds, seed)
-    fill_cache(choice, pool.sentences, progress)
+    fill_cache(choice, pool, progress)
     progress(0.0, f"Fitting {len(found)} folds")
     done: list[Fold] = []
     with Parallel(n_jobs=jobs, return_as="generator") as parallel:
@@ -166,6 +168,6 @@ def _dealt(groups: Ints, folds: int | None, seed: int) -> list[str]:
     return [str(fold) for fold in dealt[groups]]
 
 
-def _scores(predictive: Predictive, labels: Floats) -> Scores:
+def _scores(predictive: Predictive, labels: Floats) -> MetricValues:
     inside = coverage(predictive.cdf(labels), 0.8)
     return score(predictive, labels)._asdict() | {"coverage80": inside}

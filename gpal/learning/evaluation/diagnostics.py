@@ -9,7 +9,13 @@ import numpy as np
 from gpal.gp.arrays import Floats
 from gpal.learning.evaluation import importance
 from gpal.learning.evaluation.cross_validation import Evaluation, Fold, coverage, splits
-from gpal.learning.evaluation.results import Calibration, Importance, Predictions, Report, WarpCurve
+from gpal.learning.evaluation.results import (
+    EvaluationReport,
+    HeldOutPredictions,
+    Importance,
+    IntervalCoverage,
+    WarpCurve,
+)
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.pool import LabelledPool
@@ -28,7 +34,7 @@ def report(
     folds: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
-) -> Report:
+) -> EvaluationReport:
     """Return the folds and scores of `cross_validate`, with their diagnostics."""
     found, rng = splits(pool, folds, seed), np.random.default_rng(seed)
     done, losses = [], defaultdict(list)
@@ -48,11 +54,13 @@ def report(
     whole = FittedModel.fit(choice, usable.sentences, usable.rates, seed=seed)
     evaluation, rates = Evaluation(done), pool.rates
     cdf = np.concatenate([fold.predictives[0].cdf(rates[fold.rows]) for fold in done])
-    return Report(
+    return EvaluationReport(
         folds=len(done),
         model=evaluation.model,
         baseline=evaluation.baseline,
-        calibration=Calibration(levels=LEVELS, coverage=[coverage(cdf, each) for each in LEVELS]),
+        calibration=IntervalCoverage(
+            levels=LEVELS, coverage=[coverage(cdf, each) for each in LEVELS]
+        ),
         probabilities=PROBABILITIES,
         rows=_rows(done, rates),
         features=_ranked(losses),
@@ -61,7 +69,7 @@ def report(
     )
 
 
-def _rows(folds: Sequence[Fold], rates: Floats) -> Predictions:
+def _rows(folds: Sequence[Fold], rates: Floats) -> HeldOutPredictions:
     columns = defaultdict(list)
     for fold in folds:
         (predictive,) = fold.predictives
@@ -79,7 +87,7 @@ def _rows(folds: Sequence[Fold], rates: Floats) -> Predictions:
     order = np.argsort(np.concatenate([fold.rows for fold in folds]))
     names = [fold.name for fold in folds for _ in fold.rows]
     rows = {name: _short(np.concatenate(each)[order]) for name, each in columns.items()}
-    return Predictions(**rows, fold=[names[place] for place in order])
+    return HeldOutPredictions(**rows, fold=[names[place] for place in order])
 
 
 def _ranked(losses: Mapping[str, Sequence[Floats]]) -> list[Importance]:

@@ -9,16 +9,18 @@ from numpy.typing import ArrayLike
 from gpal.gp.arrays import Floats
 from gpal.gp.predictive import Predictive
 
-Figure = TypeVar("Figure")
+_LEVEL = 0.9  # of bootstrap intervals
+
+FigureT = TypeVar("FigureT")
 
 
-class Metrics(NamedTuple, Generic[Figure]):
-    nlpd: Figure  # mean negative log density, the warp's Jacobian included
-    mae: Figure  # of the median
-    r: Figure  # of the median; undefined if either it or the rates are constant
+class Metrics(NamedTuple, Generic[FigureT]):
+    nlpd: FigureT  # mean negative log density, the warp's Jacobian included
+    mae: FigureT  # of the median
+    r: FigureT  # of the median; undefined if either it or the rates are constant
 
 
-class Band(NamedTuple):
+class BootstrapBand(NamedTuple):
     """A metric at each point of a curve. None where it is undefined."""
 
     value: list[float | None]
@@ -28,9 +30,7 @@ class Band(NamedTuple):
 
 def score(predictive: Predictive, rates: ArrayLike) -> Metrics[float | None]:
     """Return the metrics of one distribution for each rate. None where undefined."""
-    rates = np.asarray(rates, dtype=float)
-    metrics = _weighted([predictive], rates, np.ones((1, len(rates))))
-    return Metrics(*(plain(metric[:, 0])[0] for metric in metrics))
+    return Metrics(*(each[0] for each in score_points(predictive, np.asarray(rates, dtype=float))))
 
 
 def score_points(predictive: Predictive, rates: Floats) -> Metrics[list[float | None]]:
@@ -44,31 +44,29 @@ def bands(
     rates: ArrayLike,
     groups: ArrayLike | None = None,
     *,
-    level: float = 0.9,
     resamples: int = 400,
-    seed: int = 0,
-) -> Metrics[Band]:
-    """Return a curve's metrics with percentile bootstrap intervals.
+) -> Metrics[BootstrapBand]:
+    """Return a curve's metrics with 90% percentile bootstrap intervals.
 
     Each predictive has shape (points, rates), and their points are joined in order. Labels of one
-    group are resampled together. The resamples depend only on the groups and the seed, so they are
-    paired across points and across calls.
+    group are resampled together. The resamples depend only on the groups, so they are paired
+    across points and across calls.
     """
     rates = np.asarray(rates, dtype=float)
-    weights = _resamples(len(rates), groups, resamples, seed)
-    return Metrics(*(_band(metric, level) for metric in _weighted(predictives, rates, weights)))
+    weights = _resamples(len(rates), groups, resamples)
+    return Metrics(*(_band(metric) for metric in _weighted(predictives, rates, weights)))
 
 
 def verdict(gains: Floats, groups: ArrayLike | None = None) -> Literal["better", "worse", "level"]:
     """Return whether the mean gain's 90% bootstrap interval is above, below or across zero."""
-    weights = _resamples(len(gains), groups, resamples=1000, seed=0)
-    _, (low,), (high,) = _band((weights @ gains / weights.sum(axis=1))[None], level=0.9)
+    weights = _resamples(len(gains), groups, resamples=1000)
+    _, (low,), (high,) = _band((weights @ gains / weights.sum(axis=1))[None])
     if low is None or high is None or low <= 0 <= high:
         return "level"
     return "better" if low > 0 else "worse"
 
 
-def _resamples(size: int, groups: ArrayLike | None, resamples: int, seed: int) -> Floats:
+def _resamples(size: int, groups: ArrayLike | None, resamples: int) -> Floats:
     """Return how often each label counts: in the sample itself, then in each resample."""
     names, group = np.unique(
         np.arange(size) if groups is None else np.asarray(groups), return_inverse=True
@@ -76,7 +74,7 @@ def _resamples(size: int, groups: ArrayLike | None, resamples: int, seed: int) -
     weights = np.ones((1, size))
     if len(names) > 1:
         chances = np.full(len(names), 1 / len(names))
-        draws = np.random.default_rng(seed).multinomial(len(names), chances, size=resamples)
+        draws = np.random.default_rng(0).multinomial(len(names), chances, size=resamples)
         weights = np.vstack([weights, draws[:, group]])
     return weights
 
@@ -103,15 +101,15 @@ def _spread(values: Floats, shares: Floats) -> Floats:
     return np.sqrt(np.where(variance > 1e-13 * (values**2 @ shares), variance, np.nan))
 
 
-def _band(metric: Floats, level: float) -> Band:
+def _band(metric: Floats) -> BootstrapBand:
     low, high = np.full((2, len(metric)), np.nan)
     resampled = np.sort(metric[:, 1:], axis=1)  # NaN goes last
     defined = np.isfinite(resampled).sum(axis=1)
     points = np.flatnonzero(defined)
-    outside = np.rint((1 - level) / 2 * (defined[points] - 1)).astype(int)
+    outside = np.rint((1 - _LEVEL) / 2 * (defined[points] - 1)).astype(int)
     low[points] = resampled[points, outside]
     high[points] = resampled[points, defined[points] - 1 - outside]
-    return Band(plain(metric[:, 0]), plain(low), plain(high))
+    return BootstrapBand(plain(metric[:, 0]), plain(low), plain(high))
 
 
 def plain(values: Floats) -> list[float | None]:

@@ -7,29 +7,29 @@ import numpy as np
 from pydantic import BaseModel
 
 #: By metric: `nlpd`, `mae`, `r` and `coverage80`, or `accuracy` for classes. None is undefined.
-Scores: TypeAlias = Mapping[str, float | None]
+MetricValues: TypeAlias = Mapping[str, float | None]
 
 
 class FoldScores(BaseModel, frozen=True):
     """Means over folds and their standard errors, without the folds where a score is undefined."""
 
-    mean: Scores
-    error: Scores
+    mean: MetricValues
+    error: MetricValues
     folds: dict[str, list[float | None]]
 
     @classmethod
-    def of(cls, folds: Sequence[Scores]) -> Self:
+    def of(cls, folds: Sequence[MetricValues]) -> Self:
         each = {metric: [fold[metric] for fold in folds] for metric in folds[0]}
         mean = {metric: defined_mean(scores) for metric, scores in each.items()}
         return cls(mean=mean, error={m: _error(scores) for m, scores in each.items()}, folds=each)
 
 
-class Calibration(BaseModel, frozen=True):
+class IntervalCoverage(BaseModel, frozen=True):
     levels: Sequence[float]  # of central intervals
     coverage: Sequence[float]  # the share of rates inside each
 
 
-class Predictions(BaseModel, frozen=True):
+class HeldOutPredictions(BaseModel, frozen=True):
     """Each row's rate, predicted out of fold, in the pool's order."""
 
     fold: list[str]
@@ -38,7 +38,7 @@ class Predictions(BaseModel, frozen=True):
     mean: list[float]
     low: list[float]  # the 80% interval
     high: list[float]
-    rates: list[list[float]]  # the quantiles at `Report.probabilities`
+    rates: list[list[float]]  # the quantiles at `EvaluationReport.probabilities`
     density: list[list[float]]  # at those rates
 
 
@@ -53,15 +53,15 @@ class WarpCurve(BaseModel, frozen=True):
     warped: list[float]
 
 
-class Report(BaseModel, frozen=True):
+class EvaluationReport(BaseModel, frozen=True):
     """A cross-validation on times, with its diagnostics. Rates are in seconds per token."""
 
     folds: int
     model: FoldScores
     baseline: FoldScores
-    calibration: Calibration
+    calibration: IntervalCoverage
     probabilities: Sequence[float]
-    rows: Predictions
+    rows: HeldOutPredictions
     features: list[Importance]  # most important first
     #: This and the hyperparameters, by path, are those of a model fitted to all usable rows.
     warp: WarpCurve

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from gpal.gp import kernels
 from gpal.gp.arrays import Floats
-from gpal.gp.fitting import Fitted, Model, optimise, untie
+from gpal.gp.fitting import AnyGP, SameGP, optimise, untie
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.gp.noise import ConstantNoise
@@ -40,8 +39,8 @@ def dense_gp(column: str, width: int, kernel: str, warp: str, *, priors: bool) -
 
 
 def fit_dense(
-    gp: Fitted, inputs: Inputs, labels: ArrayLike, *, ard: bool, restarts: int = 0, seed: int = 0
-) -> Fitted:
+    gp: SameGP, inputs: Inputs, labels: ArrayLike, *, ard: bool, restarts: int = 0, seed: int = 0
+) -> SameGP:
     """ARD takes two steps, with the lengthscales tied and then free (Beck, §5.3.2)."""
     if ard and _is_untied(gp):
         return optimise(gp, inputs, labels)
@@ -101,7 +100,7 @@ def _leaf(
     return kernels.Product((kernels.Bias(positive(variance)), kernels.Normalised(shape)))
 
 
-def _is_untied(gp: Model) -> bool:
+def _is_untied(gp: AnyGP) -> bool:
     found = parameters(gp.kernel).items()
     return any(path.endswith("lengthscale") and each.value.ndim for path, each in found)
 
@@ -114,7 +113,7 @@ def standardised(warp: Warp, labels: Floats) -> Warp:
     if isinstance(warp, Tanh):
         warp = Chain((Identity(), warp))
     if isinstance(warp, Chain):
-        return replace(warp, warps=(standardised(warp.warps[0], labels), *warp.warps[1:]))
+        return Chain((standardised(warp.warps[0], labels), warp.warps[1]))
     warped = warp.forward(labels)
     is_constant = warped.std() <= 1e-12 * np.abs(warped).max()
     return Rescaled(warp, float(warped.mean()), 1.0 if is_constant else float(warped.std()))

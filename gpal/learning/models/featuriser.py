@@ -22,6 +22,7 @@ from gpal.learning.models.columns import (
 )
 from gpal.learning.models.priors.scaled import ScaledPrior
 from gpal.learning.models.text_views import TextViews
+from gpal.learning.pool import AnyPool, LabelledPool
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import ANYONE, Sentences
 from gpal.progress import Progress, silent
@@ -55,6 +56,7 @@ class Featuriser:
     prior: ScaledPrior | None = None
     paced: bool = False  # its model follows each translator's order of work
     quest: QuestStatistics | None = None  # of a corpus or the pool, for QuEst's features
+    timed: bool = True  # the target is a time, so an empty MT is a translation from scratch
 
     @classmethod
     def for_model(
@@ -74,7 +76,10 @@ class Featuriser:
             raise InputError("There are no sentences to take statistics from.")
         choice.check_installed(given_trees=bool(sentences.trees))
         recipe, languages = choice.recipe, [choice.source_lang, choice.target_lang]
-        sample = sentences.take(capped_sample(len(sentences), MAX_SAMPLE, seed=0)).canonical()
+        if timed and any(sentences.mt) and not all(sentences.mt):
+            sentences = sentences.take([row for row, mt in enumerate(sentences.mt) if mt])
+        sample = sentences.take(capped_sample(len(sentences), MAX_SAMPLE, seed=0))
+        sample = _as_read(sample, timed)
         given = _known_columns(sample) if choice.reads_given else []
         features = choice.features_for(has_given=bool(given))
         if features == "given" and not given:
@@ -94,6 +99,7 @@ class Featuriser:
             aligner=choice.aligner,
             paced=timed and recipe.prior is not None,
             quest=_quest_statistics(choice, sample, progress) if features == "quest" else None,
+            timed=timed,
         )
         dense, prior, views = featuriser._dense(sample, sides, progress), None, None
         if timed and (general := choice.prior_in_force):
@@ -121,20 +127,23 @@ class Featuriser:
         return [title for _, title in self._features]
 
     def suits(self, choice: ModelChoice) -> bool:
-        """Return whether it has all that the recipe needs. Version 0.1.0 had no prior or order."""
+        """Return whether it has all that the recipe needs. Old ones have no prior or order."""
         return self.paced or choice.recipe.prior is None
 
     def unscaled(self, sentences: Sentences, progress: Progress = silent) -> Floats:
         """Return the dense features as they are measured."""
-        sentences = sentences.canonical()
+        sentences = _as_read(sentences, self.timed)
         return self._dense(sentences, _split(sentences) if self.words else {}, progress)
 
     def transform(self, sentences: Sentences, progress: Progress = silent) -> Inputs:
-        sentences = sentences.canonical()
+        """Return the inputs. A sentence with no MT gets the pool's mean of each dense feature."""
+        unknown = np.array([self.timed and not mt for mt in sentences.mt], dtype=bool)
+        sentences = _as_read(sentences, self.timed)
         sides, size = _split(sentences) if self.words else {}, len(sentences)
         counts = _ngram_counts(sides) if self.ngrams else {}
         columns = {name: tfidf.apply(counts[name]) for name, tfidf in self.ngrams.items()}
         dense = self._dense(sentences, sides, progress)
+        dense = np.where(unknown[:, None], np.nan, dense)
         columns[FEATURES] = self.scaling.apply(dense)
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
         columns[TRANSLATOR] = np.array(sentences.translator or [ANYONE] * size, dtype=str)
@@ -150,7 +159,7 @@ class Featuriser:
 
     def fill_cache(self, sentences: Sentences, progress: Progress) -> None:
         """Compute and cache the slow part of `transform`: parses, vectors and alignments."""
-        sentences = sentences.canonical()
+        sentences = _as_read(sentences, self.timed)
         if self.aligner:
             alignment_features(self.aligner, sentences.source, sentences.mt, progress)
         if self.text_views:
@@ -213,6 +222,7 @@ class Featuriser:
             prior and ScaledPrior(**prior | {"scaling": Scaling(**prior["scaling"])}),
             data.get("paced", False),
             quest and QuestStatistics.from_json(quest),
+            data.get("timed", True),
         )
         featuriser._check()
         return featuriser
@@ -232,14 +242,24 @@ class Featuriser:
         bare.transform(Sentences(["a"], ["a"], np.array([1])))
 
 
-def fill_cache(
-    choice: ModelChoice, sentences: Sentences, progress: Progress, *more: Sentences
-) -> None:
+def fill_cache(choice: ModelChoice, pool: AnyPool, progress: Progress, *more: Sentences) -> None:
     """Compute and cache, with progress, the parses, vectors and corpus counts that are wanted."""
     if choice.text_kernels or choice.aligner or choice.corpus:
-        featuriser = Featuriser.for_model(choice, sentences, progress)
-        for each in (sentences, *more):
+        timed = isinstance(pool, LabelledPool)
+        featuriser = Featuriser.for_model(choice, pool.sentences, progress, timed=timed)
+        for each in (pool.sentences, *more):
             featuriser.fill_cache(each, progress)
+
+
+def _as_read(sentences: Sentences, timed: bool) -> Sentences:
+    """Return the sentences in canonical form.
+
+    No time is spent on markup, and a source stands in for the MT that it lacks.
+    """
+    if timed:
+        mts = [mt or source for source, mt in zip(sentences.source, sentences.mt, strict=True)]
+        sentences = replace(sentences, mt=mts).without_markup()
+    return sentences.canonical()
 
 
 def _quest_statistics(

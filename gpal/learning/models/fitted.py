@@ -62,10 +62,8 @@ class FittedModel:
     ) -> Self:
         """Fit the feature statistics and the hyperparameters to these labels."""
         model = cls.untrained(choice, Featuriser.for_model(choice, sentences, progress))
-        inputs, rates = (
-            model.featuriser.transform(sentences, progress),
-            np.asarray(rates, dtype=float),
-        )
+        inputs = model.featuriser.transform(sentences, progress)
+        rates = np.asarray(rates, dtype=float)
         if isinstance(model.estimator, Baseline):
             return replace(model, estimator=model.estimator.fit(inputs, rates, sentences.source))
         return model.refit(inputs, rates, seed=seed)
@@ -87,7 +85,7 @@ class FittedModel:
         return replace(self, labels=(inputs, rates))
 
     def with_team(self) -> Self:
-        """Tell the labels' translators apart, at the priors: for too few labels to fit on."""
+        """Return the model with an effect for each of its labels' translators, at the priors."""
         names = self.labels[0][TRANSLATOR].tolist() if self.labels else []
         width = len(self.featuriser.feature_names)
         return replace(self, estimator=with_people(self.gp, team_among(names), width))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpal.gp.arrays import Floats
-from gpal.gp.fitting import Fitted
+from gpal.gp.fitting import SameGP
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.gp.parameters import Parameter, rewrite, with_values
@@ -36,11 +36,8 @@ def fit_hyperparameters(
         gp = with_people(gp, people, inputs[FEATURES].shape[1], choice.rank)
     rates = np.asarray(rates, dtype=float)
     if gp.trend and len(rates) < _WARP_LABELS:
-        free, gp = (
-            gp,
-            replace(gp, warp=rewrite(gp.warp, Parameter, lambda p: replace(p, fixed=True))),
-        )
-        return replace(optimise_recipe(choice, gp, inputs, rates, seed), warp=free.warp)
+        held = replace(gp, warp=rewrite(gp.warp, Parameter, lambda p: replace(p, fixed=True)))
+        return replace(optimise_recipe(choice, held, inputs, rates, seed), warp=gp.warp)
     gp = optimise_recipe(choice, gp, inputs, rates, seed)
     if gp.trend is None:
         return gp
@@ -49,14 +46,14 @@ def fit_hyperparameters(
 
 
 def optimise_recipe(
-    choice: ModelChoice, model: Fitted, inputs: Inputs, labels: Floats, seed: int
-) -> Fitted:
+    choice: ModelChoice, model: SameGP, inputs: Inputs, labels: Floats, seed: int
+) -> SameGP:
     """Optimise any model that has the recipe's kernel, on a capped, seeded sample of labels."""
     recipe = choice.recipe
     rows = capped_sample(len(inputs), recipe.max_labels, seed)
     sample = inputs.take(rows), labels[rows]
 
-    def fit_base(base: Fitted) -> Fitted:
+    def fit_base(base: SameGP) -> SameGP:
         if choice.text_kernels and not (choice.ard or recipe.restarts):
             return base  # its priors are start enough
         return fit_dense(base, *sample, ard=bool(choice.ard), restarts=recipe.restarts, seed=seed)

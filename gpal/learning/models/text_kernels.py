@@ -7,7 +7,7 @@ import numpy as np
 
 from gpal.gp import kernels
 from gpal.gp.arrays import Floats
-from gpal.gp.fitting import Fitted, Model, optimise
+from gpal.gp.fitting import AnyGP, SameGP, optimise
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Kernel
 from gpal.gp.parameters import Parameter, parameters, rewrite
@@ -40,14 +40,14 @@ def text_terms(names: Sequence[str], text_views: TextViews) -> tuple[Kernel, ...
     return tuple(term for name in names for term in _terms(name, text_views))
 
 
-def split(model: Fitted) -> tuple[Fitted, tuple[Kernel, ...]]:
+def split(model: SameGP) -> tuple[SameGP, tuple[Kernel, ...]]:
     """The base model, and the terms on the text."""
     kernel = model.kernel.shared if isinstance(model.kernel, TeamKernel) else model.kernel
     terms = kernel.terms[1:] if isinstance(kernel, WithText) else ()
     return rewrite(model, WithText, lambda whole: whole.terms[0]), terms
 
 
-def join(base: Fitted, terms: tuple[Kernel, ...]) -> Fitted:
+def join(base: SameGP, terms: tuple[Kernel, ...]) -> SameGP:
     if not terms:
         return base
     if isinstance(team := base.kernel, TeamKernel):
@@ -56,8 +56,8 @@ def join(base: Fitted, terms: tuple[Kernel, ...]) -> Fitted:
 
 
 def fit_in_stages(
-    model: Fitted, inputs: Inputs, labels: Floats, fit_base: Callable[[Fitted], Fitted], seed: int
-) -> Fitted:
+    model: SameGP, inputs: Inputs, labels: Floats, fit_base: Callable[[SameGP], SameGP], seed: int
+) -> SameGP:
     """The base alone; then the decays; then the rest again (after Beck, §5.4).
 
     Decays are learnt on a sample, since each step compares every two structures afresh. Once they
@@ -77,7 +77,7 @@ def fit_in_stages(
     return optimise(model, inputs, labels, held=held)
 
 
-def _structural(model: Model) -> list[kernels.Structural]:
+def _structural(model: AnyGP) -> list[kernels.Structural]:
     found: list[kernels.Structural] = []
     rewrite(model, kernels.Structural, found.append)
     return found

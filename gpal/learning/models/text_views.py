@@ -10,7 +10,7 @@ import numpy as np
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats
 from gpal.gp.compositions import unit
-from gpal.gp.structures import Sense, Structure, Vectors
+from gpal.gp.structures import Sense, Structure, WordVectors
 from gpal.learning.models.catalogue import (
     DENSE_VIEWS,
     PAIR,
@@ -140,7 +140,7 @@ class TextViews:
             for side in self.sides
         }
 
-    def _word_vectors(self, words: list[str], progress: Progress) -> dict[str, Vectors]:
+    def _word_vectors(self, words: list[str], progress: Progress) -> dict[str, WordVectors]:
         if not words:
             return {}
         if self.vectors:
@@ -200,7 +200,7 @@ def _words(trees: Mapping[tuple[str, View], Sequence[Tree]]) -> list[str]:
     return [word for word, _ in counts.most_common()]
 
 
-def _structure(tree: Tree, view: View, vectors: Mapping[str, Vectors]) -> Structure:
+def _structure(tree: Tree, view: View, vectors: Mapping[str, WordVectors]) -> Structure:
     """Return the tree as a kernel's input. A word with no vector matches only itself."""
     if view not in SOFT_VIEWS:
         return Structure.of(tree.labels, tree.arities)
@@ -211,7 +211,7 @@ def _structure(tree: Tree, view: View, vectors: Mapping[str, Vectors]) -> Struct
     return Structure.of(labels, tree.arities, known, vectors)
 
 
-def _averages(strings: Sequence[Tree], vectors: Mapping[str, Vectors], width: int) -> Floats:
+def _averages(strings: Sequence[Tree], vectors: Mapping[str, WordVectors], width: int) -> Floats:
     rows = np.zeros((len(strings), width))
     for row, string in zip(rows, strings, strict=True):
         if known := [vectors[word] for word in string.labels if word in vectors]:

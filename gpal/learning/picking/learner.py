@@ -55,8 +55,6 @@ class Learner:
     a GP's variance depends on which sentences are labelled and not on their labels.
     """
 
-    _deferred: NDArray[np.bool_] | None = None  # as in a pickle from version 0.1.0
-
     def __init__(
         self,
         gp: GP,
@@ -73,8 +71,8 @@ class Learner:
         check_strategy(strategy)
         self.gp, self.pool, self.strategy = gp, pool.indexed(), strategy
         self.capacity, self._seed = capacity or Capacity(), seed
-        if deferred is not None and SCORING[strategy].defers_trivial:
-            self._deferred = self._mask(deferred)
+        defers = deferred is not None and SCORING[strategy].defers_trivial
+        self._deferred = self._mask(deferred) if defers else None
         rng = np.random.default_rng(seed)
         self._rank = rng.permutation(len(pool))
         reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
@@ -175,7 +173,7 @@ class Learner:
         """Distributions after each of `sizes` labels, of shape (sizes, inputs)."""
         return self._state.posterior.predict_prefixes(inputs, sizes)
 
-    def _mask(self, marks: ArrayLike) -> NDArray[np.bool_]:
+    def _mask(self, marks: ArrayLike | None) -> NDArray[np.bool_]:
         mask = np.array(marks, dtype=bool)
         if mask.shape != (len(self.pool),):
             raise InputError(f"A pool of {len(self.pool)} needs a mask of that length.")

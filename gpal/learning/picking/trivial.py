@@ -19,7 +19,9 @@ def is_trivial(sentences: Sentences) -> NDArray[np.bool_]:
 
     A word is a token with a letter, so Chinese and the like are counted by character.
     """
-    return np.array([_is_trivial(source) for source in sentences.source], dtype=bool)
+    return np.array(
+        [_is_trivial(source) for source in sentences.without_markup().source], dtype=bool
+    )
 
 
 def _is_trivial(text: str) -> bool:

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.pool import AnyPool, TargetPool
-from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.trial import TargetTrial, TimesTrial
 
 
@@ -15,12 +15,12 @@ from gpal.learning.simulation.trial import TargetTrial, TimesTrial
 class Chunk:
     """Strategies that share a trial. BLAS has one thread, since its rounding depends on that."""
 
-    plan: Plan
+    plan: SimulationPlan
     model: ModelChoice
     repeat: int
     strategies: tuple[str, ...]
 
-    def run_here(self, pool: AnyPool) -> Iterator[Curve]:
+    def run_here(self, pool: AnyPool) -> Iterator[LearningCurve]:
         """Yield the curves. The limit on threads is lifted while the caller has one."""
         with threadpool_limits(1):
             trial = self._trial(pool)
@@ -31,7 +31,7 @@ class Chunk:
 
     def run_in_worker(
         self, pool: AnyPool, is_cancelled: Callable[[], bool] = lambda: False
-    ) -> list[Curve]:
+    ) -> list[LearningCurve]:
         threadpool_limits(1)  # for good: the limit is shared with chunks in other threads
         trial = self._trial(pool)
         return [trial.run(strategy, is_cancelled) for strategy in self.strategies]
@@ -42,7 +42,7 @@ class Chunk:
         return TimesTrial(pool, self.plan, self.model, self.repeat)
 
 
-def divide(plan: Plan, workers: int) -> list[Chunk]:
+def divide(plan: SimulationPlan, workers: int) -> list[Chunk]:
     """Return the chunks by repeat. Strategies share one, unless that leaves workers idle."""
     shared = len(plan.models) * plan.repeats >= workers
     groups = [plan.strategies] if shared else [(strategy,) for strategy in plan.strategies]

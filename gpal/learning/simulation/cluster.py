@@ -8,13 +8,13 @@ from distributed import Client, KilledWorker, as_completed, get_worker
 from gpal.errors import GpalError, InputError
 from gpal.learning.pool import AnyPool
 from gpal.learning.simulation.chunks import Chunk, divide
-from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 
 CONNECT_SECONDS = 10.0
 WORKER_SECONDS = 60.0  # that a scheduler is given to find its first worker
 
 
-def run(pool: AnyPool, plan: Plan, address: str) -> Generator[Curve, None, None]:
+def run(pool: AnyPool, plan: SimulationPlan, address: str) -> Generator[LearningCurve, None, None]:
     # When the client closes or dies, the scheduler cancels its tasks.
     with _connect(address) as client:
         try:
@@ -47,7 +47,7 @@ def _connect(address: str) -> Client:
         ) from error
 
 
-def _run(chunk: Chunk, pool: AnyPool) -> list[Curve]:
+def _run(chunk: Chunk, pool: AnyPool) -> list[LearningCurve]:
     # Dask cannot interrupt a thread: it marks the task as cancelled, and waits for it to end.
     worker = get_worker()
     state = worker.state.tasks[worker.get_current_task()]

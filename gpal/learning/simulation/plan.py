@@ -12,7 +12,7 @@ MAX_REPEATS = 1000
 
 
 @dataclass(frozen=True)
-class Plan:
+class SimulationPlan:
     """Every model with every strategy, `repeats` times. One that is named twice runs once."""
 
     models: tuple[ModelChoice, ...]
@@ -62,7 +62,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Curve:
+class LearningCurve:
     """One model and strategy on one split. Each list has an entry a step; None is undefined."""
 
     model: str  # `str` of its `ModelChoice`

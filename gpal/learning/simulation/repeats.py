@@ -6,13 +6,13 @@ from functools import reduce
 import numpy as np
 
 from gpal.gp.arrays import Floats, Ints
-from gpal.learning.simulation.plan import Curve
+from gpal.learning.simulation.plan import LearningCurve
 
 
 class Repeats:
     """Curves at the steps that all have: a budget cut to the training rows differs by repeat."""
 
-    def __init__(self, curves: Sequence[Curve]) -> None:
+    def __init__(self, curves: Sequence[LearningCurve]) -> None:
         self._curves = curves
         self.labels: Ints = reduce(np.intersect1d, (np.array(curve.labels) for curve in curves))
         self._steps = [np.searchsorted(curve.labels, self.labels) for curve in curves]

@@ -20,7 +20,7 @@ class Finding(BaseModel, frozen=True):
     random: float | None = None  # what random picks need for the same score
 
 
-class Verdict(BaseModel, frozen=True):
+class StrategyVerdict(BaseModel, frozen=True):
     text: str
     labels: Finding
     hours: Finding
@@ -61,7 +61,7 @@ class Series(BaseModel, frozen=True):
     total_error: MeanCurve | None = None  # defined at a thinned set of steps
     baseline: dict[str, list[float | None]]  # the constant model's; for the total, a flat rate's
     correlations: list[list[float]] | None = None  # between several targets
-    verdict: Verdict | None = None  # against `random`, if the model ran with it
+    verdict: StrategyVerdict | None = None  # against `random`, if the model ran with it
     total_verdict: TotalVerdict | None = None  # likewise
 
     @property

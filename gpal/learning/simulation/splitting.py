@@ -9,7 +9,7 @@ from gpal.gp.arrays import Ints
 from gpal.learning.picking.names import PER_SECOND, TOTAL
 from gpal.learning.pool import AnyPool, TargetPool
 from gpal.learning.sampling import capped_sample
-from gpal.learning.simulation.plan import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 
 TEST_SHARE = 0.1
 MAX_BUDGET = 5000
@@ -26,7 +26,7 @@ class Holdout:
     seed: int  # for the repeat's fits and tie-breaks
 
 
-def split(pool: AnyPool, plan: Plan, repeat: int) -> Holdout:
+def split(pool: AnyPool, plan: SimulationPlan, repeat: int) -> Holdout:
     """Hold out whole groups, in a random order, until they have a tenth of the usable rows."""
     if isinstance(pool, TargetPool):
         if plan.initial < 2:

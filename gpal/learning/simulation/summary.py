@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 from gpal.gp.arrays import Floats
 from gpal.learning.evaluation.metrics import Metrics, plain
 from gpal.learning.picking.names import RANDOM, STRATEGIES
-from gpal.learning.simulation.plan import Curve
+from gpal.learning.simulation.plan import LearningCurve
 from gpal.learning.simulation.repeats import Repeats
 from gpal.learning.simulation.results import TOTAL_ERROR, MeanCurve, Series
 from gpal.learning.simulation.verdict import judge, judge_total
@@ -17,9 +17,9 @@ from gpal.learning.simulation.verdict import judge, judge_total
 BAND_LEVEL = 0.9
 
 
-def summarise(curves: Iterable[Curve]) -> list[Series]:
+def summarise(curves: Iterable[LearningCurve]) -> list[Series]:
     """Return a series for each model and strategy, from any of a plan's curves in any order."""
-    found: dict[str, dict[str, dict[int, Curve]]] = defaultdict(lambda: defaultdict(dict))
+    found: dict[str, dict[str, dict[int, LearningCurve]]] = defaultdict(lambda: defaultdict(dict))
     for curve in curves:
         found[curve.model][curve.strategy][curve.repeat] = curve
     comparisons = sum(len(own) - 1 for own in found.values() if RANDOM in own)
@@ -31,7 +31,7 @@ def summarise(curves: Iterable[Curve]) -> list[Series]:
     ]
 
 
-def _pair(own: dict[str, dict[int, Curve]]) -> list[dict[str, Repeats]]:
+def _pair(own: dict[str, dict[int, LearningCurve]]) -> list[dict[str, Repeats]]:
     """Group the strategies on the repeats that they share or, while there are none, each alone."""
     strategies = [strategy for strategy in STRATEGIES if strategy in own]
     shared = sorted(set.intersection(*map(set, own.values())))

@@ -18,6 +18,7 @@ from gpal.gp.noise import ConstantNoise
 from gpal.gp.parameters import Parameter
 from gpal.gp.predictive import Predictive
 from gpal.gp.warps import Identity
+from gpal.learning.estimating.calibration import Calibration
 from gpal.learning.evaluation.constant import baseline_prefixes
 from gpal.learning.evaluation.metrics import Metrics, plain, score_points
 from gpal.learning.evaluation.results import defined_mean
@@ -29,34 +30,33 @@ from gpal.learning.models.hyperparameters import refit_due
 from gpal.learning.models.multitask import TargetModel, accuracy
 from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.trivial import is_trivial
-from gpal.learning.pool import LabelledPool, Pool, TargetPool
-from gpal.learning.quotes.calibration import Calibration
+from gpal.learning.pool import LabelledPool, PoolT, TargetPool
 from gpal.learning.sentences import ANYONE
-from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.splitting import split
 
-Model = TypeVar("Model")
-Fields: TypeAlias = Mapping[str, Sequence[Any]]  # some of a `Curve`'s, by name
+ModelT = TypeVar("ModelT")
+CurveFields: TypeAlias = Mapping[str, Sequence[Any]]  # some of a `LearningCurve`'s, by name
 
 # A calibration costs the cube of the labels, so the total is quoted each time they grow this much.
 QUOTE_GROWTH = 1.1
 
 
-class Trial(ABC, Generic[Pool, Model]):
+class SimulationTrial(ABC, Generic[PoolT, ModelT]):
     """The loop of picks and refits. Strategies share the inputs, and the first labels' model."""
 
-    def __init__(self, pool: Pool, plan: Plan, choice: ModelChoice, repeat: int) -> None:
+    def __init__(self, pool: PoolT, plan: SimulationPlan, choice: ModelChoice, repeat: int) -> None:
         self._choice, self._repeat, self._batch = choice, repeat, plan.batch
         self._holdout = split(pool, plan, repeat)
-        self._train: Pool = pool.take(self._holdout.train)
-        self._test: Pool = pool.take(self._holdout.test)
+        self._train: PoolT = pool.take(self._holdout.train)
+        self._test: PoolT = pool.take(self._holdout.test)
         timed = isinstance(pool, LabelledPool)
         self._featuriser = Featuriser.for_model(choice, self._train.sentences, timed=timed)
         self._inputs = self._featuriser.transform(self._train.sentences)
         self._test_inputs = self._featuriser.transform(self._test.sentences)
-        self._first: tuple[Model, int] = self._start(self._usable(self._holdout.first.tolist()))
+        self._first: tuple[ModelT, int] = self._start(self._usable(self._holdout.first.tolist()))
 
-    def run(self, strategy: str, is_cancelled: Callable[[], bool] = lambda: False) -> Curve:
+    def run(self, strategy: str, is_cancelled: Callable[[], bool] = lambda: False) -> LearningCurve:
         done: list[int] = self._holdout.first.tolist()
         taught = self._usable(done)
         free = np.isin(np.arange(len(self._train)), done, invert=True)
@@ -100,7 +100,7 @@ class Trial(ABC, Generic[Pool, Model]):
         undefined = ("seconds", *Metrics._fields, "baseline_nlpd", "baseline_mae")
         fields: dict[str, Any] = {name: [None] * len(labels) for name in undefined} | scores
         fields |= self._finish(model, done, labels)
-        return Curve(str(self._choice), strategy, self._repeat, labels, **fields)
+        return LearningCurve(str(self._choice), strategy, self._repeat, labels, **fields)
 
     def _usable(self, rows: list[int]) -> list[int]:
         flagged = self._train.flagged
@@ -113,28 +113,30 @@ class Trial(ABC, Generic[Pool, Model]):
         return {}
 
     @abstractmethod
-    def _start(self, rows: list[int]) -> tuple[Model, int]:
+    def _start(self, rows: list[int]) -> tuple[ModelT, int]:
         """Return the model that makes the first picks, and how many labels it was fitted to."""
 
     @abstractmethod
-    def _refit(self, model: Model, rows: list[int]) -> Model: ...
+    def _refit(self, model: ModelT, rows: list[int]) -> ModelT: ...
 
     @abstractmethod
-    def _learner(self, model: Model, strategy: str) -> Learner: ...
+    def _learner(self, model: ModelT, strategy: str) -> Learner: ...
 
     @abstractmethod
     def _teach(self, learner: Learner, rows: list[int]) -> None: ...
 
     @abstractmethod
-    def _score(self, model: Model, learner: Learner, rows: list[int], sizes: list[int]) -> Fields:
+    def _score(
+        self, model: ModelT, learner: Learner, rows: list[int], sizes: list[int]
+    ) -> CurveFields:
         """Return the scores given the first k of `rows`, for each k in `sizes`."""
 
     @abstractmethod
-    def _finish(self, model: Model, done: list[int], labels: list[int]) -> Fields:
+    def _finish(self, model: ModelT, done: list[int], labels: list[int]) -> CurveFields:
         """Return the fields that are computed once, from the whole curve."""
 
 
-class TimesTrial(Trial[LabelledPool, FittedModel]):
+class TimesTrial(SimulationTrial[LabelledPool, FittedModel]):
     @cached_property
     def _trivial(self) -> NDArray[np.bool_]:
         return is_trivial(self._train.sentences)
@@ -164,7 +166,9 @@ class TimesTrial(Trial[LabelledPool, FittedModel]):
     def _teach(self, learner: Learner, rows: list[int]) -> None:
         learner.teach(self._inputs.take(rows), self._train.rates[rows])
 
-    def _score(self, _: FittedModel, learner: Learner, rows: list[int], sizes: list[int]) -> Fields:
+    def _score(
+        self, _: FittedModel, learner: Learner, rows: list[int], sizes: list[int]
+    ) -> CurveFields:
         predictive = learner.predict_prefixes(self._test_inputs, sizes)
         return score_points(predictive, self._test.rates)._asdict()
 
@@ -188,7 +192,7 @@ class TimesTrial(Trial[LabelledPool, FittedModel]):
         error, flat_error = plain(np.abs(np.array([quoted, flat]) / truth - 1))
         return {"total_error": error, "baseline_total_error": flat_error}
 
-    def _finish(self, model: FittedModel, done: list[int], labels: list[int]) -> Fields:
+    def _finish(self, model: FittedModel, done: list[int], labels: list[int]) -> CurveFields:
         sizes = np.cumsum([0, *~self._train.flagged[done]])[labels]
         seconds = np.cumsum([0.0, *self._train.seconds[done]])[labels].tolist()
         constant = baseline_prefixes(self._train.rates[self._usable(done)], len(self._test), sizes)
@@ -196,7 +200,7 @@ class TimesTrial(Trial[LabelledPool, FittedModel]):
         return {"seconds": seconds, "baseline_nlpd": nlpd, "baseline_mae": mae}
 
 
-class TargetTrial(Trial[TargetPool, TargetModel]):
+class TargetTrial(SimulationTrial[TargetPool, TargetModel]):
     """A text is labelled for all its targets at once."""
 
     def _start(self, rows: list[int]) -> tuple[TargetModel, int]:
@@ -216,13 +220,15 @@ class TargetTrial(Trial[TargetPool, TargetModel]):
     def _teach(self, learner: Learner, rows: list[int]) -> None:
         learner.teach(self._inputs.take(rows), np.zeros(len(rows)))  # no label affects a pick
 
-    def _score(self, model: TargetModel, _: Learner, rows: list[int], sizes: list[int]) -> Fields:
+    def _score(
+        self, model: TargetModel, _: Learner, rows: list[int], sizes: list[int]
+    ) -> CurveFields:
         known = self._train.take(rows)
         own = self._means(model.predict(self._inputs.take(rows), known, self._test_inputs, sizes))
         constant = self._means(_constants(known.values, sizes, len(self._test)))
         return own | {f"baseline_{name}": each for name, each in constant.items() if name != "r"}
 
-    def _finish(self, model: TargetModel, done: list[int], labels: list[int]) -> Fields:
+    def _finish(self, model: TargetModel, done: list[int], labels: list[int]) -> CurveFields:
         several = not self._train.has_classes and len(self._train.names) > 1
         return {"correlations": model.correlations().tolist()} if several else {}
 

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from gpal.gp.arrays import Floats, Ints
 from gpal.learning.simulation.repeats import Repeats
-from gpal.learning.simulation.results import TOTAL_ERROR, Finding, TotalVerdict, Verdict
+from gpal.learning.simulation.results import TOTAL_ERROR, Finding, StrategyVerdict, TotalVerdict
 
 MIN_REPEATS = 3
 FALSE_ALARMS = 0.05  # on each axis, shared between all the comparisons (Bonferroni)
@@ -25,7 +25,7 @@ class _Curves(NamedTuple):
     loss: Floats
 
 
-def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> Verdict:
+def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> StrategyVerdict:
     if len(own) < MIN_REPEATS:
         labels = hours = Finding(outcome="too-few")
         text = f"Too few repeats to compare {strategy} with random: {MIN_REPEATS} are needed."
@@ -36,7 +36,7 @@ def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> Ver
         ours, theirs = (_Curves(each.hours, each.loss) for each in (own, random))
         hours = _compare(ours, theirs, risk) if own.is_timed else Finding(outcome="untimed")
         text = _words(strategy, len(own), labels, hours)
-    return Verdict(text=text, labels=labels, hours=hours)
+    return StrategyVerdict(text=text, labels=labels, hours=hours)
 
 
 def judge_total(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> TotalVerdict:

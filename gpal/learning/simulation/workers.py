@@ -9,14 +9,14 @@ from gpal.errors import InputError
 from gpal.extras import require
 from gpal.learning.pool import AnyPool
 from gpal.learning.simulation.chunks import divide
-from gpal.learning.simulation.plan import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.splitting import split
 from gpal.processes import lifeline
 
 
 def simulate(
-    pool: AnyPool, plan: Plan, *, jobs: int = -1, scheduler: str | None = None
-) -> Generator[Curve, None, None]:
+    pool: AnyPool, plan: SimulationPlan, *, jobs: int = -1, scheduler: str | None = None
+) -> Generator[LearningCurve, None, None]:
     """Yield the plan's curves as they are finished. Closing the generator stops the workers.
 
     `jobs` counts processes as joblib does: −1 is one a core, and 1 is this process alone.
@@ -36,7 +36,9 @@ def simulate(
     return _on_cores(pool, plan, workers)
 
 
-def _on_cores(pool: AnyPool, plan: Plan, workers: int) -> Generator[Curve, None, None]:
+def _on_cores(
+    pool: AnyPool, plan: SimulationPlan, workers: int
+) -> Generator[LearningCurve, None, None]:
     with lifeline() as options:
         parallel = joblib.Parallel(
             workers,

@@ -1,7 +1,6 @@
 """Saved comparisons of conditions, as the page and the route use them. They fit nothing here."""
 
 from collections.abc import Collection
-from itertools import chain
 
 from gpal.conditions import SCRATCH, UNNAMED
 from gpal.errors import InputError
@@ -37,13 +36,13 @@ def start_comparison(
 def timed_in_project(db: Database, project: Project) -> list[str]:
     """Return the conditions that have labels, scratch first."""
     with db.read() as tx:
-        return _named(labels.conditions_or_none(tx, project.id))
+        return _named(labels.conditions(tx, project.id))
 
 
 def timed_in_files(request: FileRequest) -> list[str]:
     """Return the conditions that have times, scratch first."""
-    records = (each for file in request.read() for each in chain(file.records, file.scratch))
-    return _named({record.condition for record in records if record.seconds is not None})
+    records = (each for file in request.read() for each in file.records)
+    return _named({label.condition for record in records for label in record.labels})
 
 
 def has_engines(conditions: Collection[str | None]) -> bool:

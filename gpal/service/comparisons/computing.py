@@ -10,7 +10,7 @@ from gpal.errors import InputError
 from gpal.learning.comparisons import prognosis
 from gpal.learning.comparisons.ratios import NEGLIGIBLE, Ratios, growth_to_settle, is_negligible
 from gpal.learning.comparisons.regression import LogRatio
-from gpal.learning.comparisons.times import Factor, Times
+from gpal.learning.comparisons.times import ComparedTimes, Factor
 from gpal.learning.models.choice import ModelChoice
 from gpal.progress import Progress, silent
 from gpal.service import jobs, projects
@@ -18,6 +18,7 @@ from gpal.service.comparisons import COMPARISON, wording
 from gpal.service.comparisons.observations import Observations
 from gpal.service.comparisons.results import ComparedCondition, Comparison, GroupRatio, Ratio
 from gpal.service.files.copies import without_copies
+from gpal.service.files.times import Times
 from gpal.service.projects.timing import FLAG_REASONS
 
 MAX_CONDITIONS = 20
@@ -31,10 +32,10 @@ def run_comparison(running: jobs.Running) -> Comparison:
     running.progress(0.0, "Reading the times")
     if request.project and not request.files:
         project = projects.get_project(running.db, request.project)
-        observed = Observations.of_project(running.db, project)
+        observed = Observations.of(Times.of_project(running.db, project))
     else:
         files, warnings = without_copies(request)
-        observed = Observations.of_files(files.read())
+        observed = Observations.of(Times.of_files(files.read()))
         observed = replace(observed, warnings=[*warnings, *observed.warnings])
     return compare(observed, request.baseline, progress=running.progress)
 
@@ -83,7 +84,7 @@ def _checked(observed: Observations, baseline: str) -> str:
     if names == [UNNAMED]:
         raise InputError(
             f"The times of {where} name no conditions to compare. A table needs the column "
-            "“condition”, and a project needs times under two engines, or one and scratch."
+            "“condition”, and a project needs times that were taken while conditions had shares."
         )
     if len(names) == 1:
         raise InputError(
@@ -153,7 +154,7 @@ def _within(ratios: Ratios, groups: Factor) -> dict[str, list[GroupRatio]]:
     return found
 
 
-def _people(times: Times) -> Factor:
+def _people(times: ComparedTimes) -> Factor:
     """Return the people who did most. The rest are one group with no name."""
     person = times.person
     listed = np.argsort(-person.counts, kind="stable")[:_LISTED_PEOPLE]
@@ -161,7 +162,7 @@ def _people(times: Times) -> Factor:
     return Factor.of([names.get(code, "") for code in person.codes.tolist()])
 
 
-def _lengths(times: Times) -> Factor:
+def _lengths(times: ComparedTimes) -> Factor:
     """Return the shortest, middle and longest third of the labels."""
     words = times.words
     thirds = np.searchsorted(np.quantile(words, [1 / 3, 2 / 3]), words)

@@ -2,35 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpal.comparing import canonical
 from gpal.conditions import SCRATCH, UNNAMED, condition_key
-from gpal.formats import ParsedFile, Record
 from gpal.learning.comparisons.design import source_features
 from gpal.learning.comparisons.ratios import Ratios
 from gpal.learning.comparisons.regression import LogRatio
-from gpal.learning.comparisons.times import Factor, Times
+from gpal.learning.comparisons.times import ComparedTimes, Factor
 from gpal.names import name_key
+from gpal.normal_forms import canonical
 from gpal.service.comparisons import has_engines
-from gpal.service.files.labels import labels_of
-from gpal.service.projects import timing
-from gpal.store import labels, segments
-from gpal.store.database import Database
-from gpal.store.schema import Flag, Project
-from gpal.text.tokens import count_tokens
+from gpal.service.files.times import Time, Times
+from gpal.service.projects.bands import MT, NO_MT
+from gpal.text.markup import without_markup
 
 #: Of the scratch condition, for a pace.
 MIN_PACE_LABELS = 10
 
 _OF_THE_SOURCE = re.compile(r"feat_(src|source)_")
-_Flagged = tuple[Record, Flag | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,28 +34,31 @@ class Observations:
 
     name: str
     #: With those that are `too_long`, which only a check of the result uses.
-    every: Times
+    every: ComparedTimes
     too_long: NDArray[np.bool_]
     #: How many other labels were left out, by the reason in words.
     left_out: Counter[str]
     synthetic: bool
-    source_lang: str | None = None
-    warnings: Sequence[str] = ()
+    source_lang: str | None
+    warnings: Sequence[str]
 
     @classmethod
-    def of_files(cls, files: Sequence[ParsedFile]) -> Self:
-        found = cls._of(", ".join(file.name for file in files), _file_labels(files))
-        language = next((file.source_lang for file in files if file.source_lang), None)
-        warnings = [warning for file in files for warning in file.warnings]
-        return replace(found, source_lang=language, warnings=warnings)
-
-    @classmethod
-    def of_project(cls, db: Database, project: Project) -> Self:
-        found = cls._of(project.name, _project_labels(db, project))
-        return replace(found, source_lang=project.source_lang)
+    def of(cls, times: Times) -> Self:
+        needs_name = has_engines({time.condition for time in times.every})
+        reasons = [_why_left_out(time, needs_name) for time in times.every]
+        kept = [time for time, reason in zip(times.every, reasons, strict=True) if not reason]
+        return cls(
+            times.name,
+            _compared(kept),
+            np.array([not time.is_plausible for time in kept], dtype=bool),
+            Counter(filter(None, reasons)),
+            any(time.synthetic for time in kept),
+            times.source_lang,
+            times.warnings,
+        )
 
     @cached_property
-    def times(self) -> Times:
+    def times(self) -> ComparedTimes:
         return self.every.take(~self.too_long)
 
     def condition(self, spelling: str | None) -> str | None:
@@ -94,77 +92,29 @@ class Observations:
         pace = float(3600 * times.words[rows].sum() / times.seconds[rows].sum())
         return pace if rows.sum() >= MIN_PACE_LABELS and pace else None
 
-    @classmethod
-    def _of(cls, name: str, found: Iterable[_Flagged]) -> Self:
-        flagged = list(found)
-        needs_name = has_engines({record.condition for record, _ in flagged})
-        reasons = [_why_left_out(record, flag, needs_name) for record, flag in flagged]
-        kept = [each for each, reason in zip(flagged, reasons, strict=True) if not reason]
-        records = [record for record, _ in kept]
-        too_long = np.array([bool(flag) and not r.restored for r, flag in kept], dtype=bool)
-        synthetic = any(record.synthetic for record in records)
-        return cls(name, _times(records), too_long, Counter(filter(None, reasons)), synthetic)
 
-
-def _why_left_out(record: Record, flag: Flag | None, needs_name: bool) -> str | None:
-    if record.started_from != "mt" or (record.match and not record.condition):
+def _why_left_out(time: Time, needs_name: bool) -> str | None:
+    if time.band not in (MT, NO_MT):
         return "that began with a repeat or a match"
-    if record.excluded:
+    if time.verdict == "excluded":
         return "excluded"
-    if flag in ("zero", "no-tokens"):
+    if time.flag in ("zero", "no-tokens"):
         return "with no time or no tokens"
-    return "with no condition" if needs_name and not record.condition else None
+    return None if time.condition or (time.mt and not needs_name) else "with no condition"
 
 
-def _file_labels(files: Sequence[ParsedFile]) -> Iterator[_Flagged]:
-    for file in files:
-        for record in labels_of(replace(file, records=[*file.records, *file.scratch])):
-            if record.condition == SCRATCH:
-                tokens = count_tokens(record.source)
-            else:
-                tokens = count_tokens(record.mt) if record.mt_tokens is None else record.mt_tokens
-            flag = timing.flag_for(record.seconds or 0.0, tokens)
-            yield (record if record.file else replace(record, file=file.name)), flag
-
-
-def _project_labels(db: Database, project: Project) -> Iterator[_Flagged]:
-    with db.read() as tx:
-        every = labels.changed_since(tx, project.id, -1)
-        names = {file.id: file.name for file in segments.files(tx, project.id)}
-    for label in every:
-        segment = label.segment
-        record = Record(
-            segment.key,
-            segment.source,
-            "",
-            segment.document,
-            label.seconds,
-            translator=label.person.name if label.person else None,
-            features=segment.features or {},
-            synthetic=label.timing == "synthetic",
-            excluded=label.verdict == "excluded",
-            order=label.order,
-            restored=label.verdict == "restored",
-            file=names.get(segment.file_id),
-            match=segment.match,
-            started_from=label.started_from,
-            condition=label.condition,
-        )
-        yield record, label.flag
-
-
-def _times(records: Sequence[Record]) -> Times:
-    features = {name for record in records for name in record.features}
-    return Times(
-        np.array([record.seconds for record in records], dtype=float),
-        _spelled_alike([record.condition or UNNAMED for record in records]),
-        _spelled_alike([record.translator or "" for record in records]),
-        Factor.of([canonical(record.source) for record in records]),
-        Factor.of([f"{record.file}\n{record.document or ''}" for record in records]),
-        np.array([record.order or np.nan for record in records], dtype=float),
+def _compared(kept: Sequence[Time]) -> ComparedTimes:
+    features = [time.segment.features or {} for time in kept]
+    return ComparedTimes(
+        np.array([time.seconds for time in kept], dtype=float),
+        _spelled_alike([time.condition or UNNAMED for time in kept]),
+        _spelled_alike([time.translator for time in kept]),
+        Factor.of([canonical(without_markup(time.segment.source)) for time in kept]),
+        Factor.of([f"{time.file}\n{time.segment.document or ''}" for time in kept]),
+        np.array([time.order or np.nan for time in kept], dtype=float),
         {
-            name: np.array([record.features.get(name, np.nan) for record in records])
-            for name in sorted(filter(_OF_THE_SOURCE.match, features))
+            name: np.array([own.get(name, np.nan) for own in features])
+            for name in sorted({n for own in features for n in own if _OF_THE_SOURCE.match(n)})
         },
     )
 

@@ -1,15 +1,16 @@
 """A claim as its holder sees it, with nothing of the model, the engine or why it was picked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
+from gpal.errors import ConflictError
+from gpal.service.comparisons.blinding import is_blind
 from gpal.service.editing import versions
-from gpal.service.editing.visits import Draft
-from gpal.service.projects.conditions import mt_of
+from gpal.service.editing.visits import VisitDraft
 from gpal.store.database import Transaction
 from gpal.store.editing import claims, prepared
 from gpal.store.editing import versions as stored
-from gpal.store.schema import Claim, Label, Outcome, Review, Segment
+from gpal.store.schema import Claim, Label, Outcome, Project, Review
 
 #: Neighbouring source sentences shown on each side.
 CONTEXT = 2
@@ -26,10 +27,11 @@ class Feedback:
     comment: str
     before: str
     text: str
+    version: int
 
     @classmethod
     def of(cls, review: Review) -> Self:
-        texts = review.comment, review.before, review.text
+        texts = review.comment, review.before, review.text, review.version
         segment = review.segment
         return cls(segment.id, segment.source, review.outcome, review.person.name, *texts)
 
@@ -55,34 +57,58 @@ class Assignment:
     #: The delivered text of a finished segment with the same source.
     suggestion: str | None
     kind: Literal["edit", "correction", "review"] = "edit"
+    #: Where the project's work stood when this was read. An edit names it as what its person saw.
+    version: int = 0
     #: The text to correct or review, who wrote it, and its last review.
     post_edit: str | None = None
     translator: str | None = None
     review: Feedback | None = None
+    #: The reviews before that one which its translator has not read or answered.
+    unread: list[Feedback] = field(default_factory=list)
     #: What the holder had written when they skipped it.
-    draft: Draft | None = None
+    draft: VisitDraft | None = None
 
 
-def assignment(tx: Transaction, claim: Claim, segment: Segment) -> Assignment:
-    first_visit = _first_visit(tx, claim, segment)
-    if claim.kind == "review" and (label := stored.delivered(tx, segment.id)):
-        # A draft from before the text's last change would undo that change.
-        changes = [label.updated_at, *(r.created_at for r in stored.reviews_of(tx, segment.id))]
-        return _with_draft(tx, claim, _later_visit(tx, first_visit, "review", label), max(changes))
-    if claim.kind == "correction" and (label := stored.own(tx, segment.id, claim.person_id)):
-        return _later_visit(tx, first_visit, "correction", label)
-    return _with_draft(tx, claim, first_visit)
+def assignment(tx: Transaction, claim: Claim) -> Assignment:
+    """Return a claim to post-edit a segment."""
+    return _with_draft(tx, claim, _first_visit(tx, claim))
 
 
-def reopened(tx: Transaction, claim: Claim, label: Label) -> Assignment:
-    """Return a finished claim, ready for its holder to correct their text."""
-    return _later_visit(tx, _first_visit(tx, claim, label.segment), "correction", label)
+def show_finished(tx: Transaction, project: Project, claim: Claim) -> Assignment:
+    """Return a claim to review or correct a finished text, and record on it what it shows."""
+    segment, person = claim.segment.id, claim.person_id
+    is_review = claim.kind == "review"
+    label = stored.delivered(tx, segment) if is_review else stored.own(tx, segment, person)
+    if label is None:
+        raise ConflictError("This sentence has no post-edit to work on.")
+    shown = reopened(tx, claim, label, project.revision)
+    claim.post_edit, claim.version = shown.post_edit, shown.version
+    if is_review:
+        return _with_draft(tx, claim, shown)
+    stored.mark_read(tx, person, [segment], shown.version)
+    return shown
 
 
-def suggestion(tx: Transaction, claim: Claim, segment: Segment) -> str | None:
-    """Return a finished repeat's text. An overlap gets none, since it is there to be timed."""
-    text = None if claim.kind == "overlap" else stored.suggestion(tx, segment)
-    return text and spaced_like(mt_of(segment, claim.condition) or segment.source, text)
+def reopened(tx: Transaction, claim: Claim, label: Label, version: int) -> Assignment:
+    """Return a claim with a label's newest text and its reviews, to review or correct."""
+    reviews = stored.reviews_of_label(tx, label)
+    return replace(
+        _first_visit(tx, claim),
+        kind="review" if claim.kind == "review" else "correction",
+        version=version,
+        unread=[Feedback.of(review) for review in reviews[:-1] if not review.seen],
+        mt=label.mt_text,
+        post_edit=versions.latest(tx, label),
+        translator=label.person.name if label.person else None,
+        review=Feedback.of(reviews[-1]) if reviews else None,
+    )
+
+
+def suggestion(tx: Transaction, claim: Claim, repeat: str | None) -> str | None:
+    """Return a finished repeat's text, unless the holder is to be timed on its source."""
+    if not repeat or claim.kind == "overlap" or is_blind(tx, claim):
+        return None
+    return spaced_like(claim.mt_text or claim.segment.source, repeat)
 
 
 def spaced_like(model: str, text: str) -> str:
@@ -92,21 +118,22 @@ def spaced_like(model: str, text: str) -> str:
     return model.replace(model.strip(), text.strip(), 1)
 
 
-def _with_draft(tx: Transaction, claim: Claim, plain: Assignment, since: float = 0) -> Assignment:
+def _with_draft(tx: Transaction, claim: Claim, plain: Assignment) -> Assignment:
     """Add the draft of the holder's last skip. Only a chosen segment can have been skipped."""
     if claim.picked_by != "chosen":
         return plain
-    draft = claims.last_draft(tx, plain.segment, claim.person_id, since)
-    return replace(plain, draft=Draft(**draft)) if draft else plain
+    draft = claims.last_draft(tx, plain.segment, claim.person_id, plain.post_edit)
+    return replace(plain, draft=VisitDraft(**draft)) if draft else plain
 
 
-def _first_visit(tx: Transaction, claim: Claim, segment: Segment) -> Assignment:
-    before, after = prepared.neighbours(tx, segment, CONTEXT)
+def _first_visit(tx: Transaction, claim: Claim) -> Assignment:
+    segment = claim.segment
+    before, after, repeat = prepared.surroundings(tx, segment, CONTEXT)
     return Assignment(
         claim=claim.id,
         segment=segment.id,
         source=segment.source,
-        mt=mt_of(segment, claim.condition),
+        mt=claim.mt_text,
         document=segment.document,
         before=before,
         after=after,
@@ -114,21 +141,6 @@ def _first_visit(tx: Transaction, claim: Claim, segment: Segment) -> Assignment:
         number=segment.position + 1,
         note=segment.note,
         max_length=segment.max_length,
-        suggestion=suggestion(tx, claim, segment),
-    )
-
-
-def _later_visit(
-    tx: Transaction, first: Assignment, kind: Literal["correction", "review"], label: Label
-) -> Assignment:
-    reviews = [
-        r for r in stored.reviews_of(tx, first.segment) if r.translator_id == label.person_id
-    ]
-    return replace(
-        first,
-        kind=kind,
-        mt=mt_of(label.segment, label.condition),
-        post_edit=versions.latest(tx, label),
-        translator=label.person.name if label.person else None,
-        review=Feedback.of(reviews[-1]) if reviews else None,
+        suggestion=suggestion(tx, claim, repeat),
+        version=claim.version,
     )

@@ -5,8 +5,8 @@ from functools import partial
 from gpal.errors import ConflictError
 from gpal.service.editing import claims, versions
 from gpal.service.editing.assignments import Assignment
-from gpal.service.editing.claims import Choice, NothingFree
-from gpal.store import segments
+from gpal.service.editing.claims import Handout, NothingFree
+from gpal.store import job
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims as stored_claims
 from gpal.store.editing import versions as stored
@@ -44,12 +44,10 @@ def claim(
 
 def _chosen(
     tx: Transaction, project: Project, person: Person, *, segment_id: int, review: bool, role: Role
-) -> Choice | Claim:
+) -> Handout | Claim:
     segment = versions.segment_in(tx, project, segment_id)
-    if not review and (own := stored.own(tx, segment.id, person.id)):
-        if segment.review != "returned" and stored.delivered(tx, segment.id) is own:
-            stored.mark_seen(tx, segment.id)
-        return Choice(segment, "chosen", "correction")
+    if not review and stored.own(tx, segment.id, person.id):
+        return Handout(segment, "chosen", "correction")
     held = stored_claims.open_on(tx, segment.id)
     if held and held.person_id == person.id and (held.kind == "review" or not review):
         return held
@@ -59,11 +57,11 @@ def _chosen(
         _check_reviewable(tx, segment, role)
     # The holder of a lapsed race has nothing left to hold.
     if held and held.kind == "edit" and segment.state == "done":
-        claims.end(held, "released")
+        held.end("released")
         tx.flush()
     elif held:
         raise ConflictError(f"{held.person.name} has this sentence open.", reason="taken")
-    return Choice(segment, "chosen", "review" if segment.state == "done" else "edit")
+    return Handout(segment, "chosen", "review" if segment.state == "done" else "edit")
 
 
 def _check_reviewable(tx: Transaction, segment: Segment, role: Role) -> None:
@@ -78,19 +76,18 @@ def _check_reviewable(tx: Transaction, segment: Segment, role: Role) -> None:
 
 def _skipped(
     tx: Transaction, project: Project, person: Person, *, review: bool
-) -> Choice | NothingFree:
+) -> Handout | NothingFree:
     for segment in stored_claims.skipped_by(tx, person.id, review=review, limit=1):
-        return Choice(segment, "chosen", "review" if review else "edit")
+        return Handout(segment, "chosen", "review" if review else "edit")
     return "finished"
 
 
-def _next_review(tx: Transaction, project: Project, person: Person) -> Choice | NothingFree:
+def _next_review(tx: Transaction, project: Project, person: Person) -> Handout | NothingFree:
     if segment := stored.next_to_review(tx, project.id, person.id):
-        return Choice(segment, "order", "review")
+        return Handout(segment, "order", "review")
     if stored_claims.skipped_by(tx, person.id, review=True, limit=1):
         return "skipped"
-    counts = stored.review_counts(tx, project.id)
-    unfinished = segments.count_up_to(tx, project.id, ("free", "held"), 1)
-    if unfinished or counts.get("returned") or counts.get(None):
+    counts = job.counts(tx, project.id)
+    if counts.unfinished or counts.returned or counts.translated:
         return "waiting"
-    return "finished" if counts else "empty"
+    return "finished" if counts.reviewed else "empty"

@@ -10,20 +10,22 @@ from typing import Literal, NamedTuple
 from gpal.errors import ConflictError, NotFoundError
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.service import projects
-from gpal.service.editing import allocation, assignments, versions
+from gpal.service.comparisons import allocation
+from gpal.service.editing import assignments, versions
 from gpal.service.editing.assignments import Assignment
 from gpal.service.editing.document_order import next_in_run
-from gpal.service.editing.visits import Draft
+from gpal.service.editing.visits import VisitDraft
+from gpal.service.projects.conditions import mt_under
 from gpal.service.projects.seeding import draw
-from gpal.store import segments
+from gpal.store import job, segments
 from gpal.store.backends.flushing import flush_at_once
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims as stored
 from gpal.store.editing import prepared
 from gpal.store.editing import versions as stored_versions
-from gpal.store.schema import Claim, ClaimKind, ClaimState, Person, Pick, PickedBy, Project, Segment
+from gpal.store.schema import Claim, ClaimKind, Person, Pick, PickedBy, Project, Segment
 
-LEASE_SECONDS = 300.0
+LEASE_SECONDS = stored.LEASE_SECONDS
 MAX_OPEN_CLAIMS = 8
 #: Training segments that are drawn at random before the model starts to choose.
 RANDOM_START = FIRST_FIT
@@ -34,7 +36,7 @@ EVALUATION_EVERY = 4
 NothingFree = Literal["finished", "reserved", "skipped", "waiting", "empty"]
 
 
-class Choice(NamedTuple):
+class Handout(NamedTuple):
     """A segment to hand out."""
 
     segment: Segment
@@ -44,7 +46,7 @@ class Choice(NamedTuple):
 
 
 #: Returns what a person asked for, or a claim that they hold on it.
-Chooser = Callable[[Transaction, Project, Person], Choice | Claim | NothingFree]
+Chooser = Callable[[Transaction, Project, Person], Handout | Claim | NothingFree]
 
 
 @dataclass(frozen=True)
@@ -78,13 +80,15 @@ def hand_out(
 ) -> Assignment | NothingFree:
     """Claim what `choose` returns, or else as the project's strategy picks."""
     with db.write(project.id) as tx:
-        claim = _reserve(tx, projects.lock(tx, project.id), name, request_id, choose)
+        project = projects.lock(tx, project.id)
+        claim = _reserve(tx, project, name, request_id, choose)
         if isinstance(claim, str):
             return claim
-        segment = claim.segment
+        if claim.kind in ("review", "correction"):
+            return assignments.show_finished(tx, project, claim)
         flush_at_once(tx)
     with db.glance() as tx:  # nobody need wait for this
-        return assignments.assignment(tx, claim, segment)
+        return assignments.assignment(tx, claim)
 
 
 def _reserve(
@@ -95,15 +99,15 @@ def _reserve(
         name = projects.member(tx, project, name).name
     person, known, started = state
     for claim in known:
-        if claim.state == "open" and claim.expires_at <= now:
-            end(claim, "expired")
+        if claim.state == "open" and not stored.is_unexpired(claim.expires_at, now):
+            claim.end("expired")
     own = [claim for claim in known if claim.person_id == person.id]
     for again in (claim for claim in own if request_id and claim.request_id == request_id):
         if _extend(tx, again) or again.state != "expired":
             return again
         again.request_id = None  # it ran out and went to someone else: the id gets a new one
     held = [claim for claim in own if claim.state == "open"]
-    choice: Choice | Claim | NothingFree
+    choice: Handout | Claim | NothingFree
     if choose:
         choice = choose(tx, project, person)
     elif len(held) >= MAX_OPEN_CLAIMS:
@@ -112,15 +116,15 @@ def _reserve(
         choice = _pick(tx, project, person, started) or _why_nothing(tx, project)
     if isinstance(choice, Claim):
         _extend(tx, choice)
-    if not isinstance(choice, Choice):
+    if not isinstance(choice, Handout):
         return choice
     if len(held) >= MAX_OPEN_CLAIMS and choice.kind != "correction":
-        end(held[0], "expired")
+        held[0].end("expired")
     return _open(tx, project, person, choice, request_id)
 
 
 def _open(
-    tx: Transaction, project: Project, person: Person, choice: Choice, request_id: str | None
+    tx: Transaction, project: Project, person: Person, choice: Handout, request_id: str | None
 ) -> Claim:
     segment, picked_by, kind, pick = choice
     condition = None
@@ -135,7 +139,9 @@ def _open(
         request_id=request_id,
         picked_by=picked_by,
         kind=kind,
+        version=project.revision,
         condition=condition,
+        mt=mt_under(segment, condition),
         state="done" if kind == "correction" else "open",
         pick_id=pick.id if pick else None,
         expires_at=time.time() + LEASE_SECONDS,
@@ -165,20 +171,23 @@ def renew(db: Database, claim_id: str, seconds: float = LEASE_SECONDS) -> Renewa
     """
     with locked(db, claim_id) as (tx, _):
         claim = prepared.with_segment(tx, claim_id)
-        segment, kept = claim.segment, claim.state == "done" or _extend(tx, claim, seconds)
+        kept = claim.state == "done" or _extend(tx, claim, seconds)
         if not kept and claim.state == "open":  # a late edit has finished the segment
-            end(claim, "released")
+            claim.end("released")
     with db.glance() as tx:
-        claim = prepared.with_segment(tx, claim_id)
-        if claim.kind != "review" and (own := stored_versions.own(tx, segment.id, claim.person_id)):
+        own = stored_versions.own(tx, claim.segment_id, claim.person_id)
+        if own and claim.kind != "review":
             return Renewal(post_edit=versions.latest(tx, own))
         if not kept:
             _explain_loss(tx, claim)
-        return Renewal(suggestion=assignments.suggestion(tx, claim, claim.segment))
+        repeat = stored_versions.suggestion(tx, claim.segment)
+        return Renewal(suggestion=assignments.suggestion(tx, claim, repeat))
 
 
 def _explain_loss(tx: Transaction, claim: Claim) -> None:
     """Raise what became of a lost claim's segment, unless its person holds it under another."""
+    if not claim.segment.in_job:
+        raise ConflictError("This sentence has been removed from the job.", reason="removed")
     rival = stored.open_on(tx, claim.segment_id)
     if claim.kind == "edit" and claim.segment.state == "done":
         message = "Somebody else has finished this sentence, and their version is delivered."
@@ -195,15 +204,15 @@ def release(db: Database, claim_id: str) -> None:
     with locked(db, claim_id) as (tx, _):
         claim = prepared.with_segment(tx, claim_id)
         if claim.state == "open":
-            end(claim, "released")
+            claim.end("released")
 
 
-def skip(db: Database, claim_id: str, reason: str = "", draft: Draft | None = None) -> None:
+def skip(db: Database, claim_id: str, reason: str = "", draft: VisitDraft | None = None) -> None:
     """Pass the segment to other people. It comes back to this one only if they ask for it."""
     with locked(db, claim_id) as (tx, _):
         claim = prepared.with_segment(tx, claim_id)
         if claim.state not in ("done", "skipped"):
-            end(claim, "skipped")
+            claim.end("skipped")
             claim.skip_reason, claim.draft = reason.strip(), draft.model_dump() if draft else None
 
 
@@ -214,12 +223,13 @@ def extend_all(db: Database) -> None:
 
 
 @contextmanager
-def locked(db: Database, claim_id: str) -> Iterator[tuple[Transaction, Project]]:
+def locked(
+    db: Database, claim_id: str, project_id: int | None = None
+) -> Iterator[tuple[Transaction, Project]]:
     """Open a write transaction that holds the lock of the claim's project."""
-    project_id = holder(db, claim_id).project_id
+    project_id = project_id or holder(db, claim_id).project_id
     with db.write(project_id) as tx:
         yield tx, projects.lock(tx, project_id)
-        flush_at_once(tx)
 
 
 def uses_queue(project: Project) -> bool:
@@ -234,6 +244,8 @@ def random_picks_left(tx: Transaction, project: Project) -> int:
 def _extend(tx: Transaction, claim: Claim, seconds: float = LEASE_SECONDS) -> bool:
     """Set the lease. Return False if the segment is neither theirs nor free to be so."""
     segment = claim.segment
+    if not segment.in_job:
+        return False
     if (claim.state, segment.state) == ("expired", "free"):
         claim.state, segment.state = "open", "held"
     elif (claim.state, claim.kind) == ("expired", "review") and _is_still_to_review(tx, claim):
@@ -250,27 +262,17 @@ def _is_still_to_review(tx: Transaction, claim: Claim) -> bool:
 
 def _is_reviewed_since(tx: Transaction, claim: Claim) -> bool:
     reviews = stored_versions.reviews_of(tx, claim.segment_id)
-    return any(review.created_at > claim.created_at for review in reviews)
+    return any(review.version > claim.version for review in reviews)
 
 
-def end(claim: Claim, state: ClaimState) -> None:
-    if claim.state == "open" and claim.segment.state == "held":
-        claim.segment.state = "free"
-    claim.state = state
-
-
-def _pick(tx: Transaction, project: Project, person: Person, started: int) -> Choice | None:
+def _pick(tx: Transaction, project: Project, person: Person, started: int) -> Handout | None:
     """Return the person's next segment, given how many training segments have been `started`."""
     in_order = project.strategy == "document-order"
     if in_order and (segment := next_in_run(tx, project, person)):
-        return Choice(segment, "order")
+        return Handout(segment, "order")
     # The overlap is a random share. In document order it waits, so that no run is broken.
-    if project.overlap_share and (
-        segment := segments.next_overlap(
-            tx, project.id, person.id, new_source=bool(project.conditions)
-        )
-    ):
-        return Choice(segment, "evaluation" if segment.evaluation else "random", "overlap")
+    if project.overlap_share and (segment := segments.next_overlap(tx, project.id, person.id)):
+        return Handout(segment, "evaluation" if segment.evaluation else "random", "overlap")
     if in_order:
         return None
     # The evaluation sentence has a random place in each block of a person's claims, so that
@@ -281,17 +283,18 @@ def _pick(tx: Transaction, project: Project, person: Person, started: int) -> Ch
     for evaluation in (due, not due):
         pick = None if evaluation else prepared.next_pick(tx, person)
         if pick and not (at_random and pick.picked_by != "random"):
-            return Choice(pick.segment, pick.picked_by, pick=pick)
+            return Handout(pick.segment, pick.picked_by, pick=pick)
         if segment := prepared.random_free(tx, person, evaluation=evaluation):
             if evaluation:
-                return Choice(segment, "evaluation")
-            return Choice(segment, "random" if at_random else "fallback")
+                return Handout(segment, "evaluation")
+            return Handout(segment, "random" if at_random else "fallback")
     return None
 
 
 def _why_nothing(tx: Transaction, project: Project) -> NothingFree:
+    """Waiting editors ask often, under the project's lock, so the job is not counted."""
     if segments.count_up_to(tx, project.id, ("held",), 1):
         return "reserved"
     if segments.count_up_to(tx, project.id, ("free",), 1):
         return "skipped"
-    return "finished" if segments.size(tx, project.id) else "empty"
+    return "finished" if job.size(tx, project.id) else "empty"

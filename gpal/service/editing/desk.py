@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gpal.service.editing import assignments, claims
 from gpal.service.editing.assignments import Assignment, Feedback
-from gpal.store import labels, projects, segments
+from gpal.store import job, labels, projects
 from gpal.store.database import Database
 from gpal.store.editing import claims as stored_claims
 from gpal.store.editing import versions
@@ -33,6 +33,8 @@ class EditorState:
     segments: int
     #: The segments that anybody has.
     finished: int
+    #: Grows when segments are added or removed: a held one may be gone.
+    job_version: int
     #: Their skips that they can go back to.
     skipped: int
     #: Finished segments, which they may open again.
@@ -48,10 +50,7 @@ def editor_state(
     review = role == "reviewer" or (review and role == "manager")
     done, seconds, skipped, recent, feedback = 0, 0.0, 0, [], []
     with db.read() as tx:
-        counts = segments.counts(tx, project.id)
-        finished = sum(n for (state, _), n in counts.items() if state == "done")
-        if review:
-            finished = versions.review_counts(tx, project.id).get("approved", 0)
+        project, counts = tx.get(Project, project.id) or project, job.counts(tx, project.id)
         if person := projects.person(tx, project.id, name):
             skipped = len(stored_claims.skipped_by(tx, person.id, review=review, limit=LISTED))
         if person and review:
@@ -59,11 +58,15 @@ def editor_state(
         elif person:
             done, seconds, _ = labels.totals(tx, project.id, person.id).get(person.id, (0, 0.0, 0))
             recent = [
-                assignments.reopened(tx, claim, label)
+                assignments.reopened(tx, claim, label, project.revision)
                 for label in labels.latest(tx, project.id, RECENT, person_id=person.id)
                 if (claim := labels.last_claim(tx, label.id))
             ]
             feedback = list(map(Feedback.of, versions.unseen(tx, person.id, LISTED)))
+    shown = max((each.version for each in feedback), default=0)
+    if person and shown > person.feedback_shown:
+        with db.write(project.id) as tx:
+            versions.note_shown(tx, person.id, shown)
     return EditorState(
         project=project.name,
         translator=name,
@@ -75,8 +78,9 @@ def editor_state(
         lease=claims.LEASE_SECONDS,
         done=done,
         seconds=seconds,
-        segments=sum(counts.values()),
-        finished=finished,
+        segments=counts.segments,
+        finished=counts.reviewed if review else counts.finished,
+        job_version=project.pool_version,
         skipped=skipped,
         recent=recent,
         feedback=feedback,

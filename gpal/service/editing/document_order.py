@@ -1,13 +1,12 @@
 """Document order: each person works through a run of neighbouring segments."""
 
-from gpal.store import segments
+from gpal.store import job, segments
 from gpal.store.database import Transaction
 from gpal.store.editing import claims
 from gpal.store.schema import Person, Project, Segment
 
 #: A document of up to this many segments goes to one person whole.
 RUN_LENGTH = 50
-_LAST_POSITION = 2**31 - 1
 
 
 def next_in_run(tx: Transaction, project: Project, person: Person) -> Segment | None:
@@ -19,14 +18,11 @@ def next_in_run(tx: Transaction, project: Project, person: Person) -> Segment | 
         return own[0]
     rivals = {claim.person for claim in claims.open_edits(tx, project.id)} - {person}
     taken = sorted((rival.run_start, rival.run_end) for rival in rivals)
-    size, start = segments.size(tx, project.id), 0
+    size, start = job.size(tx, project.id), 0
     for taken_start, taken_end in [*taken, (size, size)]:
         if found := segments.free_between(tx, project.id, person.id, start, taken_start, 1):
             return _begin(tx, person, found[0], taken_start)
         start = max(start, taken_end)
-    # While a removal settles, the segments that stay still lie beyond the new size.
-    if found := segments.free_between(tx, project.id, person.id, start, _LAST_POSITION, 1):
-        return _begin(tx, person, found[0], found[0].position + 1)
 
     # All that is left lies in other people's runs: share the longest.
     left = {

@@ -3,12 +3,15 @@
 import time
 from dataclasses import dataclass
 
-from gpal.comparing import canonical
 from gpal.errors import InputError
+from gpal.normal_forms import canonical
+from gpal.service.comparisons.blinding import is_blind
 from gpal.service.editing import claims, reviewing, versions
 from gpal.service.editing.visits import Visit
 from gpal.service.projects import timing
+from gpal.service.projects.bands import band_of_time
 from gpal.service.projects.seeding import draw
+from gpal.store.backends.flushing import flush_at_once
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import prepared
 from gpal.store.editing import versions as stored
@@ -25,24 +28,40 @@ class Receipt:
     repeats: int = 0
 
 
-def submit(db: Database, claim_id: str, visit: Visit, origin: Timing = "measured") -> Receipt:
+def submit(
+    db: Database,
+    claim_id: str,
+    visit: Visit,
+    origin: Timing = "measured",
+    *,
+    project_id: int | None = None,
+) -> Receipt:
     """Store a visit once. Work that was done is kept, whatever became of its claim."""
-    with claims.locked(db, claim_id) as (tx, project):
+    with claims.locked(db, claim_id, project_id) as (tx, project):
         state = prepared.edit_state(tx, claim_id, visit.id)
         claim = state.claim
+        if state.was_suggested and is_blind(tx, claim):
+            state = state._replace(was_suggested=False)
         is_first = claim.segment.state != "done" and not state.was_suggested
+        if claim.kind != "review" and visit.send_back:
+            raise InputError("Only a claim to review a sentence can send it back.")
         if claim.kind == "review":
             if not stored.has_review(tx, claim.id, visit.id):
-                reviewing.add_review(tx, project, claim.segment, claim.person_id, visit, claim.id)
-        elif visit.send_back:
-            raise InputError("Only a claim to review a sentence can send it back.")
-        elif not state.is_stored and state.label:
-            visit.check_not_stale(versions.latest(tx, state.label))
-            add_edit(tx, project, state.label, visit, "post-edit", claim.id)
+                reviewing.review(tx, project, claim, visit)
         elif not state.is_stored:
-            label = _new_label(project, state, visit, origin)
-            add_edit(tx, project, label, visit, label.started_from, claim.id)
+            if label := state.label:
+                versions.check_seen(tx, label, claim, visit)
+                add_edit(tx, project, label, visit, "post-edit", claim.id)
+            else:
+                label = _new_label(project, state, visit, origin)
+                add_edit(tx, project, label, visit, label.started_from, claim.id)
+            claim.post_edit = visit.post_edit
         claim.state = "done"
+        in_job = claim.segment.in_job
+        flush_at_once(tx)
+    if not in_job:
+        notice = "This sentence was removed from the job. Your work is kept, but is not delivered."
+        return Receipt(delivered=False, notice=notice)
     if is_first and visit.started_from != "repeat":
         return Receipt()
     with db.glance() as tx:
@@ -58,14 +77,16 @@ def add_edit(
     claim_id: str | None = None,
 ) -> None:
     """Add a visit to a label. A reviewed segment that it changes awaits review again."""
-    segment = label.segment
-    if label.id and segment.review and stored.delivered(tx, segment.id) is label:
-        if segment.review == "returned" or visit.post_edit != segment.reviewed_text:
-            segment.review = None
-        stored.mark_seen(tx, segment.id)
-    text = {"post_edit": visit.post_edit, "started_from": started_from}
+    if label.id and any(status := versions.status(tx, label)):
+        if status.review == "returned":
+            versions.settle_send_backs(tx, label)
+        if status.review == "returned" or visit.post_edit != versions.latest(tx, label):
+            changed = status.reviewed_text is not None
+            versions.set_status(label, status._replace(review=None, changed=changed))
+    text = {"post_edit": visit.post_edit, "started_from": started_from, "version": project.revision}
     label.edits.append(Edit(claim_id=claim_id, request_id=visit.id, **text, **visit.times()))
-    label.post_edit, label.updated_at = visit.post_edit, time.time()
+    label.post_edit, label.version = visit.post_edit, project.revision
+    label.updated_at = time.time()
     timing.recount(label, project)
     tx.add(label)
 
@@ -76,7 +97,6 @@ def stale_repeats(tx: Transaction, claim: Claim, text: str) -> list[Label]:
         label
         for label in stored.finished_repeats(tx, claim.segment)
         if (claim.kind == "review" or label.person_id == claim.person_id)
-        and not label.segment.left_file
         and canonical(versions.latest(tx, label) or "") != canonical(text)
     ]
 
@@ -87,11 +107,12 @@ def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin
     measured = origin == "measured"
     suggested = measured and state.was_suggested and claim.kind == "edit"
     started_from = visit.started_from or ("repeat" if suggested else "mt")
+    is_repeat = measured and state.knows_source
     if segment.state == "done":
         segment.overlap_left = max(0, segment.overlap_left - 1)
     elif claim.picked_by == "chosen":  # it belongs to no random sample
         segment.evaluation = False
-    elif started_from == "mt" and _is_in_overlap(project, segment.position):
+    elif started_from == "mt" and segment.in_job and _is_in_overlap(project, segment.position):
         segment.overlap_left = project.overlap_people - 1
     segment.state = "done"
     return Label(
@@ -103,7 +124,11 @@ def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin
         order=state.last_order + 1 if measured else None,
         timing=origin,
         started_from=started_from,
-        condition=claim.condition or (None if segment.match else segment.condition),
+        mt=claim.mt,
+        band=band_of_time(
+            bool(claim.mt), segment.match, segment.best_match, is_repeat, started_from
+        ),
+        condition=claim.condition,
     )
 
 

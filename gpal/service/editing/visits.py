@@ -4,18 +4,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from gpal.errors import ConflictError
-
 MAX_POST_EDIT = 40_000
 #: A tab may lie open for weeks, and the edit made in it must still be accepted.
 MAX_SECONDS = 366 * 86400
 #: Browsers round their clocks, so a visit's gaps may overshoot it by this many seconds.
 _ROUNDING = 0.1
-_NO_NUL = r"^[^\x00]*$"
+NO_NUL = r"^[^\x00]*$"
 
-RequestId = Annotated[str, Field(min_length=1, max_length=200, pattern=_NO_NUL)]
-PostEdit = Annotated[str, Field(max_length=MAX_POST_EDIT, pattern=_NO_NUL, strict=True)]
-Remark = Annotated[str, Field(max_length=2000, pattern=_NO_NUL)]
+RequestId = Annotated[str, Field(min_length=1, max_length=200, pattern=NO_NUL)]
+PostEdit = Annotated[str, Field(max_length=MAX_POST_EDIT, pattern=NO_NUL, strict=True)]
+Remark = Annotated[str, Field(max_length=2000, pattern=NO_NUL)]
 _Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False, strict=True)]
 
 
@@ -26,7 +24,7 @@ class Gap(BaseModel):
     away: _Seconds = 0.0
 
 
-class Draft(BaseModel):
+class VisitDraft(BaseModel):
     """A text and its time so far. `seconds` is the whole time, `gaps` included and pauses not."""
 
     post_edit: PostEdit
@@ -56,19 +54,13 @@ class Draft(BaseModel):
         }
 
 
-class Visit(Draft, coerce_numbers_to_str=True):
+class Visit(VisitDraft, coerce_numbers_to_str=True):
     """One edit or review as sent."""
 
     id: RequestId
-    #: The claim's `post_edit` when the visit began, null included. If it is given, the visit does
-    #: not overwrite a newer version.
+    #: The `post_edit`, null included, and the `version` that its person saw. By default, those
+    #: that its claim showed.
     previous: PostEdit | None = None
+    version: int | None = None
     #: Of a review: whether the translator must do the segment again.
     send_back: bool = False
-
-    def check_not_stale(self, current: str | None) -> None:
-        """Refuse a visit that would overwrite a text that its person has not seen."""
-        known = None, self.previous, self.post_edit
-        if "previous" in self.model_fields_set and current not in known:
-            message = "A newer version of this sentence was saved while you had it open."
-            raise ConflictError(message, reason="newer", post_edit=current)

@@ -1,1 +1,1 @@
-"""Reading files, importing them, and exporting a project."""
+"""The files that people give: how to read them, and the labels in them."""

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import Self
 
+from pydantic import Field
+
 from gpal import formats, languages
 from gpal.errors import InputError
-from gpal.formats.tables.engine_headers import PREFIX, engine_columns
-from gpal.formats.tables.parsing import nothing_to_post_edit
-from gpal.names import name_key
+from gpal.formats.records import TableLayout
+from gpal.formats.tables.choice import corrected_guess
+from gpal.formats.tables.headers import is_export
+from gpal.formats.tables.lengths import Choose
 from gpal.service.jobs import JobRequest, Upload
 
 
@@ -24,9 +27,15 @@ class FileRequest(JobRequest, frozen=True):
     fold: str | None = None
     #: Of text files, in place of the detected one. A workbook or a CAT file states its own.
     encoding: str | None = None
-    #: Standard tags. They choose a pair in a CAT file that has several.
+    #: The title of a workbook's sheet, in place of the one that looks most like a job.
+    sheet: str | None = None
+    #: Standard tags. They choose among a CAT file's pairs, or a table's columns of languages.
     source_lang: str | None = None
     target_lang: str | None = None
+    #: The segments that a CAT file marks as final or approved are work too.
+    include_approved: bool = False
+    #: By a file's name, how its last version was read. `columns` and `sheet` override that.
+    layouts: dict[str, TableLayout] = Field(default={}, exclude=True)
 
     def or_languages(self, source_lang: str | None, target_lang: str | None) -> Self:
         """Return the request with these languages, as typed, where it names none."""
@@ -37,7 +46,7 @@ class FileRequest(JobRequest, frozen=True):
     def table(self) -> formats.Table:
         """Return the cells of the first file, or of the aligned ones."""
         if not self.aligned:
-            return formats.read_table(*self.files[0], self.encoding)
+            return self.read_table(self.files[0])
         source, mt, *more = self.files
         times, features = [*more, None, None][:2]
         return formats.aligned_table(
@@ -49,44 +58,47 @@ class FileRequest(JobRequest, frozen=True):
             encoding=self.encoding,
         )
 
-    def read(self, *, scratch_alone: bool = False) -> list[formats.ParsedFile]:
-        """Return each file's records. Aligned files make one.
+    def read_table(self, file: Upload, choose: Choose | None = None) -> formats.Table:
+        """Return the cells of one of the files, which are not aligned."""
+        sheet, layout = self.sheet, self.layouts.get(file.name)
+        if not sheet and layout and layout.sheet in formats.list_sheets(*file):
+            sheet = layout.sheet
+        pair = self.source_lang, self.target_lang
+        return formats.read_table(*file, self.encoding, choose, sheet, pair)
 
-        A table of nothing but scratch rows has none, and is refused unless `scratch_alone`.
-        """
-        files = (
-            [self.parse(self.table())] if self.aligned else list(map(self.read_file, self.files))
-        )
-        for file in files:
-            if file.scratch and not (file.records or scratch_alone):
-                raise nothing_to_post_edit(file.name)
-        return files
+    def read(self) -> list[formats.ParsedFile]:
+        """Return each file's records. Aligned files make one."""
+        return [self.parse(self.table())] if self.aligned else list(map(self.read_file, self.files))
 
     def parse(self, table: formats.Table) -> formats.ParsedFile:
         """Return a table's records, under the chosen columns and the guesses for the rest."""
-        return formats.parse_table(table, self._chosen(table) if self.columns else None, self.fold)
+        is_guessed = not (self.columns or table.name in self.layouts)
+        return formats.parse_table(table, None if is_guessed else self.chosen(table), self.fold)
 
     def read_file(self, file: Upload) -> formats.ParsedFile:
         """Return the records of one of the files, which are not aligned."""
-        if self.columns or self.fold:
-            return self.parse(formats.read_table(*file, self.encoding, self._chosen))
-        pair = {"source_lang": self.source_lang, "target_lang": self.target_lang}
-        return formats.read_file(file.name, file.data, encoding=self.encoding, **pair)
+        if self.columns or self.fold or file.name in self.layouts:
+            return self.parse(self.read_table(file, self.chosen))
+        return formats.read_file(
+            *file,
+            source_lang=self.source_lang,
+            target_lang=self.target_lang,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            include_approved=self.include_approved,
+        )
 
-    def _chosen(self, table: formats.Table) -> dict[str, str]:
-        given, guessed = self.columns or {}, formats.guess_columns(table)
-        fields = set(map(name_key, given))
-        # A column that is chosen as `mt` keeps its engine's name.
-        taken = {header for field, header in given.items() if field != "mt"}
-        free = {
-            field: header
-            for field, header in guessed.items()
-            if name_key(field) not in fields
-            and header not in (taken if field.startswith(PREFIX) else given.values())
-        }
-        chosen = {field: header for field, header in (free | given).items() if header}
-        first = next(iter(engine_columns(chosen).values()), None)
-        return {"mt": first} | chosen if first else chosen
+    def chosen(self, table: formats.Table) -> dict[str, str]:
+        """Return each field's header: as given or else as last time, and guessed for the rest."""
+        layout = self.layouts.get(table.name)
+        if self.columns or not layout or is_export(table.headers):
+            return corrected_guess(table, self.columns or {})
+        old, guessed = layout.headers, formats.guess_columns(table)
+        unread = [field for field, header in guessed.items() if header in old]
+        if set(table.headers) <= set(old):  # else a new column may hold the MT
+            unread.append("mt")
+        kept = {f: header for f, header in layout.columns.items() if header in table.headers}
+        return corrected_guess(table, kept | {f: None for f in unread if f not in layout.columns})
 
 
 def chosen_columns(pairs: Iterable[str], option: str) -> dict[str, str | None]:

@@ -1,6 +1,6 @@
 """Previews of uploaded files, quick enough for the web process."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -27,11 +27,6 @@ def glances(request: FileRequest) -> list[formats.ParsedFile | InputError]:
         except InputError as error:
             found.append(error)
     return found
-
-
-def preview(table: formats.Table, columns: Mapping[str, str]) -> formats.ParsedFile:
-    """Return the first `PREVIEW_ROWS` rows, as an import would read them."""
-    return formats.parse_table(first_rows(table), columns)
 
 
 def describe_targets(table: formats.Table, texts: Sequence[str], targets: Sequence[str]) -> str:

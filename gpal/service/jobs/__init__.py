@@ -1,6 +1,7 @@
 """Long work that a page asks for. It runs in a process of its own, with progress and cancel."""
 
 import logging
+import subprocess
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -11,19 +12,16 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
-from gpal.errors import GpalError, InputError, InternalError, NotFoundError, UnavailableError
+from gpal.errors import GpalError, InternalError, NotFoundError, UnavailableError
+from gpal.service.jobs import endings
+from gpal.service.jobs.endings import Ending
 from gpal.service.jobs.processes import spawn
-from gpal.service.turns import Turns
 from gpal.store import projects
 from gpal.store.database import Database
 from gpal.store.files import pieces
 from gpal.store.schema import Job, JobPart, JobState, Json
 
 HEARTBEAT_SECONDS = 5.0
-#: A job that has been silent for this long died with its server.
-SILENCE_SECONDS = 90.0
-_INTERRUPTED = "The work was interrupted before it finished. Please start it again."
-_CRASHED = "Something went wrong in gpal itself"
 
 log = logging.getLogger(__name__)
 _WATCH, _stopping = "job watcher", threading.Event()
@@ -46,7 +44,7 @@ Result = TypeVar("Result", bound=BaseModel)
 
 @dataclass(frozen=True)
 class SavedJob(Generic[Request, Result]):
-    """A job as it stands. Its request's files have names, but no data."""
+    """A stored job, with its typed request and result. Its files have names, but no data."""
 
     id: int
     project_id: int | None
@@ -94,27 +92,32 @@ class JobKind(Generic[Request, Result]):
         """Return the jobs of this kind, newest first, without their results."""
         with db.read() as tx:
             found = projects.jobs(tx, self.name, project_id)
-        return [self._saved(_unless_dead(job), None) for job in found]
+        return [self._saved(endings.up_to_date(db, job), None) for job in found]
 
     def wait(self, db: Database, job_id: int) -> Result:
         """Return the job's result once it is done, or raise what stopped it."""
-        while _is_wanted(db, job_id):
+        while (job := get_job(db, job_id)).state == "running":
             time.sleep(0.1)
-        job = get_job(db, job_id)
-        if job.state == "done":
-            return self.result.model_validate(job.result)
-        if job.message.startswith(_CRASHED):
-            raise InternalError(job.message)
-        raise (UnavailableError if job.message == _INTERRUPTED else InputError)(job.message)
+        if job.state != "done":
+            raise endings.error_of(job)
+        return self.result.model_validate(job.result)
 
     def _watch(self, db: Database, job_id: int) -> None:
-        # Leaving the block ends the child, so a cancel takes effect even in a long step.
-        with spawn(db, "job", str(job_id)) as child:
-            while child.poll() is None and (self.gentle or _is_wanted(db, job_id)):
-                if _stopping.wait(0.25):
-                    break
-        with suppress(UnavailableError):  # its silence will then tell the same
-            _finish(db, job_id, "failed", _INTERRUPTED)
+        """Run the job's process. If it printed an ending that it could not store, store that."""
+        printed = b""
+        endings.watched.add((db.url, job_id))
+        try:
+            # Leaving the block ends the child, so a cancel takes effect even in a long step.
+            with spawn(db, "job", str(job_id), stdout=subprocess.PIPE) as child:
+                while not _stopping.is_set() and (self.gentle or _is_wanted(db, job_id)):
+                    with suppress(subprocess.TimeoutExpired):
+                        printed, _ = child.communicate(timeout=0.25)
+                        break
+        finally:
+            is_whole = printed.endswith(b"\n")
+            ending = Ending.model_validate_json(printed) if is_whole else endings.INTERRUPTED
+            endings.keep(db, job_id, ending)
+            endings.watched.discard((db.url, job_id))
 
     def _saved(self, job: Job, result: Json | None) -> SavedJob[Request, Result]:
         files = [Upload(name, b"") for name, _ in job.params["files"]]
@@ -130,7 +133,7 @@ class CancelledError(Exception):
 
 
 class Running:
-    """A job as its own process sees it."""
+    """A running job in its own process: its request, and the way to report progress."""
 
     def __init__(self, db: Database, job_id: int) -> None:
         with db.read() as tx:
@@ -146,7 +149,7 @@ class Running:
     def progress(
         self, share: float, doing: str, so_far: BaseModel | None = None, part: Json | None = None
     ) -> None:
-        """`so_far` replaces the result; `part` is kept beside it. Raises once cancelled."""
+        """Store progress, any result `so_far` and a `part` beside it. Raise if cancelled."""
         with self.db.write() as tx:
             job = tx.get(Job, self.id, with_for_update=True)
             if job is None or job.state != "running":
@@ -162,7 +165,7 @@ def get_job(db: Database, job_id: int) -> Job:
         job = tx.get(Job, job_id)
     if job is None:
         raise NotFoundError("There is no such job.")
-    return _unless_dead(job)
+    return endings.up_to_date(db, job)
 
 
 def job_parts(db: Database, job_id: int) -> Sequence[Json]:
@@ -179,7 +182,7 @@ def delete_job(db: Database, job_id: int) -> None:
 
 
 def cancel(db: Database, job_id: int) -> None:
-    _finish(db, job_id, "cancelled", "Cancelled.")
+    endings.store(db, job_id, endings.CANCELLED)
 
 
 def interrupt_all() -> None:
@@ -191,7 +194,8 @@ def interrupt_all() -> None:
     _stopping.clear()
 
 
-def run(job: Running, work: Callable[[Running], BaseModel]) -> None:
+def run(job: Running, work: Callable[[Running], BaseModel]) -> Ending | None:
+    """Do a job's work and store how it ended. Return the ending if it could not be stored."""
     done = threading.Event()
 
     def beat() -> None:
@@ -202,50 +206,41 @@ def run(job: Running, work: Callable[[Running], BaseModel]) -> None:
 
     threading.Thread(target=beat, daemon=True).start()
     try:
-        if not _is_wanted(job.db, job.id):  # so its files may be gone, in whole or in part
-            return
-        _finish(job.db, job.id, "done", "Done.", work(job).model_dump(mode="json"))
-    except CancelledError:
-        pass
-    except GpalError as error:
-        _finish(job.db, job.id, "failed", str(error))
-    except Exception as error:
-        log.exception("A %s job failed", job.kind)
-        _finish(job.db, job.id, "failed", f"{_CRASHED}: {error!r}")
+        ending = _attempt(job, work)
     finally:
         done.set()
+    if ending.error != "unavailable":  # else nobody should wait for the database a second time
+        with suppress(UnavailableError):
+            endings.store(job.db, job.id, ending)
+            return None
+    return ending
 
 
-def _finish(
-    db: Database, job_id: int, state: JobState, message: str, result: Json | None = None
-) -> None:
-    with db.write() as tx:
-        job = tx.get(Job, job_id, with_for_update=True)
-        # Work that got done is reported as done, even if a cancel came too late to stop it.
-        if job and (job.state == "running" or state == "done"):
-            job.state, job.message, job.upload = state, message, None
-            if state == "done":
-                job.result, job.progress = result, 1.0
-        is_left = pieces.delete_of_job(tx, job_id)
-    turns = Turns(db)
-    while is_left:
-        with turns.take() as tx:
-            is_left = pieces.delete_of_job(tx, job_id)
+def _attempt(job: Running, work: Callable[[Running], BaseModel]) -> Ending:
+    try:
+        if not _is_wanted(job.db, job.id):  # so its files may be gone, in whole or in part
+            raise CancelledError
+        return Ending(state="done", message="Done.", result=work(job).model_dump(mode="json"))
+    except CancelledError:
+        return endings.CANCELLED
+    except GpalError as error:
+        return Ending.of(error)
+    except Exception as error:
+        log.exception("A %s job failed", job.kind)
+        return Ending.of(InternalError(f"Something went wrong in gpal itself: {error!r}"))
 
 
 def _store_upload(db: Database, job_id: int, files: Sequence[Upload]) -> None:
-    turns = Turns(db)
     try:
         for piece in (piece for file in files for piece in pieces.split(file.data)):
-            with turns.take() as tx:
+            with db.write() as tx:
                 job = tx.get(Job, job_id, with_for_update=True)
                 if job is None or job.state != "running":
                     return
                 job.alive_at = time.time()
                 pieces.add(tx, piece, job_id=job_id)
     except GpalError as error:
-        with suppress(UnavailableError):
-            _finish(db, job_id, "failed", str(error))
+        endings.keep(db, job_id, Ending.of(error))
         raise
 
 
@@ -253,9 +248,3 @@ def _is_wanted(db: Database, job_id: int) -> bool:
     with suppress(UnavailableError), db.read() as tx:
         return projects.job_state(tx, job_id) == "running"
     return True
-
-
-def _unless_dead(job: Job) -> Job:
-    if job.state == "running" and time.time() - job.alive_at > SILENCE_SECONDS:
-        job.state, job.message = "failed", _INTERRUPTED
-    return job

@@ -6,18 +6,18 @@ from typing import Literal, Self, TypeAlias
 from pydantic import BaseModel
 
 from gpal import formats
-from gpal.learning.evaluation.results import Report
+from gpal.learning.evaluation.results import EvaluationReport
 from gpal.learning.models.choice import ModelChoice
-from gpal.learning.simulation import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.results import TOTAL_ERROR, Series
 from gpal.service import jobs, projects
-from gpal.service.files import sample
 from gpal.service.files.request import FileRequest
+from gpal.service.lab import sample
 from gpal.service.unmatched import Unmatched
 from gpal.store.database import Database
 from gpal.store.schema import Project
 
-#: The field of a `Curve` under each header.
+#: The field of a `LearningCurve` under each header.
 _BASELINE_COLUMNS = {
     "constant_nlpd": "baseline_nlpd",
     "constant_mae": "baseline_mae",
@@ -49,7 +49,7 @@ class PoolRequest(FileRequest, frozen=True):
 
 class SimulationRequest(jobs.JobRequest, frozen=True):
     pool: PoolRequest
-    plan: Plan
+    plan: SimulationPlan
 
 
 class EvaluationRequest(jobs.JobRequest, frozen=True):
@@ -58,8 +58,8 @@ class EvaluationRequest(jobs.JobRequest, frozen=True):
     folds: int | None = None
 
 
-class About(BaseModel, frozen=True):
-    """What the reader of a result must know about its dataset."""
+class DatasetFacts(BaseModel, frozen=True):
+    """A dataset's name, size, targets and warnings, as shown with a result."""
 
     name: str
     labels: int
@@ -70,9 +70,9 @@ class About(BaseModel, frozen=True):
 
 
 class SimulationResult(BaseModel, frozen=True):
-    """The summary of the curves so far. Each `Curve` is a part of the job."""
+    """The summary of the curves so far. Each `LearningCurve` is a part of the job."""
 
-    about: About
+    about: DatasetFacts
     series: list[Series]
 
 
@@ -83,8 +83,8 @@ class SentenceColumns(BaseModel, frozen=True):
     tokens: list[int]
 
 
-class EvaluationResult(Report, frozen=True):
-    about: About
+class EvaluationResult(EvaluationReport, frozen=True):
+    about: DatasetFacts
     sentences: SentenceColumns  # in the order of `rows`
     unmatched: Sequence[Unmatched] = ()  # likewise, if the model aligns the source with the MT
 
@@ -95,7 +95,7 @@ SavedSimulation: TypeAlias = jobs.SavedJob[SimulationRequest, SimulationResult]
 SavedEvaluation: TypeAlias = jobs.SavedJob[EvaluationRequest, EvaluationResult]
 
 
-def start_simulation(db: Database, pool: PoolRequest, plan: Plan) -> int:
+def start_simulation(db: Database, pool: PoolRequest, plan: SimulationPlan) -> int:
     request = SimulationRequest(files=pool.files, pool=pool, plan=plan)
     return SIMULATION.start(db, request, _project_id(db, pool))
 
@@ -108,13 +108,13 @@ def start_evaluation(db: Database, pool: PoolRequest, model: ModelChoice) -> int
 def saved_curves(db: Database, job_id: int, *, baseline: bool = False) -> bytes:
     """Return a simulation's curves as CSV. A cancelled one has those that it finished."""
     result = SIMULATION.get(db, job_id).result
-    curves = (Curve(**part) for part in jobs.job_parts(db, job_id))
+    curves = (LearningCurve(**part) for part in jobs.job_parts(db, job_id))
     synthetic = bool(result and result.about.synthetic)
     return curves_table(curves, ".csv", synthetic=synthetic, baseline=baseline)
 
 
 def curves_table(
-    curves: Iterable[Curve], extension: str, *, synthetic: bool, baseline: bool = False
+    curves: Iterable[LearningCurve], extension: str, *, synthetic: bool, baseline: bool = False
 ) -> bytes:
     """Return a row for each step. `baseline` adds a constant rate's scores, as last columns."""
     ordered = sorted(curves, key=lambda curve: (curve.model, curve.strategy, curve.repeat))
@@ -128,7 +128,7 @@ def curves_table(
     last = present({TOTAL_ERROR: TOTAL_ERROR} | (_BASELINE_COLUMNS if baseline else {}))
     headers = ["strategy", "repeat", *first, *["model"] * several, *["timing"] * synthetic, *last]
 
-    def row(curve: Curve, step: int) -> list[formats.Cell]:
+    def row(curve: LearningCurve, step: int) -> list[formats.Cell]:
         before, after = ([getattr(curve, f)[step] for f in each] for each in (first, last.values()))
         about = [curve.model] * several + ["synthetic"] * synthetic
         return [curve.strategy, curve.repeat, *before, *about, *after]

@@ -1,20 +1,21 @@
 """Plays a table's recorded times through the real claims and edits, into a simulated project."""
 
 import time
-from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel
 
 from gpal.errors import InputError
 from gpal.formats import ParsedFile, Record
+from gpal.formats.cat.segments import UniqueIds
+from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
-from gpal.service import jobs, projects
+from gpal.service import importing, jobs, projects
 from gpal.service.editing import claims, edits
 from gpal.service.editing.visits import MAX_SECONDS, Visit
-from gpal.service.files import importing
 from gpal.service.files.labels import labels_of
-from gpal.service.files.sample import sample_file
+from gpal.service.lab.sample import sample_file
 from gpal.service.projects.seeding import draw
 from gpal.service.trainer.stand_in import StandIn
 from gpal.store import segments
@@ -50,16 +51,27 @@ def create_simulation(
     target_lang: str | None = None,
 ) -> Project:
     """Return a new project of the file's timed segments, with none of their times."""
-    timed = labels_of(file)
-    if not timed:
+    if not (rows := list(_timed_segments(file).values())):
         raise InputError(f"{file.name} has no times to replay. It needs a column “seconds”.")
-    if endless := next((r for r in timed if (r.seconds or 0) > MAX_SECONDS), None):
+    if endless := next((r for r in rows if any(x.seconds > MAX_SECONDS for x in r.labels)), None):
         raise InputError(f"{file.name}, {endless.place}: a time of over a year cannot be replayed.")
-    pool = replace(file, records=timed).without_times()
-    tokens = importing.count_all(pool)
-    with db.write() as tx:
-        project = projects.add(tx, name, seed=seed, simulated=True)
-        return importing.store_file(tx, project, pool, tokens, source_lang, target_lang).project
+    pair: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang}
+    pool = replace(file, records=rows, has_ids=True).without_times()
+    return importing.import_file(db, name, pool, new=True, replay_seed=seed, **pair).project
+
+
+def _timed_segments(file: ParsedFile) -> dict[str, Record]:
+    """Return a segment for each MT that was timed, with its labels, by an id of its own."""
+    found: dict[tuple[str, str, str], Record] = {}
+    unique = UniqueIds()
+    for row, label in labels_of(file):
+        if label.mt:
+            key = row.id, canonical(row.source), canonical(label.mt.text)
+            own = found.get(key) or row._replace(
+                id=unique(row.id), mts=(label.mt._replace(engine=None),), labels=(), origin=None
+            )
+            found[key] = own._replace(labels=(*own.labels, label))
+    return {segment.id: segment for segment in found.values()}
 
 
 def play(
@@ -76,9 +88,7 @@ def play(
     A replay outruns any person, so it lets the trainer keep pace. If there is none, it trains
     in step itself, and then the same seed gives the same result.
     """
-    times: dict[tuple[str, str, str], list[Record]] = defaultdict(list)
-    for label in labels_of(file):
-        times[label.segment].append(label)
+    times = _timed_segments(file)
     total = len(times) if limit is None else min(limit, len(times))
     stand_in = StandIn(db, project.id)
 
@@ -97,10 +107,10 @@ def play(
             return played
         with db.read() as tx:
             segment = tx.get_one(Segment, work.segment)
-        choices = times[segment.key, segment.source, segment.mt]
+        choices = times[segment.key].labels
         record = choices[draw(project.seed, "replay", segment.position) % len(choices)]
-        text = record.mt if record.post_edit is None else record.post_edit
-        visit = Visit(id="replay", post_edit=text, seconds=record.seconds or 0.0)
+        text = work.mt if record.post_edit is None else record.post_edit
+        visit = Visit(id="replay", post_edit=text, seconds=record.seconds)
         edits.submit(db, work.claim, visit, "synthetic" if record.synthetic else "replayed")
         time.sleep(pause)
     catch_up(True)

@@ -9,13 +9,13 @@ from gpal.learning.models.catalogue import MAX_TRAINING_LABELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import fill_cache
 from gpal.learning.pool import TargetPool
-from gpal.learning.simulation import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.summary import summarise
 from gpal.learning.simulation.workers import simulate
 from gpal.progress import Progress
-from gpal.service import jobs, lab, priors, projects
-from gpal.service.files import datasets, sample
-from gpal.service.lab import targets
+from gpal.service import jobs, lab, projects
+from gpal.service.estimating import datasets, priors
+from gpal.service.lab import sample, targets
 from gpal.service.unmatched import Unmatched
 from gpal.text.alignment import unmatched_words
 
@@ -56,15 +56,15 @@ def run_evaluation(job: jobs.Running) -> lab.EvaluationResult:
 
 def curves_of(
     dataset: targets.AnyDataset,
-    plan: Plan,
+    plan: SimulationPlan,
     progress: Progress,
     *,
     jobs: int = -1,
     scheduler: str | None = None,
-) -> Iterator[Curve]:
+) -> Iterator[LearningCurve]:
     plan = replace(plan, models=tuple(map(dataset.with_languages, plan.models)))
     for model in plan.models:
-        fill_cache(model, dataset.pool.sentences, progress)
+        fill_cache(model, dataset.pool, progress)
     with closing(simulate(dataset.pool, plan, jobs=jobs, scheduler=scheduler)) as curves:
         yield from curves
 
@@ -87,9 +87,9 @@ def _read(job: jobs.Running, pool: lab.PoolRequest) -> datasets.Dataset:
     return datasets.from_request(pool.model_copy(update={"files": job.files}))
 
 
-def _about(dataset: targets.AnyDataset) -> lab.About:
+def _about(dataset: targets.AnyDataset) -> lab.DatasetFacts:
     pool = dataset.pool
-    return lab.About(
+    return lab.DatasetFacts(
         name=dataset.name,
         labels=len(pool),
         synthetic=dataset.synthetic,

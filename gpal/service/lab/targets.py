@@ -15,9 +15,9 @@ from gpal.learning.models.multitask import best_classes, fit_and_predict
 from gpal.learning.pool import TargetPool
 from gpal.learning.sentences import Sentences
 from gpal.progress import Progress
-from gpal.service.files.datasets import BaseDataset, Dataset
+from gpal.service.estimating.datasets import BaseDataset, Dataset
 from gpal.text.senses import words_of
-from gpal.text.tokens import count_tokens
+from gpal.text.tokens import tokenize
 
 #: The multi-task GP is always exact.
 MAX_EXAMPLES = 6000
@@ -73,7 +73,7 @@ def predictions(
             f"{table.name} lacks the column {min(lacking)}, which the model would learn from. "
             "Add it, or choose the features 'text'."
         )
-    fill_cache(choice, pool.sentences, progress, sentences)
+    fill_cache(choice, pool, progress, sentences)
     progress(0.5, "Fitting the model")
     _, found = fit_and_predict(choice, pool, sentences, seed)
     columns: dict[str, list[Cell]] = {}
@@ -103,6 +103,6 @@ def _sentences(examples: Examples) -> Sentences:
         if parsed:
             trees[side] = cells
     first, second = [*texts, [""] * len(texts[0])][:2]
-    tokens = np.array(list(map(count_tokens, texts[-1])), dtype=np.intp)
+    tokens = np.array([len(tokenize(text)) for text in texts[-1]], dtype=np.intp)
     given = {name: np.array(column, dtype=float) for name, column in examples.features.items()}
     return Sentences(first, second, tokens, given, trees=trees)

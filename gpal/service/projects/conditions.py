@@ -1,68 +1,49 @@
 """A project's conditions: the engines whose MT it holds, and translating from scratch."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
-from typing import Any, Protocol
 
 from gpal.conditions import SCRATCH, UNNAMED, condition_key
-from gpal.errors import ConflictError, InputError
+from gpal.errors import ConflictError, InputError, check_unchanged
 from gpal.service.projects.finding import lock
 from gpal.store.database import Database
 from gpal.store.editing import conditions as stored
-from gpal.store.schema import Project, Segment
-from gpal.text.tokens import count_tokens
+from gpal.store.schema import Mt, Project, Segment
 
 
-class _Engines(Protocol):
-    """The columns of a segment that hold its MTs."""
-
-    @property
-    def mt(self) -> str: ...
-    @property
-    def condition(self) -> str | None: ...
-    @property
-    def other_mts(self) -> Mapping[str, Any] | None: ...
-    @property
-    def match(self) -> float | None: ...
-
-
-def mt_of(segment: Segment, condition: str | None) -> str:
+def mt_under(segment: Segment, condition: str | None) -> Mt | None:
     """Return the MT that a condition gives the translator: none for scratch."""
-    return stored.mt_under(segment.mt, segment.other_mts, condition)
+    if condition in (None, SCRATCH):
+        return None if condition else segment.mt
+    return next((mt for mt in segment.mts if (mt.engine or UNNAMED) == condition), segment.mt)
 
 
-def tokens_of(segment: Segment, condition: str | None) -> int:
-    """Return the tokens that divide a time under a condition: its MT's, or else the source's."""
-    if condition == SCRATCH:
-        return count_tokens(segment.source)
-    mt = mt_of(segment, condition)
-    return segment.tokens if mt == segment.mt else count_tokens(mt)
-
-
-def conditions_of(segment: _Engines) -> list[str]:
+def conditions_of(segment: Segment) -> list[str]:
     """Return the conditions that a segment can be given. A memory match or no MT gives none."""
-    texts = {segment.condition or UNNAMED: segment.mt, **(segment.other_mts or {})}
-    engines = [name for name, text in texts.items() if text.strip()]
+    engines = [mt.engine or UNNAMED for mt in segment.mts]
     return [*engines, SCRATCH] if engines and not segment.match else []
 
 
 def available(db: Database, project: Project) -> dict[str, int]:
     """Return how many of the job's segments have each condition: engines first, then scratch."""
     with db.read() as tx:
-        rows = stored.engine_columns(tx, project.id)
-        counts = Counter(name for row in rows for name in conditions_of(row))
-    return dict(sorted(counts.items(), key=lambda each: (each[0] == SCRATCH, each[0])))
+        by_engine, with_any = stored.count_engines(tx, project.id)
+    counts = sorted((engine or UNNAMED, count) for engine, count in by_engine.items())
+    return dict(counts) | ({SCRATCH: with_any} if with_any else {})
 
 
-def set_shares(db: Database, project: Project, shares: Mapping[str, float]) -> None:
+def set_shares(
+    db: Database, project: Project, shares: Mapping[str, float], seen: object = None
+) -> None:
     """Set how new claims are split among conditions, in any unit. With none, the comparison ends.
 
     Claims that were already made keep their conditions.
     """
     checked = checked_shares(db, project, shares)
     with db.write() as tx:
-        lock(tx, project.id).conditions = checked
+        project = lock(tx, project.id)
+        check_unchanged(seen, project.conditions, checked)
+        project.conditions = checked
 
 
 def checked_shares(db: Database, project: Project, shares: Mapping[str, float]) -> dict[str, float]:

@@ -11,7 +11,7 @@ class _ByName(BaseModel, frozen=True):
         return getattr(self, field)
 
 
-class Band(_ByName, frozen=True):
+class MetricBand(_ByName, frozen=True):
     """A metric and its 90% interval at each point. Null where it is undefined."""
 
     value: list[float | None] = []
@@ -20,9 +20,9 @@ class Band(_ByName, frozen=True):
 
 
 class Scores(_ByName, frozen=True):
-    nlpd: Band = Band()
-    mae: Band = Band()
-    r: Band = Band()
+    nlpd: MetricBand = MetricBand()
+    mae: MetricBand = MetricBand()
+    r: MetricBand = MetricBand()
 
 
 class Curves(_ByName, frozen=True):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import count
 
 from gpal import languages
-from gpal.comparing import folded
 from gpal.errors import ConflictError, InputError, NotFoundError
 from gpal.names import name_key
+from gpal.normal_forms import folded
 from gpal.store import projects as stored
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Person, Project

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gpal.store import projects
 from gpal.store.database import Transaction
 from gpal.store.editing import claims, versions
+from gpal.store.job import JobCounts
 from gpal.store.references import questions
 
 
@@ -22,7 +23,7 @@ class ReviewerStatus:
 
 @dataclass(frozen=True)
 class DeliveryProgress:
-    """Counts of the job's segments, which leave out history and whatever has left its file."""
+    """The job's counts as commands and routes give them, with the state of its review."""
 
     segments: int
     #: Those with a text to deliver. Each of them is in one of the next three counts.
@@ -37,16 +38,15 @@ class DeliveryProgress:
     reviewers: list[ReviewerStatus]
 
 
-def delivery_progress(tx: Transaction, project_id: int, segments: int) -> DeliveryProgress:
-    """Return the progress of a project that has this many `segments`, in its job or not."""
-    steps, reviewers = versions.count_steps(tx, project_id), _reviewers(tx, project_id)
+def delivery_progress(tx: Transaction, project_id: int, counts: JobCounts) -> DeliveryProgress:
+    reviewers = _reviewers(tx, project_id)
     return DeliveryProgress(
-        segments=segments - steps["outside"],
-        post_edited=steps["returned"] + steps["awaiting"] + steps["approved"],
-        sent_back=steps["returned"],
-        awaiting_review=steps["awaiting"],
-        reviewed=steps["approved"],
-        only_timed=steps["timed"],
+        segments=counts.segments,
+        post_edited=counts.with_text,
+        sent_back=counts.returned,
+        awaiting_review=counts.translated,
+        reviewed=counts.reviewed,
+        only_timed=counts.timed,
         open_questions=questions.count(tx, project_id, only_open=True),
         review_seconds=math.fsum(reviewer.seconds for reviewer in reviewers),
         reviewers=reviewers,

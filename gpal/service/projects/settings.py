@@ -3,32 +3,43 @@
 from dataclasses import asdict, replace
 
 from gpal import languages
-from gpal.errors import InputError
+from gpal.errors import InputError, check_unchanged
 from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.picking.names import check_strategy
 from gpal.service.projects.finding import lock
 from gpal.store import segments
-from gpal.store.database import Database
+from gpal.store.database import Database, Transaction
 from gpal.store.schema import Project
 
 MAX_OVERLAP_PEOPLE = 10
 _STARTING_POINT = "prior", "words_per_hour"
 
 
-def set_languages(db: Database, project: Project, source: str | None, target: str | None) -> None:
+def languages_of(project: Project) -> tuple[str | None, str | None]:
+    return project.source_lang, project.target_lang
+
+
+def set_languages(
+    db: Database, project: Project, source: str | None, target: str | None, seen: object = None
+) -> None:
+    """Set the languages, unless `languages_of` the project differs from `seen`."""
+    pair = languages.checked(source), languages.checked(target)
     with db.write() as tx:
         project = lock(tx, project.id)
-        project.source_lang, project.target_lang = (
-            languages.checked(source),
-            languages.checked(target),
-        )
+        check_unchanged(seen, languages_of(project), pair)
+        project.source_lang, project.target_lang = pair
 
 
 def model_of(project: Project) -> ModelChoice:
     options = {k: v for k, v in project.model.items() if k not in _STARTING_POINT}
     model = ModelChoice(**options, source_lang=project.source_lang, target_lang=project.target_lang)
     return with_starting_point(model, project)
+
+
+def picking_of(project: Project) -> tuple[str, ModelChoice]:
+    """Return the strategy, and the model without the languages and the starting point."""
+    return project.strategy, _bare(model_of(project))
 
 
 def with_starting_point(model: ModelChoice, project: Project) -> ModelChoice:
@@ -41,21 +52,24 @@ def with_starting_point(model: ModelChoice, project: Project) -> ModelChoice:
 
 def set_model(db: Database, project: Project, model: ModelChoice) -> None:
     """Choose the project's model. The present one goes on picking until the new one is fitted."""
-    if not model.recipe.is_gp:
-        raise InputError(f"{model.name} cannot pick. Choose from: {', '.join(GP_MODELS)}.")
+    with db.write() as tx:
+        _store_model(tx, lock(tx, project.id), model)
+
+
+def set_picking(
+    db: Database, project: Project, strategy: str, model: ModelChoice, seen: object = None
+) -> ModelChoice:
+    """Set both, unless `picking_of` the project differs from `seen`.
+
+    Return the model with the project's starting point, which stays.
+    """
+    check_strategy(strategy)
     with db.write() as tx:
         project = lock(tx, project.id)
-        if model.features == "given" and not segments.have_features(tx, project.id):
-            raise InputError(
-                f"The model {model} reads feat_* columns, and “{project.name}” has none. "
-                "Choose the features 'text' or 'quest' for it."
-            )
-        model.check_installed(given_trees=segments.have_trees(tx, project.id))
-        options = {k: v for k, v in asdict(model).items() if not k.endswith("_lang")}
-        # What this model cannot use is kept for a later one.
-        unused = ["prior"] * (not model.recipe.prior)
-        unused += ["words_per_hour"] * (not model.prior_in_force)
-        project.model = options | {name: project.model.get(name) for name in unused}
+        check_unchanged(seen, picking_of(project), (strategy, _bare(model)))
+        project.strategy, model = strategy, with_starting_point(model, project)
+        _store_model(tx, project, model)
+    return model
 
 
 def set_strategy(db: Database, project: Project, strategy: str) -> None:
@@ -64,7 +78,9 @@ def set_strategy(db: Database, project: Project, strategy: str) -> None:
         lock(tx, project.id).strategy = strategy
 
 
-def set_overlap(db: Database, project: Project, share: float, people: int = 2) -> None:
+def set_overlap(
+    db: Database, project: Project, share: float, people: int = 2, seen: object = None
+) -> None:
     """Set the overlap for segments not yet finished. A share of 0 also drops waiting repeats."""
     if not 0 <= share <= 1:
         raise InputError(f"The overlap must be a share from 0 to 1, not {share:g}.")
@@ -72,6 +88,27 @@ def set_overlap(db: Database, project: Project, share: float, people: int = 2) -
         raise InputError(f"An overlap takes 2 to {MAX_OVERLAP_PEOPLE} people, not {people}.")
     with db.write() as tx:
         project = lock(tx, project.id)
+        check_unchanged(seen, (project.overlap_share, project.overlap_people), (share, people))
         project.overlap_share, project.overlap_people = share, people
         if not share:
             segments.cancel_overlap(tx, project.id)
+
+
+def _bare(model: ModelChoice) -> ModelChoice:
+    return replace(model, prior=None, words_per_hour=None, source_lang=None, target_lang=None)
+
+
+def _store_model(tx: Transaction, project: Project, model: ModelChoice) -> None:
+    if not model.recipe.is_gp:
+        raise InputError(f"{model.name} cannot pick. Choose from: {', '.join(GP_MODELS)}.")
+    if model.features == "given" and not segments.have_features(tx, project.id):
+        raise InputError(
+            f"The model {model} reads feat_* columns, and “{project.name}” has none. "
+            "Choose the features 'text' or 'quest' for it."
+        )
+    model.check_installed(given_trees=segments.have_trees(tx, project.id))
+    options = {k: v for k, v in asdict(model).items() if not k.endswith("_lang")}
+    # What this model cannot use is kept for a later one.
+    unused = ["prior"] * (not model.recipe.prior)
+    unused += ["words_per_hour"] * (not model.prior_in_force)
+    project.model = options | {name: project.model.get(name) for name in unused}

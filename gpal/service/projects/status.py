@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from gpal.learning.models.catalogue import FIRST_FIT, MAX_TRAINING_LABELS
 from gpal.service.projects.curves import Curves
 from gpal.service.projects.progress import DeliveryProgress, delivery_progress
-from gpal.service.spans import Span
-from gpal.store import labels, models, projects, segments
+from gpal.service.time_estimate import TimeEstimate
+from gpal.store import job, labels, models, projects
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims
-from gpal.store.files import exports
 from gpal.store.schema import PickedBy, Project, Training
 
 METRICS = ("nlpd", "mae", "r")
@@ -45,12 +44,13 @@ class NextPick:
 
 
 @dataclass(frozen=True)
-class Status:
+class ProjectStatus:
+    #: The job's segments, and those of them that are finished.
     segments: int
-    #: The segments that have a time, and those of them that also have a post-edit to deliver.
     labelled: int
-    post_edited: int
     delivery: DeliveryProgress
+    #: All the project's times, with those of past work and of rows that have left their file.
+    times: int
     #: The segments that are reserved for post-editing, and the time that it has taken so far.
     held: int
     seconds: float
@@ -72,12 +72,7 @@ class Status:
     progress: str | None
     curves: Curves | None
     #: The time that the unfinished segments will take.
-    remaining: Span | None
-
-    @property
-    def only_timed(self) -> int:
-        """The segments that were imported with a time, and with no post-edit."""
-        return self.labelled - self.post_edited
+    remaining: TimeEstimate | None
 
     def score(self, metric: str, of: str = "model") -> float | None:
         """Return the last point of a curve of the `model` or the `baseline`."""
@@ -85,9 +80,9 @@ class Status:
         return value
 
 
-def project_status(db: Database, project: Project) -> Status:
+def project_status(db: Database, project: Project) -> ProjectStatus:
     with db.read() as tx:
-        counts = segments.counts(tx, project.id)
+        counts = job.counts(tx, project.id)
         training = tx.get(Training, project.id) or Training(trained_on=0, fitted_on=0)
         flagged, excluded = labels.left_out(tx, project.id)
         totals = labels.totals(tx, project.id)
@@ -100,11 +95,11 @@ def project_status(db: Database, project: Project) -> Status:
             translators.append(
                 TranslatorStatus(person.name, done, seconds, last, holding[person.id])
             )
-        return Status(
-            segments=sum(counts.values()),
-            labelled=sum(n for (state, _), n in counts.items() if state == "done"),
-            post_edited=exports.count_with_text(tx, project.id),
-            delivery=delivery_progress(tx, project.id, sum(counts.values())),
+        return ProjectStatus(
+            segments=counts.segments,
+            labelled=counts.finished,
+            delivery=delivery_progress(tx, project.id, counts),
+            times=sum(count for count, *_ in totals.values()),
             held=holding.total(),
             seconds=sum(seconds for _, seconds, _ in totals.values()),
             flagged=flagged,
@@ -127,7 +122,7 @@ def project_status(db: Database, project: Project) -> Status:
             summary=_summary(training, running, preparing=progress is not None),
             progress=progress,
             curves=Curves(**training.curves) if training.curves else None,
-            remaining=Span(**training.remaining) if training.remaining else None,
+            remaining=TimeEstimate(**training.remaining) if training.remaining else None,
         )
 
 
@@ -149,11 +144,11 @@ def needs_training(db: Database, project: Project) -> bool:
 
 def trainer_running(tx: Transaction) -> bool:
     alive_at: float = projects.setting(tx, "trainer").get("alive_at", 0.0)
-    return time.time() - alive_at < TRAINER_SILENCE
+    return abs(time.time() - alive_at) < TRAINER_SILENCE
 
 
 def save_progress(db: Database, project_id: int, doing: str | None) -> None:
-    """Store `Status.progress`. None clears it."""
+    """Store `ProjectStatus.progress`. None clears it."""
     with db.read() as tx:
         if _progress(tx, project_id) == doing:
             return

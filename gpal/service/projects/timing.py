@@ -1,8 +1,8 @@
 """Which of a visit's seconds count as work, and which times are too odd to learn from."""
 
-from gpal.conditions import SCRATCH
-from gpal.service.projects.conditions import tokens_of
-from gpal.store.schema import Flag, Label, Project, Segment, Timed
+from gpal.formats import MtRecord
+from gpal.service.projects.bands import MT, NO_MT
+from gpal.store.schema import Flag, Label, Mt, Project, Segment, Timed, Verdict
 from gpal.text.tokens import count_tokens
 
 #: Seconds to read one token: 200 a minute.
@@ -17,19 +17,23 @@ FLAG_REASONS: dict[Flag, str] = {
 }
 
 
-def counted_seconds(
-    edit: Timed, segment: Segment, project: Project, condition: str | None = None
-) -> float:
+def counted_seconds(edit: Timed, segment: Segment, project: Project, mt: Mt | None) -> float:
     """Return an edit's working time. A gap counts in full, or past the limit as reading time."""
     seconds = edit.active
     for gap in edit.gaps:
         length: float = gap["idle"] + (gap["away"] if project.count_away else 0.0)
         if gap["idle"] + gap["away"] >= project.idle_limit:
-            mt_tokens = 0 if condition == SCRATCH else tokens_of(segment, condition)
-            reading = READING_RATE * (count_tokens(segment.source) + mt_tokens)
+            reading = READING_RATE * (count_tokens(segment.source) + (mt.tokens if mt else 0))
             length = min(length, reading, project.idle_limit)
         seconds += length
     return seconds
+
+
+def tokens_of(mt: Mt | MtRecord | None, source: str) -> int:
+    """Return the tokens that divide a time: those of the MT or, with none, of the source."""
+    if mt is None:
+        return count_tokens(source)
+    return count_tokens(mt.text) if mt.tokens is None else mt.tokens
 
 
 def flag_for(seconds: float, tokens: int) -> Flag | None:
@@ -42,24 +46,33 @@ def flag_for(seconds: float, tokens: int) -> Flag | None:
     return None
 
 
+def time_of(label: Label, project: Project) -> tuple[float, Flag | None]:
+    """Return the seconds and the flag that a label's edits give it."""
+    each = (counted_seconds(edit, label.segment, project, label.mt) for edit in label.edits)
+    seconds = round(sum(each), 6)
+    return seconds, flag_for(seconds, tokens_of(label.mt, label.segment.source))
+
+
+def review_seconds(review: Timed, segment: Segment, project: Project) -> float:
+    return round(counted_seconds(review, segment, project, segment.mt), 6)
+
+
 def recount(label: Label, project: Project) -> None:
     """Derive a label's time and flag from its edits."""
-    segment, condition = label.segment, label.condition
-    seconds = sum(counted_seconds(edit, segment, project, condition) for edit in label.edits)
-    label.seconds = round(seconds, 6)
-    label.flag = flag_for(label.seconds, tokens_of(segment, condition))
+    label.seconds, label.flag = time_of(label, project)
     label.revision = project.revision
+
+
+def is_plausible(flag: Flag | None, verdict: Verdict | None) -> bool:
+    """Return whether a time is neither flagged nor excluded. A long one may have been restored."""
+    return verdict != "excluded" and (flag is None or (flag, verdict) == ("too-long", "restored"))
 
 
 def is_usable(label: Label) -> bool:
     """Return whether a label may train or score a model of post-editing."""
-    return label.condition != SCRATCH and is_observation(label)
+    return label.band == MT and is_plausible(label.flag, label.verdict)
 
 
 def is_observation(label: Label) -> bool:
-    """Return whether a label measures its condition: not suggested, flagged or excluded."""
-    if label.started_from != "mt":
-        return False
-    if label.verdict == "restored" and label.flag == "too-long":
-        return True
-    return label.flag is None and label.verdict != "excluded"
+    """Return whether a label measures post-editing or translating, and not a repeat or a match."""
+    return label.band in (MT, NO_MT) and is_plausible(label.flag, label.verdict)

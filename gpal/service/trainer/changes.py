@@ -7,10 +7,10 @@ from gpal.store.schema import Project
 
 
 class PoolChangedError(CancelledError):
-    """What is being computed rests on rows that have gone. No fault: the work starts again."""
+    """The project's rows changed during a computation, which must start again."""
 
 
-def check_unchanged(tx: Transaction, project: Project) -> Project:
+def check_same_pool(tx: Transaction, project: Project) -> Project:
     """Return the project as it is now, unless it was deleted or its `pool_version` has grown."""
     now = tx.get(Project, project.id)
     if now is None or now.pool_version != project.pool_version:

@@ -17,24 +17,23 @@ from gpal.learning.models.featuriser import MAX_SAMPLE, Featuriser
 from gpal.learning.models.priors import Prior
 from gpal.learning.sampling import capped_sample
 from gpal.progress import Progress, silent
-from gpal.service.files.datasets import sentences_of
+from gpal.service.estimating import stored
+from gpal.service.estimating.datasets import sentences_from, sentences_of
 from gpal.service.projects import model_of
-from gpal.service.trainer import stored
-from gpal.service.trainer.changes import PoolChangedError, check_unchanged
-from gpal.store import models, segments
+from gpal.service.trainer.changes import PoolChangedError, check_same_pool
+from gpal.store import job, models, segments
 from gpal.store.database import Database, Transaction
-from gpal.store.schema import FeatureSet, Project, Segment
+from gpal.store.schema import FeatureSet, Mt, Project, Segment
 
 #: Segments that an `InputLoader` computes at a time, so that a new label waits for few others.
 _LOADED_AT_ONCE = 256
 
-#: A segment's id for its own MT, or the id and an engine's name for that engine's.
-Key: TypeAlias = int | tuple[int, str]
+#: A segment's id for its own MT, or its id and that of another of its MTs, or 0 for none.
+InputKey: TypeAlias = int | tuple[int, int]
 
 
-def key_of(segment: Segment, engine: str | None) -> Key:
-    """Return the key of the engine's MT, or of the segment's own if it has no other by it."""
-    return (segment.id, engine) if engine and engine in (segment.other_mts or ()) else segment.id
+def key_of(segment: Segment, mt: Mt | None) -> InputKey:
+    return segment.id if mt is segment.mt else (segment.id, mt.id if mt else 0)
 
 
 def pool_signature(project: Project, size: int) -> str:
@@ -51,7 +50,7 @@ class InputCache:
     def __init__(self, db: Database, feature_set: FeatureSet, featuriser: Featuriser) -> None:
         self.db, self.feature_set, self.featuriser = db, feature_set, featuriser
         self._chunks = [featuriser.transform(sentences_of([]))]
-        self._where: dict[Key, tuple[int, int]] = {}  # its chunk, and its row there
+        self._where: dict[InputKey, tuple[int, int]] = {}  # its chunk, and its row there
         self._digests: dict[int, int] = {}  # of each segment as it was read; copies share it
 
     @classmethod
@@ -65,15 +64,16 @@ class InputCache:
     def create(cls, db: Database, project: Project, progress: Progress = silent) -> Self:
         """Return an empty cache for the project's present pool and model."""
         with db.read() as tx:
-            size = segments.size(tx, project.id)
+            size = job.size(tx, project.id)
             if known := models.feature_set_id(tx, project.id, pool_signature(project, size)):
                 with suppress(UnreadableModelError):
                     if (cache := cls.load(db, known)).featuriser.suits(model_of(project)):
                         return cache
-            positions = capped_sample(size, MAX_SAMPLE, project.seed).tolist()
-            found = segments.at_positions(tx, project.id, positions)
-            # With none in the reading order, there may be finished ones that left their file.
-            sample = sentences_of(found or [*islice(segments.in_order(tx, project.id), MAX_SAMPLE)])
+            if size > MAX_SAMPLE:
+                positions = capped_sample(size, MAX_SAMPLE, project.seed).tolist()
+                sample = sentences_of(segments.at_positions(tx, project.id, positions))
+            else:  # there is room for past work
+                sample = sentences_of([*islice(segments.in_order(tx, project.id), MAX_SAMPLE)])
         featuriser = Featuriser.for_model(model_of(project), sample, progress)
         feature_set = FeatureSet(
             project_id=project.id,
@@ -81,7 +81,7 @@ class InputCache:
             statistics=featuriser.to_json(),
         )
         with db.write() as tx:
-            check_unchanged(tx, project)
+            check_same_pool(tx, project)
             tx.add(feature_set)
         return cls(db, feature_set, featuriser)
 
@@ -102,32 +102,33 @@ class InputCache:
             _digest(segment) == self._digests.get(id_) for id_, segment in found.items()
         )
 
-    def missing(self, keys: Iterable[Key]) -> list[Key]:
+    def missing(self, keys: Iterable[InputKey]) -> list[InputKey]:
         """Return the keys whose inputs are not yet computed, each once."""
         return [key for key in dict.fromkeys(keys) if key not in self._where]
 
-    def compute(self, keys: Sequence[Key], progress: Progress = silent) -> Inputs:
+    def compute(self, keys: Sequence[InputKey], progress: Progress = silent) -> Inputs:
         """Return the inputs without keeping them. Safe to call from any thread."""
         parts = list(map(_parts, keys))
-        ids, engines = [id_ for id_, _ in parts], [engine for _, engine in parts]
+        ids, others = [id_ for id_, _ in parts], {mt for _, mt in parts if mt}
         with self.db.read() as tx:
-            found = segments.by_id(tx, set(ids))
-        if len(found) < len(set(ids)):
+            found, mts = segments.by_id(tx, set(ids)), segments.mts_by_id(tx, others)
+        if len(found) < len(set(ids)) or len(mts) < len(others):
             raise PoolChangedError
         for id_, segment in found.items():
             self._digests.setdefault(id_, _digest(segment))
-        sentences = sentences_of([found[id_] for id_ in ids], engines)
+        edited = [found[id_].mt if mt is None else mts.get(mt) for id_, mt in parts]
+        sentences = sentences_from([found[id_] for id_ in ids], edited)
         return self.featuriser.transform(sentences, progress)
 
-    def fill(self, keys: Iterable[Key], progress: Progress = silent) -> None:
+    def fill(self, keys: Iterable[InputKey], progress: Progress = silent) -> None:
         """Compute and keep the inputs that are missing."""
         if missing := self.missing(keys):
             self.add(missing, self.compute(missing, progress))
 
-    def __contains__(self, key: Key) -> bool:
+    def __contains__(self, key: InputKey) -> bool:
         return key in self._where
 
-    def __getitem__(self, keys: Sequence[Key]) -> Inputs:
+    def __getitem__(self, keys: Sequence[InputKey]) -> Inputs:
         """Return the segments' inputs, with no translator named."""
         self.fill(keys)
         rows, places = defaultdict(list), defaultdict(list)
@@ -143,7 +144,7 @@ class InputCache:
 
     def by(
         self,
-        keys: Sequence[Key],
+        keys: Sequence[InputKey],
         translators: Sequence[str],
         order: Sequence[int | None] | None = None,
         weights: Sequence[float] | None = None,
@@ -159,14 +160,14 @@ class InputCache:
         copy._chunks = self._chunks.copy()
         return copy
 
-    def keeping(self, keys: Sequence[Key]) -> Self:
+    def keeping(self, keys: Sequence[InputKey]) -> Self:
         """Return a copy that holds only these segments."""
         copy = self._empty()
         if known := [key for key in dict.fromkeys(keys) if key in self._where]:
             copy.add(known, self[known])
         return copy
 
-    def add(self, keys: Sequence[Key], inputs: Inputs) -> None:
+    def add(self, keys: Sequence[InputKey], inputs: Inputs) -> None:
         self._chunks.append(inputs)
         self._where.update({key: (len(self._chunks) - 1, row) for row, key in enumerate(keys)})
 
@@ -176,15 +177,15 @@ class InputCache:
         return empty
 
 
-def _parts(key: Key) -> tuple[int, str | None]:
+def _parts(key: InputKey) -> tuple[int, int | None]:
     return key if isinstance(key, tuple) else (key, None)
 
 
 def _digest(segment: Segment) -> int:
     """Return a hash of what a segment's inputs and its place among the candidates depend on."""
-    text = segment.source, segment.mt, segment.source_tree, segment.mt_tree, str(segment.features)
+    text = segment.source, segment.mt and segment.mt.id, segment.source_tree, str(segment.features)
     place = segment.file_id, segment.evaluation, segment.state == "withdrawn"
-    return hash((text, place, segment.tokens, str(segment.other_mts)))
+    return hash((text, place))
 
 
 class InputLoader:
@@ -192,7 +193,7 @@ class InputLoader:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
-        self._batch: tuple[InputCache, list[Key], Future[Inputs]] | None = None
+        self._batch: tuple[InputCache, list[InputKey], Future[Inputs]] | None = None
 
     @property
     def has_result(self) -> bool:
@@ -204,7 +205,7 @@ class InputLoader:
             (cache, keys, inputs), self._batch = self._batch, None
             cache.add(keys, inputs.result())
 
-    def request(self, cache: InputCache, keys: Iterable[Key]) -> None:
+    def request(self, cache: InputCache, keys: Iterable[InputKey]) -> None:
         """Start on the first of these that the cache lacks, unless a batch is under way."""
         if not self._batch and (batch := cache.missing(keys)[:_LOADED_AT_ONCE]):
             self._batch = cache, batch, self._thread.submit(cache.compute, batch)

@@ -9,10 +9,11 @@ import numpy as np
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.learning.models.catalogue import MAX_TRAINING_LABELS
-from gpal.service.files.datasets import translator_of
+from gpal.service.estimating.forecast import MOST_TIMES, band_measured_by
+from gpal.service.files.times import Time
 from gpal.service.projects import timing
-from gpal.service.projects.conditions import tokens_of
-from gpal.service.trainer.input_cache import InputCache, Key, key_of
+from gpal.service.projects.bands import NAMES
+from gpal.service.trainer.input_cache import InputCache, InputKey, key_of
 from gpal.store import labels
 from gpal.store.database import Transaction
 from gpal.store.schema import Project
@@ -27,7 +28,7 @@ class CachedLabel(NamedTuple):
     order: int | None
     weight: float
     #: Of the inputs of the MT that was edited.
-    key: Key
+    key: InputKey
 
 
 class LabelCache:
@@ -41,6 +42,10 @@ class LabelCache:
         self.evaluation: list[CachedLabel] = []
         #: Segments that somebody has finished, with a usable time or not.
         self.done: set[int] = set()
+        #: For each band, the latest times that measure its share, by their labels' ids.
+        self.measuring: list[dict[int, Time]] = [{} for _ in NAMES]
+        #: The project's revision when a label last changed.
+        self.changed_at = -1
         self._usable: dict[bool, dict[int, CachedLabel]] = {False: {}, True: {}}
         self._revision = -1
 
@@ -51,23 +56,30 @@ class LabelCache:
             self.done.add(label.segment_id)
             side = self._usable[label.segment.evaluation]
             side.pop(label.id, None)
+            time = Time.of(label)
+            for times in self.measuring:
+                times.pop(label.id, None)
+            if (band := band_measured_by(time)) is not None:
+                self.measuring[band][label.id] = time
             if timing.is_usable(label):
                 side[label.id] = CachedLabel(
                     label.id,
                     label.segment_id,
                     label.seconds,
-                    label.seconds / tokens_of(label.segment, label.condition),
-                    translator_of(label),
+                    label.seconds / timing.tokens_of(label.mt, label.segment.source),
+                    time.translator,
                     label.order,
                     label.weight,
-                    key_of(label.segment, label.condition),
+                    key_of(label.segment, label.mt),
                 )
         if changed:
+            self.changed_at = project.revision
+            self.measuring = [dict([*each.items()][-MOST_TIMES:]) for each in self.measuring]
             self.training = sorted(self._usable[False].values())[:MAX_TRAINING_LABELS]
             self.evaluation = sorted(self._usable[True].values())
 
 
-def keys(cached: Sequence[CachedLabel]) -> list[Key]:
+def keys(cached: Sequence[CachedLabel]) -> list[InputKey]:
     return [label.key for label in cached]
 
 

@@ -7,11 +7,13 @@ import numpy as np
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.picking.trivial import is_trivial
-from gpal.service.files.datasets import sentences_of
+from gpal.service.estimating.datasets import sentences_of
+from gpal.service.projects.bands import MT, band_of_time
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.label_cache import CachedLabel
-from gpal.store import segments
+from gpal.store import bands, segments
+from gpal.store.database import Database
 from gpal.store.editing import claims
 from gpal.store.schema import Model, Pick, Project
 
@@ -41,6 +43,8 @@ class LiveModel:
         # A held segment may come back.
         by_id = {segment.id: segment for segment in free + held if not segment.evaluation}
         self._candidates = np.array(sorted(by_id), dtype=int)
+        self._shuffled = [segment.id for segment in free]
+        self.read_bands(cache.db, project)
         self.row, self.strategy = row, project.strategy
         self.cache = cache.keeping([*self._candidates.tolist(), *label_cache.keys(training)])
         self.model = FittedModel.from_json(row.spec, cache.featuriser)
@@ -49,6 +53,23 @@ class LiveModel:
         self.learner = Learner(self.model.gp, pool, self.strategy, project.seed, CAPACITY, trivial)
         self._taught: Sequence[CachedLabel] = []
         self.learn(training)
+
+    def read_bands(self, db: Database, project: Project) -> None:
+        """Find the candidates whose times could not train the model. They are picked last."""
+        with db.read() as tx:
+            rows = bands.unusual(tx, project.id)
+        apart = [row.id for row in rows if band_of_time(*row[3:]) != MT]
+        self._is_apart = np.isin(self._candidates, apart)
+
+    def premature(self, queued: Sequence[int], taken: Collection[int]) -> set[int]:
+        """Return the queued segments that could not train the model, while others that can wait."""
+        is_waiting = (self._available([*queued, *taken]) & ~self._is_apart).any()
+        return set(queued) & set(self._candidates[self._is_apart & is_waiting].tolist())
+
+    def in_random_order(self, taken: Collection[int]) -> list[int]:
+        """Return the candidates that are not taken in the seeded order, those that train first."""
+        apart, gone = set(self._candidates[self._is_apart].tolist()), set(taken)
+        return sorted((id_ for id_ in self._shuffled if id_ not in gone), key=apart.__contains__)
 
     @property
     def nbytes(self) -> int:
@@ -74,7 +95,9 @@ class LiveModel:
         One queue serves everyone, so the candidates and the pending are the team's.
         """
         self.learner.set_pending(self.cache[pending])
-        picks = self.learner.pick(count, self._available([*done, *pending]))
+        free = self._available([*done, *pending])
+        training = free & ~self._is_apart
+        picks = self.learner.pick(count, training if training.any() else free)
         chosen, drawn = self._candidates[picks.rows].tolist(), np.isfinite(picks.probabilities)
         return [
             Pick(

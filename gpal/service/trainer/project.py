@@ -12,18 +12,18 @@ from gpal.errors import ConflictError, UnavailableError
 from gpal.learning.models.fitted import Optimiser
 from gpal.learning.models.hyperparameters import fit_hyperparameters
 from gpal.progress import Progress
-from gpal.service.forecasts.history import record_forecast
+from gpal.service.pricing.tracking.history import record_forecast
 from gpal.service.projects import model_of
 from gpal.service.projects.status import save_progress
 from gpal.service.trainer import label_cache, refitting
-from gpal.service.trainer.changes import PoolChangedError, check_unchanged, has_changed
+from gpal.service.trainer.changes import PoolChangedError, check_same_pool, has_changed
 from gpal.service.trainer.input_cache import InputLoader, pool_signature
 from gpal.service.trainer.label_cache import CachedLabel, LabelCache
 from gpal.service.trainer.live import LiveModel
 from gpal.service.trainer.queueing import MIN_QUEUE, QUEUE_SECONDS, RESERVE, QueueState, refill
 from gpal.service.trainer.reporting.remaining import SAMPLE
 from gpal.service.trainer.reporting.reports import Reports
-from gpal.store import models, segments
+from gpal.store import job, models
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Project
 
@@ -55,7 +55,7 @@ class ProjectTrainer:
         background: Executor | None = None,
     ):
         self._db, self._project_id, self._fit, self._background = db, project_id, fit, background
-        self.stepped_at = time.time()
+        self.stepped_at = time.monotonic()
         self._resting_until = 0.0
         # Encoding a pool takes minutes, in which it would keep a shared thread from other projects.
         self._own_thread = ThreadPoolExecutor(1)
@@ -69,7 +69,7 @@ class ProjectTrainer:
         self._forget_all_but_the_model()
 
     def _forget_all_but_the_model(self) -> None:
-        self._labels, self._reports = LabelCache(), Reports(self._db)
+        self._labels, self._reports = LabelCache(), Reports(self._db, may_wait=not self._background)
         self._loader = InputLoader()
         self._can_report = True
         self._successor: Future[LiveModel] | None = None
@@ -88,7 +88,7 @@ class ProjectTrainer:
 
     def wants_step(self, revision: int | None, *, picks_only: bool = False) -> bool:
         """Return whether a step is due. `revision` is the project's, if its reports lag."""
-        now = time.time()
+        now = time.monotonic()
         if now < self._resting_until:
             return False
         if self._loader.has_result or (self._successor and self._successor.done()):
@@ -114,13 +114,13 @@ class ProjectTrainer:
         self._forget()
 
     def _attempt(self, step: Callable[[], None]) -> None:
-        self.stepped_at = time.time()
+        self.stepped_at = time.monotonic()
         try:
             self._despite_changes(step)
         except Exception as error:
             if self._background is None:
                 raise
-            self._resting_until = time.time() + RETRY_SECONDS
+            self._resting_until = time.monotonic() + RETRY_SECONDS
             self._forget()
             if not isinstance(error, UnavailableError | ConflictError):
                 log.exception("Updating the model of project %d failed", self._project_id)
@@ -147,7 +147,7 @@ class ProjectTrainer:
                 return
             self._follow(tx, project)
             self._labels.update(tx, project)
-            size = segments.size(tx, project.id)
+            size = job.size(tx, project.id)
             state = QueueState.of(tx, project, RESERVE * leaving)
         if not (size or self._labels.done):  # its last file was removed
             self._forget()
@@ -162,6 +162,7 @@ class ProjectTrainer:
         live = self._live = self._renewed(self._live, project, pool, picks_only, leaving)
         training, self._can_report = self._ready(live, state, pool)
         live.learn(training)
+        self._reports.notice(live, self._labels, project)
         refill(project, live, state, self._labels.done, compute=not self._loads_apart(live))
         self._seen_revision = project.revision
         if busy := not leaving and state.depth > 4 * MIN_QUEUE:
@@ -173,7 +174,6 @@ class ProjectTrainer:
             "refitting": self.is_refitting or self._refit_waits,
             "error": self._fit_error,
         }
-        self._reports.notice(live, self._labels, project)
         if self._can_report and not picks_only:
             report |= self._reports.refresh(live, self._labels, final=final, busy=busy)
         is_behind = self._reports.are_behind or not self._can_report
@@ -220,7 +220,7 @@ class ProjectTrainer:
         if not self._loads_apart(live):
             return training, True
         with self._db.read() as tx:
-            unfinished, *_ = segments.unfinished(tx, self._project_id, SAMPLE + _AHEAD)
+            unfinished = job.unfinished(tx, self._project_id, SAMPLE + _AHEAD)
         labelled = label_cache.keys([*training, *self._labels.evaluation])
         reported = [*labelled, *unfinished[:SAMPLE]]
         queued = [pick.segment_id for pick in state.queue]
@@ -248,8 +248,8 @@ class ProjectTrainer:
             except Exception as error:
                 log.exception("Refitting the model of project %d failed", project.id)
                 self._fit_error = f"The last refit failed, so the model before it stays: {error}"
-                self._refit_at = time.time() + RETRY_SECONDS
-        if self._successor or time.time() < self._refit_at:
+                self._refit_at = time.monotonic() + RETRY_SECONDS
+        if self._successor or time.monotonic() < self._refit_at:
             return live
         training, new_pool = self._labels.training, pool != live.cache.feature_set.pool
         stale = refitting.is_stale(live.row, training)
@@ -285,7 +285,7 @@ def _with_progress(
 
     def progress(share: float, doing: str) -> None:
         with db.read() as tx:
-            now = check_unchanged(tx, project)
+            now = check_same_pool(tx, project)
         if model_of(now) != model_of(project):
             raise CancelledError
         save_progress(db, project.id, doing)

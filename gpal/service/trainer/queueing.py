@@ -1,12 +1,11 @@
 """How deep a project's queue should be, and refilling it."""
 
-import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
 from gpal.service.editing.claims import LEASE_SECONDS, random_picks_left, uses_queue
-from gpal.service.trainer.changes import check_unchanged
+from gpal.service.trainer.changes import check_same_pool
 from gpal.service.trainer.live import LiveModel
 from gpal.store import segments
 from gpal.store.database import Transaction
@@ -28,30 +27,27 @@ class QueueState:
     queue: list[Pick]
     skipped: set[int]
     depth: int
-    #: The next segments in the random order, while the random start lasts.
-    random: list[int]
+    #: The picks of the random start that are still to be claimed.
     random_left: int
 
     @classmethod
     def of(cls, tx: Transaction, project: Project, reserve: int = 0) -> Self:
         if not uses_queue(project):
-            return cls([], list(claims.queue(tx, project.id)), set(), 0, [], 0)
+            return cls([], list(claims.queue(tx, project.id)), set(), 0, 0)
         held = claims.held_for_training(tx, project.id)
-        recent = claims.made_since(tx, project.id, time.time() - QUEUE_SECONDS)
-        random_left = random_picks_left(tx, project)
+        recent = claims.made_within(tx, project.id, QUEUE_SECONDS)
         return cls(
             held=held,
             queue=list(claims.queue(tx, project.id)),
             skipped=claims.skipped(tx, project.id),
             depth=MIN_QUEUE + min(recent, MIN_QUEUE + 4 * len(held)) + reserve,
-            random=[s.id for s in segments.free_sample(tx, project.id, random_left)],
-            random_left=random_left,
+            random_left=random_picks_left(tx, project),
         )
 
 
 @dataclass(frozen=True)
 class Demand:
-    """How badly a project that is not in memory needs picks."""
+    """The queue of a project that is not in memory, which decides how soon it is loaded."""
 
     #: Its queue is low, and there are segments to add to it.
     is_short: bool = False
@@ -68,7 +64,7 @@ class Demand:
         free = segments.count_up_to(tx, project_id, ("free",), len(queue) + 1, evaluation=False)
         return cls(
             is_short=queued < RESERVE // 2 and free > len(queue),
-            is_claimed=claims.made_since(tx, project_id, time.time() - LEASE_SECONDS) > 0,
+            is_claimed=claims.made_within(tx, project_id, LEASE_SECONDS) > 0,
             queued=queued,
         )
 
@@ -82,8 +78,10 @@ def refill(
     """
     current = live.row.id, live.strategy
     kept = [p for p in state.queue if state.depth and (p.model_id, p.strategy) == current]
+    early = live.premature([pick.segment_id for pick in kept], [*done, *state.held])
+    kept = [pick for pick in kept if pick.segment_id not in early]
     pending = state.held + [pick.segment_id for pick in kept]
-    random = [segment for segment in state.random if segment not in pending]
+    random = live.in_random_order([*done, *pending]) if state.random_left else []
     drawn = sum(pick.picked_by == "random" for pick in kept)
     new = [
         Pick(
@@ -108,6 +106,6 @@ def refill(
         new += picks
     if new or len(kept) < len(state.queue):
         with live.cache.db.write() as tx:
-            check_unchanged(tx, project)
+            check_same_pool(tx, project)
             claims.drop_picks(tx, project.id, keep=[pick.id for pick in kept])
             tx.add_all(new)

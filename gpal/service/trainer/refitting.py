@@ -9,9 +9,10 @@ from gpal.learning.models.fitted import FittedModel, Optimiser
 from gpal.learning.models.hyperparameters import refit_due
 from gpal.learning.models.translators import team_among
 from gpal.progress import Progress, silent
+from gpal.service.estimating import stored
 from gpal.service.projects import model_of
-from gpal.service.trainer import label_cache, stored
-from gpal.service.trainer.changes import check_unchanged
+from gpal.service.trainer import label_cache
+from gpal.service.trainer.changes import check_same_pool
 from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.label_cache import CachedLabel
 from gpal.service.trainer.live import MAX_CANDIDATES, LiveModel
@@ -123,6 +124,6 @@ def _save(
         labels_digest=label_cache.digest(seen),
     )
     with cache.db.write() as tx:
-        check_unchanged(tx, project)
+        check_same_pool(tx, project)
         tx.add(row)
     return row

@@ -2,17 +2,18 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from threading import Lock
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from sqlalchemy import Connection, Engine
 
 from gpal.errors import UnavailableError
 
-#: How long a writer waits for its turn, in seconds.
+#: How long a writer waits for a lock while nothing is written, in seconds.
 BUSY_TIMEOUT = 10.0
+#: Long enough for a process that is only reading the schema's version to let go.
+IN_USE_TIMEOUT = 2.0
 BUSY = "The database is busy or locked by another program."
 DISK_FULL = "The server's disk is full."
 UNREADABLE = "it holds a value that cannot be read"
@@ -26,7 +27,7 @@ class Backend(ABC):
 
     @abstractmethod
     def turn(self, project_id: int | None) -> AbstractContextManager[object]:
-        """Return the lock around a write: threads queue more cheaply here than in SQL."""
+        """Return the lock to hold around a write, until it is committed."""
 
     @abstractmethod
     def trainer_lock(self) -> AbstractContextManager[Callable[[], bool]]:
@@ -36,7 +37,10 @@ class Backend(ABC):
     def migrating(
         self, version: Callable[[Connection], str | None]
     ) -> AbstractContextManager[Connection]:
-        """Open one transaction, with other processes' migrations shut out."""
+        """Open one transaction, with other processes' migrations shut out.
+
+        Raise `ConflictError` if the schema is old and another process is using it.
+        """
 
     @abstractmethod
     def adopt(self) -> None:
@@ -70,13 +74,3 @@ def damaged(name: str, cause: str) -> str:
 
 def in_use(name: str) -> str:
     return f"The database {name} is in use. Stop gpal's server and trainer first."
-
-
-@contextmanager
-def waiting_for(lock: Lock) -> Iterator[None]:
-    if not lock.acquire(timeout=BUSY_TIMEOUT):
-        raise UnavailableError(BUSY)
-    try:
-        yield
-    finally:
-        lock.release()

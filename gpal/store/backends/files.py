@@ -1,6 +1,8 @@
 """Whole SQLite files: opening, copying, verifying and replacing them."""
 
+import glob
 import json
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -10,10 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from filelock import FileLock
-
 from gpal.errors import ConflictError, InputError
-from gpal.store.backends import base, stamps
+from gpal.paths import make_private
+from gpal.store.backends import base, locks, stamps
 
 sqlite3.register_converter("JSON", json.loads)  # for connections that ask for it: `verify`'s
 
@@ -29,19 +30,30 @@ def connect(path: Path, mode: str = "rw", **options: Any) -> sqlite3.Connection:
     return connection
 
 
-def upgrade_lock(path: Path) -> FileLock:
-    """Return the lock under which a file is created, migrated or replaced."""
-    return FileLock(f"{path}.upgrade.lock")
-
-
 def create(path: Path) -> None:
     """Make an empty file, unless there is one. A log that outlived its file is set aside."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists():
-        with upgrade_lock(path):
+        with locks.file_lock(path, "upgrade"):
             if not path.exists():
                 _set_aside(path)
-                path.touch(0o644)
+                path.touch(0o600)  # SQLite gives its log the same permissions
+
+
+def protect(path: Path) -> None:
+    """Make a database private, with the files that gpal keeps beside it, and create its locks.
+
+    The locks get the database's owner and group, so that a command run by root shuts nobody out.
+    """
+    for ending in ("", "-wal", "-shm", "-journal", ".*.lock", ".*.backup", ".replaced-*"):
+        for file in path.parent.glob(glob.escape(path.name) + ending):
+            make_private(file)
+    status = path.stat()
+    for name in locks.NAMES:
+        with suppress(OSError, AttributeError):  # it exists, or is not ours; or this is Windows
+            (lock := Path(locks.file_lock(path, name).lock_file)).touch(0o600, exist_ok=False)
+            lock.chmod(status.st_mode & 0o660 | 0o600)
+            shutil.chown(lock, status.st_uid, status.st_gid)
 
 
 def copy(source: Path, target: Path) -> None:
@@ -85,9 +97,10 @@ def verify(path: Path, name: str) -> None:
 
 def replace(path: Path, new: Path) -> Path | None:
     """Put `new` in the place of a database that is not in use. Return where the old one went."""
-    with upgrade_lock(path):
+    make_private(path)
+    with locks.file_lock(path, "upgrade"):
         if path.exists() and not stamps.has_foreign_log(path):  # opening that would mix the two
-            _refuse_in_use(path)
+            refuse_in_use(path)
         aside = _set_aside(path)
         new.replace(path)
     return aside if aside.exists() else None
@@ -125,9 +138,10 @@ def _naming_damage(name: str) -> Iterator[None]:
         raise
 
 
-def _refuse_in_use(path: Path) -> None:
+def refuse_in_use(path: Path) -> None:
+    """Raise if any connection has the file open."""
     try:
-        with closing(connect(path, timeout=1)) as raw:
+        with closing(connect(path, timeout=base.IN_USE_TIMEOUT)) as raw:
             raw.execute("PRAGMA locking_mode = EXCLUSIVE")  # even an idle connection prevents it
             raw.execute("BEGIN EXCLUSIVE")
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # a damaged one can be replaced
@@ -139,6 +153,6 @@ def _set_aside(path: Path) -> Path:
     aside = aside_name(path)
     for suffix in ("", "-wal", "-journal"):
         with suppress(FileNotFoundError):
-            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
+            make_private(Path(f"{path}{suffix}").rename(f"{aside}{suffix}"))
     Path(f"{path}-shm").unlink(missing_ok=True)
     return aside

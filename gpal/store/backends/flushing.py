@@ -58,7 +58,7 @@ def _changes(rows: list[Any]) -> dict[Any, dict[str, Any]]:
                 changes[row][column.key] = default.arg(None) if default.is_callable else default.arg
     for row in rows:
         state = inspect(row)
-        for link in state.mapper.relationships:
+        for link in (each for each in state.mapper.relationships if not each.viewonly):
             [(own, other)] = link.local_remote_pairs
             for related in state.attrs[link.key].history.added:
                 if link.direction is MANYTOONE:

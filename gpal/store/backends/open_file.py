@@ -10,15 +10,16 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from gpal.errors import UnavailableError
-from gpal.store.backends import files, stamps
+from gpal.store.backends import base, files, stamps
+from gpal.store.backends.locks import WriteLock
 
 
 class OpenFile:
     """A database in WAL mode, as this process found it. `disconnect` closes its pool."""
 
-    def __init__(self, path: Path, disconnect: Callable[[], None]) -> None:
+    def __init__(self, path: Path, write_lock: WriteLock, disconnect: Callable[[], None]) -> None:
         self._path, self._log, self._disconnect = path, stamps.log_of(path), disconnect
-        self._lock = threading.Lock()
+        self._write_lock, self._lock = write_lock, threading.Lock()  # taken in this order
         self._inode, self._stamp = _inode(path), stamps.of_file(path) or 0
         #: It keeps the log in being, and still reaches both files once their names are gone.
         self._keeper: sqlite3.Connection | None = None
@@ -28,40 +29,54 @@ class OpenFile:
     def check(self) -> None:
         """Raise unless what is written now will be found by the next process to open the path."""
         with self._lock:
-            if fault := self._fault():
-                raise UnavailableError(
-                    f"The database's {fault} while gpal was running, so nothing can be stored. "
-                    "Stop gpal, put the database back or restore a backup, and start it again."
-                )
-            if self._keeper is None:
-                self._keeper = _holding(self._path, "rw")
-                self._log_inode = _inode(self._log)
+            if not (fault := self._fault()):
+                if self._keeper is None:
+                    self._keeper = _holding(self._path, "rw")
+                    self._log_inode = _inode(self._log)
+                return
+        if self._keeper:
+            with self._write_lock.attempt(base.BUSY_TIMEOUT) as is_held, self._lock:
+                if is_held:
+                    self._save_log()
+        raise UnavailableError(
+            f"The database's {fault} while gpal was running, so nothing can be stored. "
+            "Stop gpal, put the database back or restore a backup, and start it again."
+        )
 
     def close(self) -> None:
         """Move the log's commits into the file. The last process to close also removes the log."""
-        with self._lock, ExitStack() as stack:
-            self._fault()
+        with ExitStack() as stack:
+            is_held = False  # then another process is writing, and it will move them
+            if self._keeper:
+                with suppress(UnavailableError):
+                    is_held = stack.enter_context(self._write_lock.attempt(0))
+            stack.enter_context(self._lock)
+            if is_held:
+                self._save_log()
             if self._keeper and self._is_overwritten():
                 # The last connection to close writes the log into the file, unless it is read-only.
                 with suppress(sqlite3.Error):
                     stack.enter_context(closing(_holding(self._path, "ro")))
-            else:
-                self._checkpoint("PASSIVE")
             self._let_go()
 
     def _fault(self) -> str | None:
         if (inode := _inode(self._path)) != self._inode:
-            # A moved file needs the commits in its log, and a new file must not get them.
-            if self._keeper and (inode is None or stamps.has_foreign_log(self._path)):
-                self._checkpoint("TRUNCATE")
-            self._let_go()
             return "file was deleted or moved" if inode is None else "file was replaced"
         if self._is_overwritten():
             return "file was overwritten"
         if self._keeper and _inode(self._log) != self._log_inode:
-            self._checkpoint("PASSIVE")
             return "-wal file went missing"
         return None
+
+    def _save_log(self) -> None:
+        """Move the log's commits into the file that they belong to. Hold the write lock."""
+        if (inode := _inode(self._path)) != self._inode:
+            # A moved file needs the commits in its log, and a new file must not get them.
+            if inode is None or stamps.has_foreign_log(self._path):
+                self._checkpoint("TRUNCATE")
+            self._let_go()
+        elif not self._is_overwritten():
+            self._checkpoint("PASSIVE")
 
     def _is_overwritten(self) -> bool:
         with suppress(OSError):

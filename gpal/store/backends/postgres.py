@@ -3,18 +3,18 @@
 import selectors
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, select, text
-from sqlalchemy.orm import Session
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from gpal.errors import ConflictError
+from gpal.errors import ConflictError, UnavailableError
 from gpal.extras import require
 from gpal.store.backends import base
-from gpal.store.backends.base import BUSY, DISK_FULL, Backend, waiting_for
+from gpal.store.backends.base import BUSY, DISK_FULL, Backend
+from gpal.store.schema import SCHEMA_VERSION
 
 # The keys of advisory locks: "gpal" in ASCII plus a number, and the installation's schema.
 _SCHEMA = "(SELECT oid::int FROM pg_namespace WHERE nspname = current_schema())"
@@ -51,11 +51,16 @@ class Postgres(Backend):
         event.listen(self.writer, "checkin", _note_idle)
         event.listen(self.writer, "checkout", self._replace_if_dropped)
 
-    def turn(self, project_id: int | None) -> AbstractContextManager[object]:
+    @contextmanager
+    def turn(self, project_id: int | None) -> Iterator[None]:
         """Lock by project: the more writers wait for a row, the slower PostgreSQL is."""
-        if project_id is None:
-            return nullcontext()
-        return waiting_for(self._turns.setdefault(project_id, Lock()))
+        lock = Lock() if project_id is None else self._turns.setdefault(project_id, Lock())
+        if not lock.acquire(timeout=base.BUSY_TIMEOUT):
+            raise UnavailableError(BUSY)
+        try:
+            yield
+        finally:
+            lock.release()
 
     @contextmanager
     def trainer_lock(self) -> Iterator[Callable[[], bool]]:
@@ -79,9 +84,13 @@ class Postgres(Backend):
     @contextmanager
     def migrating(self, version: Callable[[Connection], str | None]) -> Iterator[Connection]:
         with self.writer.begin() as connection:
+            # A process that only waits to migrate does not count as using the database.
+            connection.detach()
+            connection.execute(text(f"SELECT pg_advisory_unlock_shared({_IN_USE})"))
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION})"))
-            version(connection)
+            if version(connection) not in (None, SCHEMA_VERSION):
+                shut_out_others(connection, self.name)
             yield connection
 
     def adopt(self) -> None:
@@ -114,10 +123,13 @@ class Postgres(Backend):
                 raise exc.DisconnectionError from error  # the pool then makes a new one
 
 
-def shut_out_others(tx: Session, name: str) -> None:
+def shut_out_others(connection: Connection, name: str) -> None:
     """Refuse if gpal has another connection, and let it make none until the transaction ends."""
-    if not tx.scalar(text(f"SELECT pg_try_advisory_xact_lock({_IN_USE})")):
-        raise ConflictError(base.in_use(name))
+    deadline = time.monotonic() + base.IN_USE_TIMEOUT
+    while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_IN_USE})")):
+        if time.monotonic() > deadline:
+            raise ConflictError(base.in_use(name))
+        time.sleep(0.05)
 
 
 def _shown(url: URL) -> str:
@@ -130,8 +142,8 @@ def _note_idle(_: object, entry: ConnectionPoolEntry) -> None:
 
 
 def _configure(connection: Any, _: object) -> None:
+    connection.execute(f"SELECT pg_advisory_lock_shared({_IN_USE})")  # waits out an upgrade
     connection.execute(f"SET lock_timeout = {round(1000 * base.BUSY_TIMEOUT)}")
     # A computer that loses power must not keep its locks for the usual two hours.
     connection.execute("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5")
-    connection.execute(f"SELECT pg_advisory_lock_shared({_IN_USE})")
     connection.commit()

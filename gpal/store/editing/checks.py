@@ -1,64 +1,74 @@
 """Queries for the checks: the texts to check, and the warnings that people have dismissed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, delete, func, select
 
 from gpal.store.database import Transaction
-from gpal.store.editing.conditions import EDITED_MT, with_edited_mt
+from gpal.store.editing.conditions import EDITED_MT
 from gpal.store.editing.versions import DELIVERED, TARGET, is_done
-from gpal.store.pool import Pool, pool_of
-from gpal.store.schema import Claim, Dismissal, Json, Label, Segment
+from gpal.store.schema import Claim, Dismissal, Label, Segment
+from gpal.store.segments import batches
 
 _BATCH = 2000
 
 
-class Delivered(NamedTuple):
-    """A segment with its delivered text."""
+class TargetText(NamedTuple):
+    """A segment with a text to check."""
 
-    id: int
+    segment: int
     position: int
+    #: The `id` that its file gives it.
     key: str
     file_id: int
     source: str
     source_hash: int
-    tags: Json | None
+    tags: Mapping[str, Any] | None
     max_length: int | None
     target: str
-    #: The MT that it was made from.
+    #: The MT that the text was made from.
     mt: str
 
-
-def delivered(tx: Transaction, project_id: int) -> Iterator[Delivered]:
-    """Stream the segments that have a text to deliver, in reading order."""
-    pool = pool_of(tx, project_id)
-    own = (getattr(Segment, name) for name in Delivered._fields[2:-2])
-    query = _with_text(pool, Segment.id, pool.position, *own, TARGET, *EDITED_MT)
-    rows = tx.execute(query.order_by(pool.position).execution_options(yield_per=_BATCH))
-    return map(Delivered._make, map(with_edited_mt, rows))
+    @classmethod
+    def of(cls, segment: Segment, target: str, mt: str) -> "TargetText":
+        return cls._make([*(getattr(segment, name) for name in _OWN), target, mt])
 
 
-def repeated(tx: Transaction, project_id: int) -> Sequence[tuple[int, str]]:
-    """Return the source's hash and the delivered text of each segment with a finished repeat."""
-    pool = pool_of(tx, project_id)
-    hashes = select(Segment.source_hash).where(Segment.project_id.in_(pool.owners), is_done())
-    hashes = hashes.group_by(Segment.source_hash).having(func.count() > 1).correlate(None)
-    query = _with_text(pool, Segment.source_hash, TARGET).where(Segment.source_hash.in_(hashes))
-    return [(source, text) for source, text in tx.execute(query.order_by(pool.position))]
+#: The fields that are a segment's own columns.
+_OWN = "id", *TargetText._fields[1:-2]
 
 
-def texts_of_repeats(tx: Transaction, segment: Segment) -> Sequence[str]:
-    """Return the delivered texts of the other segments with this source."""
-    query = _with_text(Pool(segment.project_id), Segment.position, TARGET).where(
-        Segment.source_hash == segment.source_hash, Segment.id != segment.id, is_done()
-    )
-    return [text for _, text in sorted(tx.execute(query))]
+def delivered(
+    tx: Transaction, project_id: int, ids: Collection[int] | None = None
+) -> Iterable[TargetText]:
+    """Stream the delivered texts in reading order: all, or those of up to a few thousand `ids`."""
+    query = _with_text(*(getattr(Segment, name) for name in _OWN), TARGET, EDITED_MT)
+    wanted = Segment.project_id == project_id if ids is None else Segment.id.in_(ids)
+    query = query.where(wanted, Segment.in_job)
+    rows = tx.execute(query.order_by(Segment.position).execution_options(yield_per=_BATCH))
+    return map(TargetText._make, rows)
 
 
-def _with_text(pool: Pool, *columns: Any) -> Select[*tuple[Any, ...]]:
-    query = select(*columns).select_from(Segment).join(Label, Label.id == DELIVERED)
-    return query.where(pool.stores_segment, pool.position >= 0)
+def repeats(
+    tx: Transaction, project_id: int, hashes: Collection[int] | None = None
+) -> list[tuple[int, int, str]]:
+    """Return the position, source hash and delivered text of segments, in reading order.
+
+    They are those with these `hashes`, or else all that have a finished repeat.
+    """
+    finished = Segment.project_id == project_id, is_done()
+    repeated = select(Segment.source_hash).where(*finished).correlate(None)
+    repeated = repeated.group_by(Segment.source_hash).having(func.count() > 1)
+    query = _with_text(Segment.position, Segment.source_hash, TARGET).where(*finished)
+    wanted = map(Segment.source_hash.in_, [repeated] if hashes is None else batches(hashes))
+    rows = (row for each in wanted for row in tx.execute(query.where(each)))
+    # Given `in_job` as a condition, SQLite might read the whole index of positions.
+    return sorted((at, source, text) for at, source, text in rows if at >= 0)
+
+
+def _with_text(*columns: Any) -> Select[*tuple[Any, ...]]:
+    return select(*columns).select_from(Segment).join(Label, Label.id == DELIVERED)
 
 
 def dismissals(

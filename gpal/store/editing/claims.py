@@ -1,17 +1,28 @@
 """Queries on claims and on the queue of picks."""
 
+import time
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import ColumnElement, Select, delete, func, select, update
-from sqlalchemy.orm import aliased, joinedload
+from sqlalchemy.orm import aliased, joinedload, selectinload
 
 from gpal.store import projects
 from gpal.store.database import Transaction
 from gpal.store.schema import Claim, ClaimState, Json, Pick, Segment
-from gpal.store.segments import IS_KEPT, Id
+from gpal.store.segments import Id
 
+LEASE_SECONDS = 300.0
 _other = aliased(Claim)
 TO_POST_EDIT = Claim.kind.in_(("edit", "overlap"))
+
+
+def is_unexpired(expires_at: Any, now: Any) -> Any:
+    """Return whether a lease still runs, for numbers or as SQL.
+
+    One that ends too far ahead was made while the clock was wrong. Its editor, if open, renews it.
+    """
+    return (expires_at > now) & (expires_at <= now + 2 * LEASE_SECONDS)
 
 
 def open_edits(tx: Transaction, project_id: int) -> list[Claim]:
@@ -23,14 +34,14 @@ def in_state(tx: Transaction, project_id: int, state: ClaimState) -> Sequence[Cl
     """Return the claims in a state, oldest first, with their segments and people."""
     query = select(Claim).where(Claim.project_id == project_id, Claim.state == state)
     loaded = query.options(joinedload(Claim.segment), joinedload(Claim.person))
-    return tx.scalars(loaded.order_by(Claim.created_at)).all()
+    return tx.scalars(loaded.order_by(Claim.version)).all()
 
 
 def held_for_training(tx: Transaction, project_id: int) -> list[int]:
     """Return the training segments whose first label is being made, oldest first."""
     query = select(Segment.id).join(Claim).where(Claim.project_id == project_id)
     wanted = Claim.state == "open", Segment.state == "held", ~Segment.evaluation
-    return list(tx.scalars(query.where(*wanted).order_by(Claim.created_at)))
+    return list(tx.scalars(query.where(*wanted).order_by(Claim.version)))
 
 
 def skipped(tx: Transaction, project_id: int) -> set[int]:
@@ -49,14 +60,17 @@ def skipped_by(tx: Transaction, person_id: int, *, review: bool, limit: int) -> 
         query = query.where(Claim.kind == "review", Segment.review.is_(None), ~held.exists())
     else:
         query = query.where(Segment.state == "free")
-    query = query.where(Segment.position >= 0, IS_KEPT).group_by(Segment.id)
-    return tx.scalars(query.order_by(func.max(Claim.created_at)).limit(limit)).all()
+    query = query.where(Segment.in_job).group_by(Segment.id).options(selectinload(Segment.mt))
+    return tx.scalars(query.order_by(func.max(Claim.version)).limit(limit)).all()
 
 
-def last_draft(tx: Transaction, segment_id: int, person_id: int, since: float = 0) -> Json | None:
+def last_draft(
+    tx: Transaction, segment_id: int, person_id: int, post_edit: str | None
+) -> Json | None:
+    """Return the person's last skipped draft among those that began from this finished text."""
     query = select(Claim.draft).filter_by(segment_id=segment_id, person_id=person_id)
-    query = query.where(Claim.draft.is_not(None), Claim.created_at > since)
-    return tx.scalar(query.order_by(Claim.created_at.desc()))
+    query = query.where(Claim.draft.is_not(None), Claim.post_edit == post_edit)
+    return tx.scalar(query.order_by(Claim.version.desc()))
 
 
 def open_on(tx: Transaction, segment_id: int) -> Claim | None:
@@ -65,9 +79,11 @@ def open_on(tx: Transaction, segment_id: int) -> Claim | None:
 
 def holders(tx: Transaction, project_id: int, now: float, *, review: bool) -> Sequence[int]:
     """Return the person of each unexpired open claim to review, or else to post-edit."""
-    wanted = Claim.project_id == project_id, Claim.state == "open", Claim.expires_at > now
+    wanted = Claim.project_id == project_id, Claim.state == "open"
     kind = Claim.kind == "review" if review else TO_POST_EDIT
-    return tx.scalars(select(Claim.person_id).where(*wanted, kind)).all()
+    return tx.scalars(
+        select(Claim.person_id).where(*wanted, kind, is_unexpired(Claim.expires_at, now))
+    ).all()
 
 
 def extend_open(tx: Transaction, until: float) -> None:
@@ -76,10 +92,11 @@ def extend_open(tx: Transaction, until: float) -> None:
     tx.execute(update(Claim).where(Claim.id.in_(unlocked)).values(expires_at=until))
 
 
-def made_since(tx: Transaction, project_id: int, since: float) -> int:
-    """Count the recent claims to post-edit."""
-    query = select(func.count()).where(Claim.project_id == project_id, Claim.created_at > since)
-    return tx.scalar(query.where(TO_POST_EDIT)) or 0
+def made_within(tx: Transaction, project_id: int, seconds: float) -> int:
+    """Count the claims to post-edit of the last `seconds`."""
+    is_recent = Claim.created_at.between(time.time() - seconds, time.time() + seconds)
+    query = select(func.count()).where(Claim.project_id == project_id, is_recent, TO_POST_EDIT)
+    return tx.scalar(query) or 0
 
 
 def queued(project_id: Id, *conditions: ColumnElement[bool]) -> Select[Pick]:

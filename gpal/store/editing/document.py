@@ -5,27 +5,25 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, and_, case, func, literal_column, select, union
+from sqlalchemy import ColumnElement, Select, and_, case, func, literal_column, select
 from sqlalchemy.orm import aliased, contains_eager, selectinload
 
 from gpal.store.database import Transaction
-from gpal.store.editing.conditions import EDITED_MT, with_edited_mt
-from gpal.store.editing.versions import DELIVERED, TARGET, is_done
-from gpal.store.pool import Pool
-from gpal.store.schema import Claim, ClaimKind, Edit, Json, Label, Person, Review, Segment
+from gpal.store.editing.claims import is_unexpired
+from gpal.store.editing.conditions import EDITED_MT
+from gpal.store.editing.versions import DELIVERED, LATEST, TARGET, is_done
+from gpal.store.job import WORK_STATE, WorkState, in_job
+from gpal.store.schema import Claim, ClaimKind, Json, Label, Person, Segment
 from gpal.store.segments import batches, not_skipped_by
 
-#: A `skipped` segment is free, and the reader skipped it. A `timed` one was imported as finished,
-#: with a time and no text. `history` is past work, and no part of the job.
-State = Literal["free", "held", "skipped", "translated", "returned", "reviewed", "timed", "history"]
+#: A `skipped` segment is free, and the reader skipped it.
+ListedState = WorkState | Literal["skipped"]
 
 _BATCH = 2000
 _own, _lease = aliased(Label), aliased(Claim)
-#: The delivered label's newest text, which may await review.
-_LATEST = case((Segment.review == "approved", TARGET), else_=Label.post_edit)
 
 
-class Entry(NamedTuple):
+class DocumentEntry(NamedTuple):
     """A segment as one reader finds it."""
 
     id: int
@@ -36,7 +34,7 @@ class Entry(NamedTuple):
     source_hash: int
     tags: Json | None
     max_length: int | None
-    state: State
+    state: ListedState
     #: The delivered text, and the newest.
     target: str | None
     latest: str | None
@@ -45,6 +43,8 @@ class Entry(NamedTuple):
     person: str | None
     holder_id: int | None
     held_as: ClaimKind | None
+    #: A reviewer's text is delivered in place of the post-edit.
+    has_reviewed_text: bool
     #: The reader has a label on it, delivered or not.
     is_own: bool
     #: The MT that the delivered text was made from or, until there is one, the segment's own.
@@ -52,12 +52,12 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class DocumentReader:
     """A project's segments for one reader, narrowed by whichever filters are set."""
 
-    pool: Pool
+    project_id: int
     reader_id: int | None = None
-    states: Collection[State] = ()
+    states: Collection[str] = ()
     person_id: int | None = None
     document: str | None = None
 
@@ -68,14 +68,14 @@ class Reading:
     def count(self, tx: Transaction, before: int | None = None) -> int:
         """Count the segments, or those `before` a position."""
         query = self._select(func.count())
-        return tx.scalar(query if before is None else query.where(self.pool.position < before)) or 0
+        return tx.scalar(query if before is None else query.where(Segment.position < before)) or 0
 
     def ids(self, tx: Transaction, offset: int = 0, limit: int | None = None) -> Sequence[int]:
         """Return a page of ids in reading order."""
-        query = self._select(Segment.id).order_by(self.pool.position).limit(limit)
+        query = self._select(Segment.id).order_by(Segment.position).limit(limit)
         if self.is_filtered:
             return tx.scalars(query.offset(offset)).all()
-        return tx.scalars(query.where(self.pool.position >= offset)).all()  # they have no gaps
+        return tx.scalars(query.where(Segment.position >= offset)).all()  # they have no gaps
 
     def among(self, tx: Transaction, ids: Collection[int]) -> set[int]:
         """Return those of the segments that pass the filters."""
@@ -83,32 +83,26 @@ class Reading:
             return set(self.ids(tx)).intersection(ids)
         return set(tx.scalars(self._select(Segment.id, among=ids)))
 
-    def entries(self, tx: Transaction, ids: Collection[int]) -> list[Entry]:
+    def entries(self, tx: Transaction, ids: Collection[int]) -> list[DocumentEntry]:
         """Return up to a few thousand segments, in reading order."""
         own = select(_own.id).where(_own.segment_id == Segment.id, _own.person_id == self.reader_id)
         name = select(Person.name).where(Person.id == self._person).scalar_subquery()
         query = self._select(
-            *(Segment.id, self.pool.position),
-            *(getattr(Segment, field) for field in Entry._fields[2:8]),
-            *(self._state, TARGET, _LATEST, self._person, name, _lease.person_id, _lease.kind),
+            *(Segment.id, Segment.position),
+            *(getattr(Segment, field) for field in DocumentEntry._fields[2:8]),
+            *(self._state, TARGET, LATEST, self._person, name, _lease.person_id, _lease.kind),
+            Segment.reviewed_text.is_not(None),
             own.where(_own.person_id.is_not(None)).exists(),
-            *EDITED_MT,
+            EDITED_MT,
             among=ids,
         )
-        found = map(Entry._make, map(with_edited_mt, tx.execute(query)))
+        found = map(DocumentEntry._make, tx.execute(query))
         return sorted(found, key=lambda entry: entry.position)
 
     @property
     def _state(self) -> ColumnElement[Any]:
-        finished = case(
-            (Segment.history, "history"),
-            (Segment.review == "approved", "reviewed"),
-            (Segment.review == "returned", "returned"),
-            (Label.id.is_(None), "timed"),
-            else_="translated",
-        )
         return case(
-            (is_done(), finished),
+            (is_done(), WORK_STATE),
             (_lease.id.is_not(None), "held"),
             (not_skipped_by(self.reader_id or 0), "free"),
             else_="skipped",
@@ -121,11 +115,14 @@ class Reading:
     def _select(self, *columns: Any, among: Collection[int] | None = None) -> Select[Any]:
         query = select(*columns).select_from(Segment)
         if self.states or self.person_id or among is not None:
-            live = _lease.state == literal_column("'open'"), _lease.expires_at > time.time()
+            live = (
+                _lease.state == literal_column("'open'"),
+                is_unexpired(_lease.expires_at, time.time()),
+            )
             query = query.outerjoin(Label, Label.id == DELIVERED)
             query = query.outerjoin(_lease, and_(_lease.segment_id == Segment.id, *live))
         if among is None:
-            query = query.where(self.pool.stores_segment, self.pool.position >= 0)
+            query = query.where(in_job(self.project_id))
         else:  # with the project's condition, SQLite would read its whole index
             query = query.where(Segment.id.in_(among))
         if self.states:
@@ -137,51 +134,22 @@ class Reading:
         return query
 
 
-def documents(tx: Transaction, pool: Pool, limit: int) -> Sequence[str | None]:
+def documents(tx: Transaction, project_id: int, limit: int) -> Sequence[str | None]:
     """Return the documents' names in reading order."""
-    query = select(Segment.document).where(pool.stores_segment, pool.position >= 0)
+    query = select(Segment.document).where(in_job(project_id))
     query = query.where(Segment.document.is_not(None)).group_by(Segment.document)
-    return tx.scalars(query.order_by(func.min(pool.position)).limit(limit)).all()
+    return tx.scalars(query.order_by(func.min(Segment.position)).limit(limit)).all()
 
 
-def texts(tx: Transaction, pool: Pool, ids: Collection[int] | None = None) -> Iterator[Any]:
+def texts(tx: Transaction, project_id: int, ids: Collection[int] | None = None) -> Iterator[Any]:
     """Stream id, position, source, delivered and newest text, MT: of these, or of all in order."""
-    query = select(Segment.id, pool.position, Segment.source, TARGET, _LATEST, *EDITED_MT)
+    query = select(Segment.id, Segment.position, Segment.source, TARGET, LATEST, EDITED_MT)
     query = query.select_from(Segment).outerjoin(Label, Label.id == DELIVERED)
     if ids is None:
-        query = query.where(pool.stores_segment, pool.position >= 0).order_by(pool.position)
-        yield from map(with_edited_mt, tx.execute(query.execution_options(yield_per=_BATCH)))
+        query = query.where(in_job(project_id)).order_by(Segment.position)
+        yield from tx.execute(query.execution_options(yield_per=_BATCH))
     for batch in batches(ids or ()):
-        yield from map(with_edited_mt, tx.execute(query.where(Segment.id.in_(batch))))
-
-
-def last_review(tx: Transaction, project_id: int) -> int:
-    return tx.scalar(select(func.max(Review.id)).where(Review.project_id == project_id)) or 0
-
-
-def changed_since(tx: Transaction, project_id: int, revision: int, review_id: int) -> set[int]:
-    """Return the segments with a label changed after that revision, or with a later review."""
-    edited = select(Label.segment_id).where(Label.project_id == project_id)
-    reviewed = select(Review.segment_id).where(Review.project_id == project_id)
-    both = union(edited.where(Label.revision > revision), reviewed.where(Review.id > review_id))
-    return set(tx.scalars(both))
-
-
-def sources(tx: Transaction, ids: Collection[int]) -> set[int]:
-    """Return the hashes of the segments' sources."""
-    queries = (select(Segment.source_hash).where(Segment.id.in_(batch)) for batch in batches(ids))
-    return {source for query in queries for source in tx.scalars(query)}
-
-
-def finished_with_sources(
-    tx: Transaction, project_id: int, hashes: Collection[int]
-) -> Iterator[tuple[int, int, int, str]]:
-    """Stream position, id, source hash and delivered text of the segments with these sources."""
-    query = select(Segment.position, Segment.id, Segment.source_hash, TARGET)
-    query = query.select_from(Segment).join(Label, Label.id == DELIVERED)
-    for batch in batches(hashes):
-        wanted = Segment.project_id == project_id, Segment.source_hash.in_(batch), is_done()
-        yield from (row for row in tx.execute(query.where(*wanted)) if row.position >= 0)
+        yield from tx.execute(query.where(Segment.id.in_(batch)))
 
 
 def delivered_labels(tx: Transaction, ids: Collection[int]) -> dict[int, Label]:
@@ -189,15 +157,3 @@ def delivered_labels(tx: Transaction, ids: Collection[int]) -> dict[int, Label]:
     query = select(Label).select_from(Segment).join(Label, Label.id == DELIVERED)
     query = query.options(contains_eager(Label.segment), selectinload(Label.edits))
     return {label.segment_id: label for label in tx.scalars(query.where(Segment.id.in_(ids)))}
-
-
-def has_replacement(tx: Transaction, ids: Collection[int], person_id: int, request_id: str) -> bool:
-    """Return whether the person's replacement of that id is stored in any of the segments."""
-    edits = select(Edit.id).join(Label).where(Label.segment_id.in_(ids))
-    edits = edits.where(Label.person_id == person_id, Edit.claim_id.is_(None))
-    reviews = select(Review.id).where(Review.segment_id.in_(ids))
-    reviews = reviews.where(Review.person_id == person_id, Review.claim_id.is_(None))
-    both = union(
-        edits.where(Edit.request_id == request_id), reviews.where(Review.request_id == request_id)
-    )
-    return tx.scalar(both) is not None

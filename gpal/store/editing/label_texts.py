@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import func, or_, select
 
 from gpal.store.database import Transaction
-from gpal.store.editing.conditions import EDITED_MT, with_edited_mt
-from gpal.store.pool import pool_of
+from gpal.store.editing.conditions import EDITED_MT
+from gpal.store.labels import IS_FLAGGED
 from gpal.store.schema import Label, Person, Segment
 
 
@@ -26,16 +26,15 @@ def latest(
 ) -> Iterator[LabelText]:
     """Stream the labels, last changed first.
 
-    `flagged` keeps the post-editing times with a flag or a verdict, and `with_versions` the labels
+    `flagged` keeps the times with a flag or a verdict, and `with_versions` the labels
     of segments that have several post-edits.
     """
-    is_own = pool_of(tx, project_id).has_label
-    texts = Segment.key, Segment.source, Label.post_edit, Person.name, *EDITED_MT
+    is_own = Label.project_id == project_id
+    texts = Segment.key, Segment.source, Label.post_edit, Person.name, EDITED_MT
     query = select(Label.id, Segment.id, *texts).join(Label.segment).outerjoin(Label.person)
-    query = query.where(is_own).order_by(Label.updated_at.desc(), Label.id)
+    query = query.where(is_own).order_by(Label.version.desc(), Label.id)
     if flagged:
-        query = query.where(or_(Label.flag.is_not(None), Label.verdict.is_not(None)))
-        query = query.where(Label.started_from == "mt")
+        query = query.where(or_(IS_FLAGGED, Label.verdict.is_not(None)))
     if with_versions:
         several = (
             select(Label.segment_id)
@@ -45,4 +44,4 @@ def latest(
         )
         query = query.where(Label.segment_id.in_(several.correlate(None)))
     with tx.execute(query.execution_options(yield_per=1000)) as rows:
-        yield from map(LabelText._make, map(with_edited_mt, rows))
+        yield from map(LabelText._make, rows)

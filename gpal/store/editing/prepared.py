@@ -3,22 +3,25 @@
 Building one takes longer than running it, so they take named parameters.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Double, Integer, Text, and_, bindparam, func, or_, select
-from sqlalchemy.orm import aliased, joinedload
+from sqlalchemy.orm import aliased, contains_eager, joinedload, lazyload
 
+from gpal.errors import NotFoundError
 from gpal.store.database import Transaction
-from gpal.store.editing.claims import queued
-from gpal.store.editing.versions import is_done
+from gpal.store.editing.claims import is_unexpired, queued
+from gpal.store.editing.versions import SUGGESTION, is_done, is_kept, repeats_of
 from gpal.store.labels import LAST_ORDER
-from gpal.store.schema import Claim, Edit, Label, Person, Pick, Segment
+from gpal.store.schema import Claim, ClaimKind, Edit, Label, Person, Pick, Segment
 from gpal.store.segments import free_in_order, not_skipped_by
+
+T = TypeVar("T")
 
 _PROJECT, _PERSON = bindparam("project", type_=Integer), bindparam("person", type_=Integer)
 _CLAIM = bindparam("claim", type_=Text)
 
-_HOLDER = select(Person.project_id, Person.name).join(Claim).where(Claim.id == _CLAIM)
+_HOLDER = select(Person.project_id, Person.name, Claim.kind).join(Claim).where(Claim.id == _CLAIM)
 _WITH_SEGMENT = select(Claim).where(Claim.id == _CLAIM).options(joinedload(Claim.segment))
 _NEXT_PICK = queued(_PROJECT, not_skipped_by(_PERSON)).limit(1)
 _RANDOM_FREE = {
@@ -38,16 +41,17 @@ _OWN = Claim.person_id == select(Person.id).where(*_ASKER).correlate(None).scala
 _OPEN = Claim.project_id == _PROJECT, Claim.state == "open"
 _TO_CHECK = or_(
     and_(_OWN, Claim.request_id == bindparam("id", type_=Text)),
-    and_(*_OPEN, or_(_OWN, Claim.expires_at <= bindparam("now", type_=Double))),
+    and_(*_OPEN, or_(_OWN, ~is_unexpired(Claim.expires_at, bindparam("now", type_=Double)))),
 )
 _BEFORE_CLAIM = (
     select(Person, Claim, _TRAINING_STARTED.scalar_subquery())
     .outerjoin(Claim, _TO_CHECK)
     .where(*_ASKER)
-    .order_by(Claim.created_at)
+    .order_by(Claim.version)
 )
 _NEIGHBOURS = (
     select(Segment.position, Segment.file_id, Segment.document, Segment.source)
+    .add_columns(SUGGESTION.correlate(None).scalar_subquery().label("repeat"))
     .where(Segment.project_id == _PROJECT)
     .where(Segment.position.between(bindparam("first"), bindparam("last")))
     .order_by(Segment.position)
@@ -55,18 +59,22 @@ _NEIGHBOURS = (
 _LAST_ORDER = (
     select(LAST_ORDER).where(Label.person_id == Claim.person_id).correlate(Claim).scalar_subquery()
 )
-_own, _repeat, _label, _edit = aliased(Segment), aliased(Segment), aliased(Label), aliased(Edit)
-_WAS_SUGGESTED = (
-    select(_edit.id)
-    .select_from(_own)
-    .join(_repeat, and_(_repeat.source_hash == _own.source_hash, _repeat.id != _own.id))
+_repeat, _label, _edit = aliased(Segment), aliased(Label), aliased(Edit)
+_REPEATS_LABELS = (
+    select(_label.id)
+    .select_from(_repeat)
     .join(_label, _label.segment_id == _repeat.id)
-    .join(_edit, _edit.label_id == _label.id)
-    .where(_own.id == Claim.segment_id, _repeat.project_id == _own.project_id, is_done(_repeat))
-    .where(_edit.post_edit != "", _edit.created_at <= Claim.created_at)
-    .correlate(Claim)
+    .where(_repeat.source_hash == Segment.source_hash, _repeat.project_id == Segment.project_id)
+    .where(is_done(_repeat))
+    .correlate(Claim, Segment)
+)
+_WAS_SUGGESTED = (
+    _REPEATS_LABELS.join(_edit, _edit.label_id == _label.id)
+    .where(_repeat.id != Segment.id, is_kept(_repeat))
+    .where(_edit.post_edit != "", _edit.version <= Claim.version)
     .exists()
 )
+_KNOWS_SOURCE = _REPEATS_LABELS.where(_label.person_id == Claim.person_id).exists()
 _EDIT_STATE = (
     select(
         Claim,
@@ -75,19 +83,23 @@ _EDIT_STATE = (
         _LAST_ORDER,
         select(Edit.id).where(Edit.claim_id == _CLAIM, Edit.request_id == bindparam("id")).exists(),
         _WAS_SUGGESTED,
+        _KNOWS_SOURCE,
     )
+    .join(Claim.segment)
     .outerjoin(Pick, Pick.id == Claim.pick_id)
     .outerjoin(
         Label, and_(Label.segment_id == Claim.segment_id, Label.person_id == Claim.person_id)
     )
     .where(Claim.id == _CLAIM)
-    .options(joinedload(Claim.segment))
+    # PostgreSQL takes longer to plan a join than to run it, and an edit seldom needs these.
+    .options(contains_eager(Claim.segment).lazyload(Segment.mt), lazyload(Label.mt))
 )
 
 
 class Holder(NamedTuple):
     project_id: int
     name: str
+    kind: ClaimKind
 
 
 class BeforeClaim(NamedTuple):
@@ -113,6 +125,8 @@ class EditState(NamedTuple):
     is_stored: bool
     #: Whether a repeat of the segment was finished when the claim was made.
     was_suggested: bool
+    #: Whether the holder has finished a segment with this source.
+    knows_source: bool
 
 
 def holder(tx: Transaction, claim_id: str) -> Holder | None:
@@ -121,7 +135,7 @@ def holder(tx: Transaction, claim_id: str) -> Holder | None:
 
 
 def with_segment(tx: Transaction, claim_id: str) -> Claim:
-    return tx.scalars(_WITH_SEGMENT, {"claim": claim_id}).one()
+    return _found(tx.scalars(_WITH_SEGMENT, {"claim": claim_id}).one_or_none())
 
 
 def before_claim(
@@ -148,16 +162,27 @@ def training_started(tx: Transaction, project_id: int, most: int) -> int:
     return tx.scalar(_TRAINING_STARTED, {"project": project_id, "most": most}) or 0
 
 
-def neighbours(tx: Transaction, segment: Segment, reach: int) -> tuple[list[str], list[str]]:
-    """Return the sources before it and after it, within its document."""
+def surroundings(
+    tx: Transaction, segment: Segment, reach: int
+) -> tuple[list[str], list[str], str | None]:
+    """Return the sources before it and after it, within its document, and its `SUGGESTION`."""
     span = {"first": segment.position - reach, "last": segment.position + reach}
-    rows = tx.execute(_NEIGHBOURS, {"project": segment.project_id, **span})
+    rows = tx.execute(_NEIGHBOURS, repeats_of(segment) | span).all()
     near = [
         row for row in rows if (row.file_id, row.document) == (segment.file_id, segment.document)
     ]
     before = [row.source for row in near if row.position < segment.position]
-    return before, [row.source for row in near if row.position > segment.position]
+    after = [row.source for row in near if row.position > segment.position]
+    return before, after, rows[0].repeat if rows else None
 
 
 def edit_state(tx: Transaction, claim_id: str, request_id: str) -> EditState:
-    return EditState(*tx.execute(_EDIT_STATE, {"claim": claim_id, "id": request_id}).one())
+    found = tx.execute(_EDIT_STATE, {"claim": claim_id, "id": request_id}).one_or_none()
+    return EditState(*_found(found))
+
+
+def _found(row: T | None) -> T:
+    """Return a claim's row. Its file may have been removed while the request waited its turn."""
+    if row is None:
+        raise NotFoundError("There is no such claim.")
+    return row

@@ -1,13 +1,10 @@
 """Queries on the versions of a segment's text: its post-edits and its reviews."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
 
 from sqlalchemy import (
     ColumnElement,
     Integer,
-    Select,
     bindparam,
     case,
     func,
@@ -19,16 +16,18 @@ from sqlalchemy import (
 from sqlalchemy.orm import aliased, contains_eager, joinedload
 
 from gpal.store.database import Transaction
-from gpal.store.pool import pool_of
-from gpal.store.schema import Claim, Label, Review, ReviewState, Segment
-
-#: Where a finished segment stands: outside the job, timed with no text, awaiting review, or after.
-Step = Literal["outside", "timed", "awaiting"] | ReviewState
+from gpal.store.job import in_job
+from gpal.store.schema import Claim, Label, Person, Replacement, Review, Segment
 
 
 def is_done(segment: type[Segment] = Segment) -> ColumnElement[bool]:
     """Return the condition of the partial indexes, which a bound parameter would not match."""
     return segment.state == literal_column("'done'")
+
+
+def is_kept(segment: type[Segment] = Segment) -> ColumnElement[bool]:
+    """Return `in_job` in a form that no index serves, so that the index of repeats is used."""
+    return segment.position + 0 >= 0
 
 
 _version = aliased(Label)
@@ -43,6 +42,8 @@ DELIVERED = (
 )
 #: The delivered text, in a query that joins a segment to its `DELIVERED` label.
 TARGET = func.coalesce(Segment.reviewed_text, Label.post_edit)
+#: The newest text in such a query, which is not delivered yet if it has `changed` since a review.
+LATEST = case((Segment.changed, Label.post_edit), else_=TARGET)
 #: Whether a segment's text may be offered for another: not while a reviewer has sent it back.
 REUSABLE = Segment.review.is_distinct_from("returned")
 
@@ -51,18 +52,20 @@ _REPEATS = (
     Segment.source_hash == bindparam("hash"),
     Segment.id != bindparam("segment", type_=Integer),
     is_done(),
+    is_kept(),
 )
-_SUGGESTION = (
+#: With the parameters `repeats_of` a segment.
+SUGGESTION = (
     select(TARGET)
     .select_from(Segment)
     .join(Label, Label.id == DELIVERED)
     .where(*_REPEATS, TARGET != "", REUSABLE)
-    .order_by(Segment.reviewed_text.is_(None), Label.updated_at.desc(), Label.id.desc())
+    .order_by(Segment.reviewed_text.is_(None), Label.version.desc(), Label.id.desc())
     .limit(1)
 )
 
 
-def _repeats_of(segment: Segment) -> dict[str, int]:
+def repeats_of(segment: Segment) -> dict[str, int]:
     return {"project": segment.project_id, "hash": segment.source_hash, "segment": segment.id}
 
 
@@ -76,55 +79,26 @@ def own(tx: Transaction, segment_id: int, person_id: int) -> Label | None:
 
 
 def suggestion(tx: Transaction, segment: Segment) -> str | None:
-    """Return the delivered text of a finished repeat: a reviewed one, or else the latest."""
-    return tx.scalar(_SUGGESTION, _repeats_of(segment))
+    """Return the delivered text of a repeat in the job: a reviewed one, or else the latest."""
+    return tx.scalar(SUGGESTION, repeats_of(segment))
 
 
 def finished_repeats(tx: Transaction, segment: Segment) -> Sequence[Label]:
-    """Return the delivered labels of the other segments with this source, in reading order."""
+    """Return the delivered labels of a segment's repeats in the job, in reading order."""
     query = select(Label).select_from(Segment).join(Label, Label.id == DELIVERED).where(*_REPEATS)
     query = query.options(contains_eager(Label.segment)).order_by(Segment.position)
-    return tx.scalars(query, _repeats_of(segment)).all()
-
-
-def _finished(project_id: int) -> Select[Segment]:
-    query = select(Segment).join(Label, Label.id == DELIVERED)
-    in_job = Segment.position >= 0, text("NOT segments.history")  # as the partial index has it
-    return query.where(Segment.project_id == project_id, is_done(), *in_job)
-
-
-def _to_review(project_id: int, person_id: int | None) -> Select[Segment]:
-    query = _finished(project_id).where(Segment.review.is_(None))
-    if person_id is not None:
-        query = query.where(Label.person_id.is_distinct_from(person_id))
-    return query.order_by(Segment.position)
+    return tx.scalars(query, repeats_of(segment)).all()
 
 
 def next_to_review(tx: Transaction, project_id: int, person_id: int) -> Segment | None:
     """Return the first segment that awaits review, is free, and is not the person's own work."""
     skipped = (Claim.state == "skipped") & (Claim.kind == "review") & (Claim.person_id == person_id)
     bar = select(Claim.id).where(Claim.segment_id == Segment.id, (Claim.state == "open") | skipped)
-    return tx.scalar(_to_review(project_id, person_id).where(~bar.exists()).limit(1))
-
-
-def review_counts(tx: Transaction, project_id: int) -> dict[ReviewState | None, int]:
-    """Count the job's segments that have a text to deliver, by the state of their review."""
-    query = _finished(project_id).with_only_columns(Segment.review, func.count())
-    return dict(tx.execute(query.group_by(Segment.review)).all())
-
-
-def count_steps(tx: Transaction, project_id: int) -> Counter[Step]:
-    """Count the finished segments by their step towards delivery."""
-    pool = pool_of(tx, project_id)
-    written = select(Label.id).where(Label.segment_id == Segment.id, Label.post_edit.is_not(None))
-    step = case(
-        (Segment.history | (pool.position < 0), "outside"),
-        (Segment.review.is_not(None), Segment.review),
-        (written.exists(), "awaiting"),
-        else_="timed",
-    )
-    steps = select(step.label("step")).where(pool.stores_segment, pool.state == "done").subquery()
-    return Counter(dict(tx.execute(select(steps.c.step, func.count()).group_by(*steps.c)).all()))
+    # As the partial index has it.
+    awaits = is_done(), Segment.review.is_(None), text("NOT segments.history")
+    query = select(Segment).join(Label, Label.id == DELIVERED).where(in_job(project_id), *awaits)
+    query = query.where(Label.person_id.is_distinct_from(person_id), ~bar.exists())
+    return tx.scalar(query.order_by(Segment.position).limit(1))
 
 
 def reviews_of(tx: Transaction, segment_id: int) -> Sequence[Review]:
@@ -133,9 +107,9 @@ def reviews_of(tx: Transaction, segment_id: int) -> Sequence[Review]:
     return tx.scalars(query.options(joinedload(Review.person))).all()
 
 
-def reviews_in(tx: Transaction, project_id: int) -> Sequence[Review]:
-    query = select(Review).where(Review.project_id == project_id).order_by(Review.id)
-    return tx.scalars(query.options(joinedload(Review.segment), joinedload(Review.person))).all()
+def reviews_of_label(tx: Transaction, label: Label) -> list[Review]:
+    """Return the reviews of one person's post-edit, oldest first."""
+    return [r for r in reviews_of(tx, label.segment_id) if r.translator_id == label.person_id]
 
 
 def has_review(tx: Transaction, claim_id: str, request_id: str) -> bool:
@@ -146,25 +120,46 @@ def has_review(tx: Transaction, claim_id: str, request_id: str) -> bool:
 def review_totals(tx: Transaction, project_id: int) -> dict[int, tuple[int, float]]:
     """Return how many segments each person has reviewed, and in how many seconds."""
     sums = func.count(Review.segment_id.distinct()), func.sum(Review.seconds)
-    query = select(Review.person_id, *sums).where(Review.project_id == project_id)
+    read = Review.project_id == project_id, Review.outcome != "replaced"
+    query = select(Review.person_id, *sums).where(*read)
     rows = tx.execute(query.group_by(Review.person_id))
     return {person_id: (count, seconds) for person_id, count, seconds in rows}
 
 
+def replacement(tx: Transaction, person_id: int, request_id: str) -> Replacement | None:
+    return tx.scalar(select(Replacement).filter_by(person_id=person_id, request_id=request_id))
+
+
 def unseen(tx: Transaction, translator_id: int, limit: int) -> Sequence[Review]:
-    """Return the reviews that await a translator, those that send work back first."""
-    query = select(Review).join(Review.segment).where(Segment.position >= 0)
+    """Return the reviews that await a translator, those that send work back first.
+
+    Nobody is asked for another version of a text that is not the one delivered.
+    """
+    is_delivered = select(Label.id).where(Label.id == DELIVERED, Label.person_id == translator_id)
+    query = select(Review).join(Review.segment).where(Segment.in_job)
     query = query.where(Review.translator_id == translator_id, Review.seen == False)  # noqa: E712
-    query = query.order_by(Review.outcome != "returned", Segment.position).limit(limit)
+    query = query.where((Review.outcome != "returned") | is_delivered.correlate(Segment).exists())
+    query = query.order_by(Review.outcome != "returned", Segment.position, Review.id).limit(limit)
     loaded = query.options(contains_eager(Review.segment), joinedload(Review.person))
     return tx.scalars(loaded).all()
 
 
-def mark_read(tx: Transaction, translator_id: int, segment_ids: Sequence[int]) -> None:
-    """Mark a translator's reviews of these segments as seen, but for those that send work back."""
+def note_shown(tx: Transaction, person_id: int, version: int) -> None:
+    behind = Person.id == person_id, Person.feedback_shown < version
+    tx.execute(update(Person).where(*behind).values(feedback_shown=version))
+
+
+def mark_read(
+    tx: Transaction, translator_id: int, segment_ids: Sequence[int], version: int
+) -> None:
+    """Mark a translator's corrections and comments as seen, up to a version."""
     theirs = Review.translator_id == translator_id, Review.segment_id.in_(segment_ids)
-    tx.execute(update(Review).where(*theirs, Review.outcome != "returned").values(seen=True))
+    read = Review.outcome != "returned", Review.version <= version
+    tx.execute(update(Review).where(*theirs, *read).values(seen=True))
 
 
-def mark_seen(tx: Transaction, segment_id: int) -> None:
-    tx.execute(update(Review).where(Review.segment_id == segment_id).values(seen=True))
+def mark_undone(tx: Transaction, undone: Replacement, segment_ids: Sequence[int]) -> None:
+    """Take a replacement's changes to these segments off their translators' feedback."""
+    made = Review.segment_id.in_(segment_ids), Review.outcome == "replaced"
+    own = Review.person_id == undone.person_id, Review.request_id == undone.request_id
+    tx.execute(update(Review).where(*made, *own).values(seen=True))

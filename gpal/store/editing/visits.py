@@ -9,7 +9,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import contains_eager, defer
 
 from gpal.store.database import Transaction
-from gpal.store.pool import pool_of
 from gpal.store.schema import Edit, Label, Review, Segment
 
 _BATCH = 2000
@@ -28,7 +27,7 @@ def edits(
             defer(Label.post_edit),
             contains_eager(Label.segment).defer(Segment.features).defer(Segment.tags),
         )
-        .where(pool_of(tx, project_id).has_label, Label.person_id.in_(people))
+        .where(Label.project_id == project_id, Label.person_id.in_(people))
         .where(Edit.claim_id.is_not(None), Edit.created_at.between(start, end))
     )
     return tx.execute(query.execution_options(yield_per=_BATCH))

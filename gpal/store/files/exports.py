@@ -10,8 +10,8 @@ from sqlalchemy.orm import joinedload, selectinload
 
 from gpal.store import segments
 from gpal.store.database import Transaction
-from gpal.store.pool import pool_of
-from gpal.store.schema import Label, Person, Review, Segment
+from gpal.store.schema import Label, Mt, Person, Review, Segment
+from gpal.store.segments import of_project
 
 _BATCH = 2000
 
@@ -27,7 +27,7 @@ class ReviewSummary(NamedTuple):
 def review_summaries(tx: Transaction, project_id: int) -> dict[int, ReviewSummary]:
     """Return the summary of each reviewed segment, by its id."""
     query = select(Review.segment_id, Person.name, Review.comment, Review.seconds)
-    query = query.join(Review.person).where(Review.project_id.in_(pool_of(tx, project_id).owners))
+    query = query.join(Review.person).where(Review.project_id == project_id)
     found: dict[int, ReviewSummary] = {}
     for id_, name, comment, seconds in tx.execute(query.order_by(Review.id)):
         earlier = found[id_].seconds if id_ in found else 0.0
@@ -39,15 +39,14 @@ def by_segment(
     tx: Transaction, project_id: int, *, with_edits: bool = False
 ) -> Iterator[tuple[Segment, list[Label]]]:
     """Stream the segments in reading order, each with its labels, the first one made first."""
-    owners, ordered = pool_of(tx, project_id).owners, segments.in_order(tx, project_id)
+    ordered = segments.in_order(tx, project_id)
     labels = select(Label).order_by(Label.id)
     if with_edits:
         labels = labels.options(joinedload(Label.person), selectinload(Label.edits))
     while batch := list(islice(ordered, _BATCH)):
         found = defaultdict(list)
         for label in tx.scalars(labels.where(Label.segment_id.in_([s.id for s in batch]))):
-            if label.project_id in owners:  # else an import has yet to commit it
-                found[label.segment_id].append(label)
+            found[label.segment_id].append(label)
         yield from ((segment, found[segment.id]) for segment in batch)
 
 
@@ -55,7 +54,7 @@ def feature_names(tx: Transaction, project_id: int) -> list[str]:
     """Return the names of the segments' own features, in the order of their first use."""
     query = (
         select(Segment.features)
-        .where(pool_of(tx, project_id).has_segment, Segment.features.is_not(None))
+        .where(of_project(project_id), Segment.features.is_not(None))
         .order_by(Segment.position)
         .execution_options(yield_per=_BATCH)
     )
@@ -65,11 +64,16 @@ def feature_names(tx: Transaction, project_id: int) -> list[str]:
 def filled_columns(tx: Transaction, project_id: int, *names: str) -> list[str]:
     """Return those of these columns of the segments in which some segment has a value."""
     counts = select(*(func.count(getattr(Segment, name)) for name in names))
-    found = tx.execute(counts.where(pool_of(tx, project_id).has_segment)).one()
+    found = tx.execute(counts.where(of_project(project_id))).one()
     return [name for name, count in zip(names, found, strict=True) if count]
 
 
-def count_with_text(tx: Transaction, project_id: int) -> int:
-    """Count the segments that have a post-edit."""
-    written = pool_of(tx, project_id).has_label, Label.post_edit.is_not(None)
-    return tx.scalar(select(func.count(Label.segment_id.distinct())).where(*written)) or 0
+def has_mt_trees(tx: Transaction, project_id: int) -> bool:
+    query = select(Mt.id).join(Segment).where(of_project(project_id), Mt.tree.is_not(None))
+    return tx.scalar(query.limit(1)) is not None
+
+
+def on_other_mts(tx: Transaction, project_id: int) -> bool:
+    """Return whether any label began with something other than its segment's first MT."""
+    query = select(Label.id).outerjoin(Label.mt).where(Mt.rank.is_distinct_from(0))
+    return tx.scalar(query.where(Label.project_id == project_id).limit(1)) is not None

@@ -23,22 +23,17 @@ def add(
 
 def original(tx: Transaction, file: File) -> bytes:
     """Return a bilingual file as it came."""
-    return file.original or _joined(tx, Piece.file_id == file.id)
+    return _joined(tx, Piece.file_id == file.id)
 
 
 def upload(tx: Transaction, job: Job) -> bytes:
     """Return a job's files, end to end."""
-    return job.upload or _joined(tx, Piece.job_id == job.id)
+    return _joined(tx, Piece.job_id == job.id)
 
 
 def delete_of_job(tx: Transaction, job_id: int) -> bool:
     """Delete one piece of a job's upload. Return whether there was one."""
     return _delete_one(tx, Piece.job_id == job_id)
-
-
-def delete_of_files(tx: Transaction, owner_id: int) -> bool:
-    """Delete one piece of a stage's files. Return whether there was one."""
-    return _delete_one(tx, Piece.file_id.in_(select(File.id).where(File.project_id == owner_id)))
 
 
 def _joined(tx: Transaction, wanted: ColumnElement[bool]) -> bytes:

@@ -1,28 +1,20 @@
 """Queries on a project's glossary."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from sqlalchemy import delete, func, select
 
+from gpal.glossary import GlossaryEntry
 from gpal.store.database import Transaction
 from gpal.store.schema import Term
 from gpal.store.segments import batches
 
 
-class StoredTerm(NamedTuple):
-    id: int
-    source: str
-    target: str
-    forbidden: bool
-    note: str
-
-
-def terms(tx: Transaction, project_id: int) -> Sequence[StoredTerm]:
+def terms(tx: Transaction, project_id: int) -> Sequence[GlossaryEntry]:
     """Return the terms in the order in which they were added."""
-    query = select(Term.id, Term.source, Term.target, Term.forbidden, Term.note)
+    query = select(Term.source, Term.target, Term.forbidden, Term.note, Term.id)
     rows = tx.execute(query.where(Term.project_id == project_id).order_by(Term.id))
-    return [StoredTerm(*row) for row in rows]
+    return [GlossaryEntry(*row) for row in rows]
 
 
 def version(tx: Transaction, project_id: int) -> tuple[int, int]:

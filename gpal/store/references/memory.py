@@ -7,22 +7,27 @@ from sqlalchemy import Select, case, delete, func, insert, select, union
 
 from gpal.store.database import Transaction
 from gpal.store.editing.versions import DELIVERED, REUSABLE, TARGET
-from gpal.store.pool import pool_of
-from gpal.store.schema import Claim, Label, Memory, MemoryEntry, Person, Project, Review, Segment
+from gpal.store.schema import Label, Memory, MemoryEntry, Person, Project, Review, Segment
+from gpal.store.segments import batches
 
 _BATCH = 500
 _ENTRIES = select(MemoryEntry.id, MemoryEntry.source, MemoryEntry.target)
 
 #: The id of an entry or a segment, its source and its target.
-Pair = tuple[int, str, str]
+SourceAndTarget = tuple[int, str, str]
 
 
 class Marks(NamedTuple):
     """How far a project has got: whatever changes its finished work raises one of these."""
 
+    created_at: float
     pool_version: int
     revision: int
     last_review: int
+
+    def follows(self, earlier: "Marks") -> bool:
+        """Whether the segments are the same: no import, removal or restore has come between."""
+        return self[:2] == earlier[:2] and self.revision >= earlier.revision
 
 
 def memories(tx: Transaction, project_id: int) -> Sequence[Memory]:
@@ -61,33 +66,39 @@ def delete_some(tx: Transaction, memory_id: int, limit: int) -> bool:
     return bool(ids)
 
 
-def entries(tx: Transaction, memory_id: int) -> Iterator[Sequence[Pair]]:
+def entries(tx: Transaction, memory_id: int) -> Iterator[Sequence[SourceAndTarget]]:
     """Yield a memory's entries, a batch at a time."""
     return _batches(tx, _ENTRIES.where(MemoryEntry.memory_id == memory_id).order_by(MemoryEntry.id))
 
 
-def entries_with(tx: Transaction, ids: Collection[int]) -> Sequence[Pair]:
+def entries_with(tx: Transaction, ids: Collection[int]) -> Sequence[SourceAndTarget]:
     return tx.execute(_ENTRIES.where(MemoryEntry.id.in_(ids))).all()
 
 
 def marks(tx: Transaction, project_id: int) -> Marks | None:
     last = select(func.coalesce(func.max(Review.id), 0)).where(Review.project_id == project_id)
-    query = select(Project.pool_version, Project.revision, last.scalar_subquery())
-    row = tx.execute(query.where(Project.id == project_id)).first()
+    columns = Project.created_at, Project.pool_version, Project.revision, last.scalar_subquery()
+    row = tx.execute(select(*columns).where(Project.id == project_id)).first()
     return Marks(*row) if row else None
 
 
-def finished(tx: Transaction, project_id: int, since: Marks | None) -> Iterator[Sequence[Pair]]:
-    """Yield the segments that have a delivered text, or only those that have changed `since`."""
-    if since is None:
-        return _batches(tx, _finished().where(pool_of(tx, project_id).stores_segment))
+def changed_since(tx: Transaction, project_id: int, since: Marks) -> set[int]:
+    """Return the segments that have a later change to a label, or a later review."""
     edited = Label.project_id == project_id, Label.revision > since.revision
     reviewed = Review.project_id == project_id, Review.id > since.last_review
-    changed = union(
-        select(Label.segment_id).where(*edited).correlate(None),
-        select(Review.segment_id).where(*reviewed),
+    both = union(
+        select(Label.segment_id).where(*edited), select(Review.segment_id).where(*reviewed)
     )
-    return _batches(tx, _finished().where(Segment.id.in_(changed)))
+    return set(tx.scalars(both))
+
+
+def finished(
+    tx: Transaction, project_id: int, ids: Collection[int] | None
+) -> Iterator[Sequence[SourceAndTarget]]:
+    """Yield the segments that have a delivered text, a batch at a time: all, or of these `ids`."""
+    if ids is None:
+        return _batches(tx, _finished().where(Segment.project_id == project_id))
+    return (tx.execute(_finished().where(Segment.id.in_(batch))).all() for batch in batches(ids))
 
 
 def finished_with(
@@ -98,13 +109,6 @@ def finished_with(
     return tx.execute(query.outerjoin(Person, Person.id == Label.person_id)).all()
 
 
-def overlap_sources(tx: Transaction, project_id: int, person_id: int) -> Sequence[int]:
-    """Return the source hashes of the finished segments on which the person is being timed."""
-    held = Claim.project_id == project_id, Claim.state == "open", Claim.person_id == person_id
-    query = select(Segment.source_hash).select_from(Claim).join(Segment)
-    return tx.scalars(query.where(*held, Claim.kind == "overlap")).all()
-
-
 def _finished() -> Select[int, str, str]:
     """A text that may not be reused is given as empty, which takes it out of an index."""
     target = case((REUSABLE, TARGET), else_="")
@@ -112,5 +116,5 @@ def _finished() -> Select[int, str, str]:
     return query.join(Label, Label.id == DELIVERED)
 
 
-def _batches(tx: Transaction, query: Select[int, str, str]) -> Iterator[Sequence[Pair]]:
+def _batches(tx: Transaction, query: Select[int, str, str]) -> Iterator[Sequence[SourceAndTarget]]:
     return tx.execute(query.execution_options(yield_per=_BATCH)).partitions()

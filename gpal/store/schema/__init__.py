@@ -12,30 +12,30 @@ from gpal.store.schema.base import (
     Role,
     Row,
     SegmentState,
-    StageState,
     Start,
     Timing,
     Verdict,
     default_weight,
+    is_id,
 )
-from gpal.store.schema.editing import Claim, Edit, Label, Review, Timed
+from gpal.store.schema.editing import Claim, Edit, Label, Replacement, Review, Timed
 from gpal.store.schema.jobs import Job, JobPart, Piece
 from gpal.store.schema.projects import (
     File,
+    HiddenProject,
     Link,
+    Mt,
     Person,
     Project,
     Segment,
-    SegmentChange,
     Setting,
-    Stage,
 )
 from gpal.store.schema.quotes import Forecast, SentQuote
 from gpal.store.schema.references import Dismissal, Memory, MemoryEntry, Question, Term
 from gpal.store.schema.training import FeatureSet, Model, Pick, Training
 
 #: The newest migration in `db/versions`.
-SCHEMA_VERSION = "0005"
+SCHEMA_VERSION = "0012"
 
 __all__ = [
     "SCHEMA_VERSION",
@@ -48,6 +48,7 @@ __all__ = [
     "File",
     "Flag",
     "Forecast",
+    "HiddenProject",
     "Job",
     "JobPart",
     "JobState",
@@ -57,6 +58,7 @@ __all__ = [
     "Memory",
     "MemoryEntry",
     "Model",
+    "Mt",
     "Outcome",
     "Person",
     "Pick",
@@ -64,17 +66,15 @@ __all__ = [
     "Piece",
     "Project",
     "Question",
+    "Replacement",
     "Review",
     "ReviewState",
     "Role",
     "Row",
     "Segment",
-    "SegmentChange",
     "SegmentState",
     "SentQuote",
     "Setting",
-    "Stage",
-    "StageState",
     "Start",
     "Term",
     "Timed",
@@ -82,4 +82,5 @@ __all__ = [
     "Training",
     "Verdict",
     "default_weight",
+    "is_id",
 ]

@@ -18,7 +18,6 @@ Role = Literal["translator", "reviewer", "manager"]
 #: A segment that left its file before anybody finished it is withdrawn. It counts for nothing, and
 #: is kept so that an edit under way can still finish it.
 SegmentState = Literal["free", "held", "done", "withdrawn"]
-StageState = Literal["filling", "committed", "abandoned"]
 ClaimState = Literal["open", "done", "released", "skipped", "expired"]
 PickedBy = Literal["model", "random", "evaluation", "fallback", "order", "import", "chosen"]
 #: An overlap is an edit of a segment that somebody else has finished. A correction holds no lease.
@@ -27,12 +26,18 @@ ClaimKind = Literal["edit", "overlap", "correction", "review"]
 #: earlier post-edit. A replacement changes that in many segments at once, and takes no time.
 Start = Literal["mt", "repeat", "memory", "post-edit", "replacement"]
 ReviewState = Literal["approved", "returned"]
-Outcome = Literal["approved", "corrected", "returned"]
+#: A reviewer's replacement changes the text and approves nothing.
+Outcome = Literal["approved", "corrected", "returned", "replaced"]
 Timing = Literal["measured", "imported", "replayed", "synthetic"]
 Flag = Literal["zero", "no-tokens", "too-long"]
 Verdict = Literal["excluded", "restored"]
 JobState = Literal["running", "done", "failed", "cancelled"]
 Json = dict[str, Any]
+
+
+def is_id(number: int) -> bool:
+    """Return whether a number can be a row's id. A database raises an error at a larger one."""
+    return 0 < number < 2**31
 
 
 def default_weight(picked_by: str | None) -> float:
@@ -59,7 +64,7 @@ class Row(DeclarativeBase):
         **dict.fromkeys(
             (Role, SegmentState, ClaimState, PickedBy, Timing, Flag, Verdict, JobState), Text
         ),
-        **dict.fromkeys((StageState, ClaimKind, Start, ReviewState, Outcome), Text),
+        **dict.fromkeys((ClaimKind, Start, ReviewState, Outcome), Text),
         dict[str, bool]: JSON,
         dict[str, float]: JSON,
     }

@@ -7,7 +7,7 @@ from sqlalchemy import (
     Index,
     UniqueConstraint,
 )
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship
 
 from gpal.store.schema.base import (
     ClaimKind,
@@ -25,7 +25,7 @@ from gpal.store.schema.base import (
     now,
     partial_index,
 )
-from gpal.store.schema.projects import Person, Segment
+from gpal.store.schema.projects import Mt, Person, Segment
 
 
 class Timed:
@@ -39,7 +39,28 @@ class Timed:
     keystrokes: Mapped[int | None]
 
 
-class Claim(Row):
+class Versioned:
+    """A place in the order of a project's work, which no clock can upset."""
+
+    #: The project's revision when the row's text was shown or written; 0 if it was imported.
+    version: Mapped[int] = mapped_column(BigInteger, default=0, server_default="0")
+
+
+class OnMt:
+    """Work that begins with one of a segment's MTs or, from scratch, with none."""
+
+    mt_id: Mapped[int | None] = mapped_column(ForeignKey("mts.id", ondelete="SET NULL"), index=True)
+
+    @declared_attr
+    def mt(self) -> Mapped[Mt | None]:
+        return relationship(lazy="joined")
+
+    @property
+    def mt_text(self) -> str:
+        return self.mt.text if self.mt else ""
+
+
+class Claim(OnMt, Versioned, Row):
     __tablename__ = "claims"
     __table_args__ = (
         UniqueConstraint("person_id", "request_id"),
@@ -65,6 +86,8 @@ class Claim(Row):
     kind: Mapped[ClaimKind] = mapped_column(default="edit", server_default="edit")
     #: The engine whose MT its holder gets, or "scratch" for none. None if none are compared.
     condition: Mapped[str | None]
+    #: The finished text that it last showed or stored.
+    post_edit: Mapped[str | None]
     skip_reason: Mapped[str | None]
     #: The text and time of a skipped visit, for when its person comes back to it.
     draft: Mapped[Json | None]
@@ -74,8 +97,14 @@ class Claim(Row):
     segment: Mapped[Segment] = relationship()
     person: Mapped[Person] = relationship()
 
+    def end(self, state: ClaimState) -> None:
+        """Give it its last state, and free the segment if it held that."""
+        if self.state == "open" and self.segment.state == "held":
+            self.segment.state = "free"
+        self.state = state
 
-class Label(Row):
+
+class Label(OnMt, Versioned, Row):
     """The sum of one person's edits of one segment. All but the manager's choices is derived."""
 
     __tablename__ = "labels"
@@ -101,15 +130,19 @@ class Label(Row):
     #: Its place in its person's work, from 1, where that is known.
     order: Mapped[int | None]
     timing: Mapped[Timing]
-    #: What its first edit began with. Only a time that began with the MT trains or scores a model.
+    #: What its first edit began with.
     started_from: Mapped[Start] = mapped_column(default="mt", server_default="mt")
-    #: The engine whose MT was edited, if it is named, or "scratch" for none.
+    #: One of `service.bands`. Only a time in the band MT trains or scores a model.
+    band: Mapped[int] = mapped_column(default=3, server_default="3")
+    #: The engine, or "scratch", that a comparison drew for it or that its file stated.
     condition: Mapped[str | None]
     flag: Mapped[Flag | None]
     #: The manager's word on the time, which overrides the flag.
     verdict: Mapped[Verdict | None]
     #: The manager wants this version delivered.
     chosen: Mapped[bool] = mapped_column(default=False)
+    #: Its `ReviewStatus`, while another label is delivered and so has the segment's.
+    shelved: Mapped[Json | None]
     #: The project's revision when this last changed.
     revision: Mapped[int] = mapped_column(BigInteger)
     updated_at: Mapped[float] = now()
@@ -119,7 +152,7 @@ class Label(Row):
     edits: Mapped[list["Edit"]] = relationship(order_by="Edit.id", passive_deletes=True)
 
 
-class Edit(Timed, Row):
+class Edit(Timed, Versioned, Row):
     """One visit to a segment, as it was reported. Never changed."""
 
     __tablename__ = "edits"
@@ -137,7 +170,7 @@ class Edit(Timed, Row):
     created_at: Mapped[float] = now()
 
 
-class Review(Timed, Numbered):
+class Review(Timed, Versioned, Numbered):
     """One visit by a reviewer to a finished segment. Its time is no label."""
 
     __tablename__ = "reviews"
@@ -167,3 +200,16 @@ class Review(Timed, Numbered):
 
     segment: Mapped[Segment] = relationship()
     person: Mapped[Person] = relationship(foreign_keys="Review.person_id")
+
+
+class Replacement(Numbered):
+    """One change to many segments, with what is needed to undo it."""
+
+    __tablename__ = "replacements"
+
+    person_id: Mapped[int] = child_of("people")
+    request_id: Mapped[str]
+    #: Each segment's id, and its state `before` and `after`.
+    changes: Mapped[list[Json]]
+    #: The reply to its undo, once it is undone.
+    undone: Mapped[Json | None]

@@ -20,11 +20,11 @@ class Job(Row):
     project_id: Mapped[int | None] = child_of("projects")
     kind: Mapped[str]
     params: Mapped[Json]
-    #: Its files as schema 0001 stored them. Later ones are in `pieces`.
-    upload: Mapped[bytes | None] = mapped_column(deferred=True)
     state: Mapped[JobState] = mapped_column(default="running")
     progress: Mapped[float] = mapped_column(default=0.0)
     message: Mapped[str] = mapped_column(default="")
+    #: The kind of error that stopped it.
+    error: Mapped[str | None]
     result: Mapped[Json | None]
     created_at: Mapped[float] = now()
     alive_at: Mapped[float] = now()

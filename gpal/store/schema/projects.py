@@ -6,21 +6,21 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     CheckConstraint,
-    ForeignKey,
     Index,
     UniqueConstraint,
     false,
 )
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.ext.hybrid import hybrid_property
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from gpal.comparing import digest
+from gpal.normal_forms import digest
 from gpal.store.schema.base import (
     Json,
+    Numbered,
     ReviewState,
     Role,
     Row,
     SegmentState,
-    StageState,
     child_of,
     now,
     partial_index,
@@ -34,8 +34,8 @@ class Setting(Row):
     value: Mapped[Json]
 
 
-class _Owner(Row):
-    """What segments, labels and people belong to: a project, or the stage of an import."""
+class _ProjectRow(Row):
+    """What segments, labels and people belong to."""
 
     __tablename__ = "projects"
     __mapper_args__: ClassVar[Json] = {"polymorphic_on": "kind"}  # type: ignore[misc]
@@ -75,20 +75,16 @@ class _Owner(Row):
     created_at: Mapped[float] = now()
 
 
-class Project(_Owner):
+class Project(_ProjectRow):
     __mapper_args__: ClassVar[Json] = {"polymorphic_identity": "project"}  # type: ignore[misc]
 
 
-class Stage(_Owner):
-    """Holds an import's rows until they are in their project. No query for projects finds it."""
+class HiddenProject(_ProjectRow):
+    """A new project while its first import is written. No query for projects finds it."""
 
-    __mapper_args__: ClassVar[Json] = {"polymorphic_identity": "stage"}  # type: ignore[misc]
+    __mapper_args__: ClassVar[Json] = {"polymorphic_identity": "hidden"}  # type: ignore[misc]
 
-    #: The project that it is for. With none, it becomes a project itself.
-    target_id: Mapped[int | None]
-    #: The length of the reading order that it will leave.
-    size: Mapped[int | None]
-    state: Mapped[StageState] = mapped_column(nullable=True)
+    #: When it was last written to.
     alive_at: Mapped[float] = mapped_column(nullable=True)
 
 
@@ -101,16 +97,34 @@ class File(Row):
     name: Mapped[str]
     #: The name that it was imported under, if that is another.
     imported_as: Mapped[str | None]
-    #: A bilingual file as schema 0001 stored it. Later ones are in `pieces`.
-    original: Mapped[bytes | None] = mapped_column(deferred=True)
     #: It is kept as it came, so that the post-edits can go back into it.
     bilingual: Mapped[bool] = mapped_column(default=False)
     #: Of a file that gave its MT to other files' segments, and has none of its own: the engines.
     engines: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    #: Of a table: its `TableLayout`, so that a new version is read alike.
+    layout: Mapped[Json | None]
     created_at: Mapped[float] = now()
 
 
+class Mt(Numbered):
+    """One machine translation of a segment. Its text never changes: claims and labels cite it."""
+
+    __tablename__ = "mts"
+    __table_args__ = (UniqueConstraint("segment_id", "rank"), {"sqlite_autoincrement": True})
+
+    segment_id: Mapped[int] = child_of("segments", index=False)
+    #: Its place among the segment's MTs, from 0. None once another has replaced it.
+    rank: Mapped[int | None]
+    engine: Mapped[str | None]
+    text: Mapped[str]
+    #: Divides a time to give the rate.
+    tokens: Mapped[int]
+    tree: Mapped[str | None]
+
+
 class Segment(Row):
+    """A source to translate. It is known by its file, its key and its source."""
+
     __tablename__ = "segments"
     __table_args__ = (
         Index(None, "project_id", "state", "evaluation", "shuffle"),
@@ -131,7 +145,7 @@ class Segment(Row):
     file_id: Mapped[int] = child_of("files")
     #: The `id` that its file gives it.
     key: Mapped[str]
-    #: Reading order within the project, from 0 and without gaps. Negative if it left its file.
+    #: Reading order within the job, from 0 and without gaps. Negative outside the job.
     position: Mapped[int]
     document: Mapped[str | None]
     source: Mapped[str]
@@ -139,22 +153,19 @@ class Segment(Row):
     source_hash: Mapped[int] = mapped_column(
         BigInteger, default=lambda row: digest(row.current_parameters["source"]), server_default="0"
     )
-    mt: Mapped[str]
-    #: The engine that made `mt`, if it is named, and other engines' MT by their names.
-    condition: Mapped[str | None]
-    other_mts: Mapped[Json | None]
-    #: Divides a time to give the rate.
+    #: The size of the work: the tokens of `mt` or, with none, of the source.
     tokens: Mapped[int]
     features: Mapped[Json | None]
     #: What each placeholder stands for.
     tags: Mapped[Json | None]
     source_tree: Mapped[str | None]
-    mt_tree: Mapped[str | None]
     #: What the client says to the translator, and the most characters that the target may have.
     note: Mapped[str | None]
     max_length: Mapped[int | None]
     #: A translation-memory match in percent; None for MT.
     match: Mapped[float | None]
+    #: Its best match in the project's memories and work, when the trainer last looked it up.
+    best_match: Mapped[int | None]
     #: Reserved for scoring: its labels never train a scored model.
     evaluation: Mapped[bool]
     #: Its place in the project's seeded random order.
@@ -166,29 +177,35 @@ class Segment(Row):
     history: Mapped[bool] = mapped_column(default=False, server_default=false())
     #: None until it is reviewed, and again once its translator has changed it since.
     review: Mapped[ReviewState | None]
-    #: The text that a reviewer last approved. It is delivered in place of any post-edit.
+    #: The text that a reviewer last approved or replaced. It is delivered, not the post-edit.
     reviewed_text: Mapped[str | None]
+    #: The post-edit is newer than `reviewed_text`, and is delivered once it is approved.
+    changed: Mapped[bool] = mapped_column(default=False, server_default=false())
+
+    #: The MT that translators get when no engines are being compared.
+    mt: Mapped[Mt | None] = relationship(
+        primaryjoin="and_(Mt.segment_id == Segment.id, Mt.rank == 0)", viewonly=True, lazy="joined"
+    )
+    #: One for each engine.
+    mts: Mapped[list[Mt]] = relationship(
+        primaryjoin="and_(Mt.segment_id == Segment.id, Mt.rank >= 0)",
+        order_by=Mt.rank,
+        viewonly=True,
+    )
+
+    @property
+    def mt_text(self) -> str:
+        return self.mt.text if self.mt else ""
+
+    @hybrid_property
+    def in_job(self) -> bool:
+        """Whether it is to be delivered: it is neither past work nor gone from its file."""
+        return self.position >= 0
 
     @property
     def left_file(self) -> bool:
         """Whether the latest version of its file lacks it."""
-        return self.position < 0
-
-
-class SegmentChange(Row):
-    """What a stage has yet to do to a segment that is already in the project."""
-
-    __tablename__ = "segment_changes"
-
-    stage_id: Mapped[int] = mapped_column(
-        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
-    )
-    segment_id: Mapped[int] = mapped_column(primary_key=True)
-    position: Mapped[int]
-    #: Its new state, unless it is done by then.
-    state: Mapped[SegmentState | None]
-    #: New values of other columns.
-    details: Mapped[Json | None]
+        return not (self.in_job or self.history)
 
 
 class Person(Row):
@@ -202,6 +219,8 @@ class Person(Row):
     #: In document order, the positions that they are working through; the end is not included.
     run_start: Mapped[int] = mapped_column(default=0)
     run_end: Mapped[int] = mapped_column(default=0)
+    #: The version of the newest feedback that their desk has listed.
+    feedback_shown: Mapped[int] = mapped_column(BigInteger, default=0, server_default="0")
 
 
 class Link(Row):

@@ -14,11 +14,11 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from gpal.comparing import canonical
 from gpal.extras import require
+from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
 from gpal.tags import PLACEHOLDER, strip_tags
-from gpal.text.alignment.features import ALIGNMENT_TITLES, Comparison, Spans, compare
+from gpal.text.alignment.features import ALIGNMENT_TITLES, AlignedPair, Spans, compare
 from gpal.text.alignment.matching import unit
 from gpal.text.cache import cached, fingerprint
 from gpal.text.embeddings import Vectors, load_encoder
@@ -70,15 +70,15 @@ def unmatched_words(
 
 def _comparisons(
     encoder: str, sources: Sequence[str], mts: Sequence[str], progress: Progress
-) -> list[Comparison]:
+) -> list[AlignedPair]:
     found = _results(encoder, sources, mts, progress)
-    return [Comparison(*json.loads(each.partition(b"\n")[0])) for each in found]
+    return [AlignedPair(*json.loads(each.partition(b"\n")[0])) for each in found]
 
 
 def _results(
     encoder: str, sources: Sequence[str], mts: Sequence[str], progress: Progress
 ) -> list[bytes]:
-    """Return each pair's `Comparison` as a line of JSON, and then its two vectors."""
+    """Return each pair's `AlignedPair` as a line of JSON, and then its two vectors."""
     state = fingerprint(encoder)
 
     def compute(batch: list[tuple[str, str]]) -> list[bytes]:

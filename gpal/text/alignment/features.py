@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from gpal.text.alignment.matching import Matches, Pieces, Words, match, unit
+from gpal.text.alignment.matching import EncodedWords, Pieces, WordMatches, match, unit
 from gpal.text.embeddings import Vectors
 
 Spans: TypeAlias = list[tuple[int, int]]
@@ -41,7 +41,7 @@ ALIGNMENT_TITLES = {
 } | _PAIR
 
 
-class Comparison(NamedTuple):
+class AlignedPair(NamedTuple):
     """All that is kept of one pair."""
 
     features: list[float]  # for each of `ALIGNMENT_TITLES`; NaN where undefined
@@ -49,17 +49,17 @@ class Comparison(NamedTuple):
     mt_unmatched: Spans
 
 
-def compare(source: str, mt: str, source_pieces: Pieces, mt_pieces: Pieces) -> Comparison:
+def compare(source: str, mt: str, source_pieces: Pieces, mt_pieces: Pieces) -> AlignedPair:
     """Return a pair's features and unmatched words. A pair with an empty side has neither."""
-    source_words, mt_words = Words.of(source, source_pieces), Words.of(mt, mt_pieces)
+    source_words, mt_words = EncodedWords.of(source, source_pieces), EncodedWords.of(mt, mt_pieces)
     if source_words is None or mt_words is None:
-        return Comparison([math.nan] * len(ALIGNMENT_TITLES), [], [])
+        return AlignedPair([math.nan] * len(ALIGNMENT_TITLES), [], [])
     forward, backward = match(source_words, mt_words)
     features = *_side(forward), *_side(backward), *_pair(forward, backward)
-    return Comparison(list(map(float, features)), _unmatched(forward), _unmatched(backward))
+    return AlignedPair(list(map(float, features)), _unmatched(forward), _unmatched(backward))
 
 
-def _side(matches: Matches) -> tuple[float, ...]:
+def _side(matches: WordMatches) -> tuple[float, ...]:
     words, similarity = matches.words, matches.similarity
     long = words.lengths > _SHORT_WORD
     return (
@@ -75,7 +75,7 @@ def _side(matches: Matches) -> tuple[float, ...]:
     )
 
 
-def _pair(source: Matches, mt: Matches) -> tuple[float, ...]:
+def _pair(source: WordMatches, mt: WordMatches) -> tuple[float, ...]:
     source_centre, mt_centre = source.words.vectors.mean(0), mt.words.vectors.mean(0)
     counterparts = (mt.words.texts[j] for j in source.counterpart)
     pairs = zip(source.words.texts, counterparts, strict=True)
@@ -93,14 +93,14 @@ def _pair(source: Matches, mt: Matches) -> tuple[float, ...]:
     )
 
 
-def _unmatched(matches: Matches) -> Spans:
+def _unmatched(matches: WordMatches) -> Spans:
     words = matches.words
     least = np.where(words.lengths > _SHORT_WORD, _UNMATCHED, _UNMATCHED_IF_SHORT)
     spans = words.spans[(matches.similarity < least) & _is_word(words)]
     return [(start, end) for start, end in spans.tolist()]
 
 
-def _is_word(words: Words) -> np.typing.NDArray[np.bool_]:
+def _is_word(words: EncodedWords) -> np.typing.NDArray[np.bool_]:
     """Return which tokens are not punctuation."""
     return np.array([any(map(str.isalnum, text)) for text in words.texts])
 

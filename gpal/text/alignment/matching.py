@@ -22,7 +22,7 @@ class Pieces(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class EncodedWords:
     """A text's tokens, punctuation included, each with the mean direction of its pieces."""
 
     texts: list[str]
@@ -58,22 +58,24 @@ class Words:
 
 
 @dataclass(frozen=True, eq=False)
-class Matches:
+class WordMatches:
     """One side's words, and the best match of each on the other side."""
 
-    words: Words
+    words: EncodedWords
     counterpart: Indices
     similarity: Vectors  # the cosine with the counterpart
     mutual: NDArray[np.bool_]  # whether the word is also its counterpart's best match
 
 
-def match(source: Words, mt: Words) -> tuple[Matches, Matches]:
+def match(source: EncodedWords, mt: EncodedWords) -> tuple[WordMatches, WordMatches]:
     """Return the source's matches and the MT's: the Argmax method of Jalili Sabet et al. (2020)."""
     forward, backward = _nearest(source.vectors, mt.vectors), _nearest(mt.vectors, source.vectors)
 
-    def side(words: Words, other: Words, there: Indices, back: Indices) -> Matches:
+    def side(
+        words: EncodedWords, other: EncodedWords, there: Indices, back: Indices
+    ) -> WordMatches:
         similarity = (words.vectors * other.vectors[there]).sum(1)
-        return Matches(words, there, similarity, back[there] == np.arange(len(there)))
+        return WordMatches(words, there, similarity, back[there] == np.arange(len(there)))
 
     return side(source, mt, forward, backward), side(mt, source, backward, forward)
 

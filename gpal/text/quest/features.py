@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from gpal.comparing import canonical
+from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
 from gpal.tags import strip_tags
 from gpal.text.quest.language_model import LanguageModel

@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from gpal.text.quest.packing import hash_of, least_count, pack, unpack
+from gpal.text.packing import hash_of, least_count, pack, unpack
 
 _ORDERS = 3
 _BOUNDARY = ""  # before a sentence's first word, and after its last

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpal.progress import Progress, silent
-from gpal.text.quest.packing import hash_of, least_count, pack, unpack
+from gpal.text.packing import hash_of, least_count, pack, unpack
 
-Pair = tuple[Sequence[str], Sequence[str]]  # the words of a source and of its target
+WordsPair = tuple[Sequence[str], Sequence[str]]  # the words of a source and of its target
 
 #: A translation counts as likely, or as possible, if p(t|s) is above these.
 THRESHOLDS = (0.2, 0.01)
@@ -35,8 +35,8 @@ class Translations:
     packed: str  # the source words and, for each fold and threshold, their numbers of translations
 
     @classmethod
-    def fit(cls, pairs: Iterable[Pair], progress: Progress = silent) -> Self:
-        folds: list[list[Pair]] = [[] for _ in range(_FOLDS)]
+    def fit(cls, pairs: Iterable[WordsPair], progress: Progress = silent) -> Self:
+        folds: list[list[WordsPair]] = [[] for _ in range(_FOLDS)]
         for source, target in _affordable(pairs):
             share = _MAX_WORDS / max(len(source), len(target), _MAX_WORDS)
             start = source[: round(share * len(source))], target[: round(share * len(target))]
@@ -74,7 +74,7 @@ class Links(NamedTuple):
     sizes: NDArray[np.intp]  # the number of links of each target token
 
     @classmethod
-    def of(cls, pairs: Sequence[Pair]) -> Self:
+    def of(cls, pairs: Sequence[WordsPair]) -> Self:
         links = [np.zeros(0, np.uint64)]
         for source, target in pairs:
             sources = np.array([_NULL, *(hash_of([word]) << 32 for word in source)], np.uint64)
@@ -109,14 +109,14 @@ def model_one(
     return sources, targets, probabilities
 
 
-def _affordable(pairs: Iterable[Pair]) -> Sequence[Pair]:
+def _affordable(pairs: Iterable[WordsPair]) -> Sequence[WordsPair]:
     """Return the different pairs or, if they have too many links, an evenly spaced sample."""
     different = list(dict.fromkeys((tuple(source), tuple(target)) for source, target in pairs))
     links = sum(min(len(s), _MAX_WORDS) * min(len(t), _MAX_WORDS) for s, t in different)
     return different[:: 1 + links // _MAX_LINKS]
 
 
-def _blocks(pairs: Sequence[Pair]) -> Iterator[Links]:
+def _blocks(pairs: Sequence[WordsPair]) -> Iterator[Links]:
     return (Links.of(pairs[start : start + _BLOCK]) for start in range(0, len(pairs), _BLOCK))
 
 

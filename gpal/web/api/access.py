@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
+from inspect import iscoroutinefunction
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 
 from gpal.errors import NotFoundError, UnavailableError
-from gpal.service import Project, Role, projects
+from gpal.service import Project, Role, people, projects
 from gpal.service.editing import claims
-from gpal.service.projects import people
-from gpal.service.projects.people import Visitor
+from gpal.service.people import Visitor
 from gpal.web.runtime import database
 from gpal.web.signin import person_key, visitor_of
 
@@ -48,6 +49,14 @@ def _manager(request: Request) -> None:
 def managers_router() -> APIRouter:
     """Return a router that lets in only managers, and does so before it takes in any upload."""
     return APIRouter(tags=["managers"], dependencies=[_TOKEN, Depends(_manager)])
+
+
+def _project(slug: Slug) -> Project:
+    return projects.get_project(database(), slug)
+
+
+#: The project in the address of a route of `managers_router`.
+Managed = Annotated[Project, Depends(_project)]
 
 
 class Workplace(NamedTuple):
@@ -88,16 +97,24 @@ class _Translator:
 
     def own(self, claim: str) -> str:
         """Return the claim, if the caller holds it."""
+        self.project_of(claim)
+        return claim
+
+    def project_of(self, claim: str) -> int:
+        """Return the id of a claim's project, if the caller holds the claim."""
         visitor = signed_in(self.request)
         holder = claims.holder(database(), claim)
-        name = visitor.name_in(holder.project_id)
+        link = visitor.link_in(holder.project_id)
+        name = link.name if link else None
         if name and name != holder.name:
             name = people.works_as(database(), holder.project_id, name)
         if name != holder.name:
             # An editor keeps its outbox on a 401, and sends it when its owner is back.
             from_editor = "gpal-person" in self.request.headers
             raise HTTPException(*(_SOMEONE_ELSE if from_editor else _NOT_YOURS))
-        return claim
+        if link and link.role == "translator" and holder.kind == "review":  # from a former role
+            raise HTTPException(*_NOT_YOURS)
+        return holder.project_id
 
 
 async def _translator(request: Request, _: Annotated[object, _TOKEN]) -> _Translator:
@@ -107,14 +124,20 @@ async def _translator(request: Request, _: Annotated[object, _TOKEN]) -> _Transl
 Translator = Annotated[_Translator, Depends(_translator)]
 
 
-def one_trip(handler: Callable[..., Any]) -> Callable[..., Any]:
-    """Run a handler in a thread. FastAPI would make a second trip there, to check the reply."""
+class _OneTripRoute(APIRoute):
+    """Runs its handler in a thread. FastAPI would make a second trip there, to check the reply."""
 
-    @wraps(handler)
-    async def run(**arguments: Any) -> Any:
-        return await run_in_threadpool(handler, **arguments)
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        @wraps(endpoint)
+        async def run(**arguments: Any) -> Any:
+            return await run_in_threadpool(endpoint, **arguments)
 
-    return run
+        super().__init__(path, endpoint if iscoroutinefunction(endpoint) else run, **options)
+
+
+def translators_router() -> APIRouter:
+    """Return a router for the editor's quick requests, whose handlers take a `Translator`."""
+    return APIRouter(tags=["translators"], route_class=_OneTripRoute)
 
 
 @contextmanager

@@ -12,7 +12,6 @@ from gpal.web.api import (
     projects,
     quotes,
     references,
-    review,
     timesheets,
     tracking,
 )
@@ -32,20 +31,12 @@ api = FastAPI(
     redoc_url=None,
     telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
 )
-for feature in (
-    editing,
-    document,
-    review,
-    timesheets,
-    checks,
-    references,
-    projects,
-    files,
-    quotes,
-    comparisons,
-    tracking,
+for router in (
+    *(each.router for each in (editing, document, timesheets, checks, references)),
+    *(checks.managers, references.managers),
+    *(each.router for each in (projects, files, quotes, comparisons, tracking)),
 ):
-    api.include_router(feature.router)
+    api.include_router(router)
 
 
 @api.get("/health")

@@ -1,17 +1,17 @@
 """The routes of a translator's and a reviewer's work."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import BaseModel, Field
 
-from gpal.service.editing import choosing, claims, edits, versions
+from gpal.service.editing import choosing, claims, edits, reviewing, versions
 from gpal.service.editing.assignments import Assignment
-from gpal.service.editing.desk import EditorState, editor_state
-from gpal.service.editing.visits import Draft, Remark, RequestId, Visit
-from gpal.web.api.access import Slug, Translator, one_trip
+from gpal.service.editing.desk import LISTED, EditorState, editor_state
+from gpal.service.editing.visits import Remark, RequestId, Visit, VisitDraft
+from gpal.web.api.access import Slug, Translator, translators_router
 from gpal.web.api.bodies import JsonBody
 from gpal.web.runtime import database
 
-router = APIRouter(tags=["translators"])
+router = translators_router()
 
 
 class ClaimRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
@@ -29,22 +29,21 @@ class RenewRequest(BaseModel, frozen=True):
 
 class SkipRequest(BaseModel, frozen=True):
     reason: Remark = ""
-    draft: Draft | None = None
+    draft: VisitDraft | None = None
 
 
 class Done(BaseModel):
     """It is on disk."""
 
 
-class History(BaseModel):
-    versions: list[versions.Version]
+class VersionList(BaseModel):
+    versions: list[versions.TextVersion]
 
 
 _NEXT, _FULL_LEASE, _NO_REASON = ClaimRequest(), RenewRequest(), SkipRequest()
 
 
 @router.get("/projects/{project}/desk")
-@one_trip
 def desk(caller: Translator, slug: Slug, review: bool = False) -> EditorState:
     """The caller's progress, last sentences and feedback."""
     return editor_state(database(), *caller.workplace(slug), review=review)
@@ -55,7 +54,6 @@ def desk(caller: Translator, slug: Slug, review: bool = False) -> EditorState:
     response_model=Assignment,
     responses={204: {"description": "Nothing is free. The header Gpal-Reason says why."}},
 )
-@one_trip
 def claim(
     caller: Translator, slug: Slug, body: JsonBody[ClaimRequest] = _NEXT
 ) -> Assignment | Response:
@@ -64,18 +62,18 @@ def claim(
     result = choosing.claim(database(), *caller.workplace(slug), body.id, **wanted)
     if isinstance(result, str):
         return Response(status_code=204, headers={"Gpal-Reason": result})
+    if result.kind == "review":  # an `id` that is sent again may name one from a former role
+        caller.own(result.claim)
     return result
 
 
 @router.post("/claims/{claim}/edits", response_model_exclude_defaults=True)
-@one_trip
 def submit(caller: Translator, claim: str, visit: JsonBody[Visit]) -> edits.Receipt:
     """Store one visit to a segment. The same id again changes nothing."""
-    return edits.submit(database(), caller.own(claim), visit)
+    return edits.submit(database(), claim, visit, project_id=caller.project_of(claim))
 
 
 @router.post("/claims/{claim}/renew", response_model_exclude_defaults=True)
-@one_trip
 def renew(
     caller: Translator, claim: str, body: JsonBody[RenewRequest] = _FULL_LEASE
 ) -> claims.Renewal:
@@ -84,7 +82,6 @@ def renew(
 
 
 @router.post("/claims/{claim}/release")
-@one_trip
 def release(caller: Translator, claim: str) -> Done:
     """Hand a segment back."""
     claims.release(database(), caller.own(claim))
@@ -92,7 +89,6 @@ def release(caller: Translator, claim: str) -> Done:
 
 
 @router.post("/claims/{claim}/skip")
-@one_trip
 def skip(caller: Translator, claim: str, body: JsonBody[SkipRequest] = _NO_REASON) -> Done:
     """Pass a segment to other people, and keep the draft."""
     claims.skip(database(), caller.own(claim), body.reason, body.draft)
@@ -100,8 +96,21 @@ def skip(caller: Translator, claim: str, body: JsonBody[SkipRequest] = _NO_REASO
 
 
 @router.get("/projects/{project}/segments/{segment}/versions")
-@one_trip
-def list_versions(caller: Translator, slug: Slug, segment: int) -> History:
+def list_versions(caller: Translator, slug: Slug, segment: int) -> VersionList:
     """Every version of a segment's text, oldest first."""
     project, name, role = caller.workplace(slug)
-    return History(versions=versions.history(database(), project, segment, name, role))
+    return VersionList(versions=versions.history(database(), project, segment, name, role))
+
+
+class ReadRequest(BaseModel, frozen=True):
+    segments: list[int] = Field(max_length=LISTED)
+    #: The highest `version` in the feedback that was read. Later feedback stays unread.
+    version: int | None = Field(default=None, ge=0)
+
+
+@router.post("/projects/{project}/feedback/read")
+def read_feedback(caller: Translator, slug: Slug, body: JsonBody[ReadRequest]) -> Done:
+    """Take these segments off the caller's feedback. One that was sent back stays."""
+    project, name, _ = caller.workplace(slug)
+    reviewing.mark_read(database(), project, name, body.segments, body.version)
+    return Done()

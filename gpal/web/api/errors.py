@@ -35,7 +35,7 @@ def _invalid(request: Request, error: RequestValidationError) -> Response:
     return failure(400, f"{place}: {first['msg']}.")
 
 
-def _explained(_: Request, error: GpalError) -> Response:
+def explained(_: Request, error: GpalError) -> Response:
     statuses = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
     details = error.details if isinstance(error, ConflictError) else {}
     return failure(next(statuses, 500), str(error), **details)
@@ -45,7 +45,7 @@ HANDLERS: dict[Any, Any] = {
     404: no_route,
     405: no_route,
     RequestValidationError: _invalid,
-    GpalError: _explained,
+    GpalError: explained,
     HTTPException: lambda _, error: failure(error.status_code, error.detail),
     ClientDisconnect: lambda *_: failure(400, "The request was cut short."),
     Exception: lambda *_: failure(500, "Something went wrong in gpal itself. See its log."),

@@ -1,4 +1,4 @@
-"""The routes that import, remove and export files. A request waits for the job that it starts."""
+"""The routes that import, remove and export files. An import waits for the job that it starts."""
 
 from pathlib import PurePath
 from typing import Annotated
@@ -8,11 +8,12 @@ from fastapi import Query, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
-from gpal.errors import ConflictError
-from gpal.service import projects
-from gpal.service.files import exporting, importing
-from gpal.service.files.import_job import IMPORT, REMOVE, start_import, start_removal
-from gpal.service.files.request import FileRequest, chosen_columns
+from gpal.errors import confirmed_by
+from gpal.service import exporting, importing, projects
+from gpal.service.files.request import chosen_columns
+from gpal.service.importing.job import IMPORT, ImportRequest
+from gpal.service.importing.removal import ImportedFile, Removal
+from gpal.service.importing.results import ImportSummary
 from gpal.web.api.access import Slug, long_request, managers_router
 from gpal.web.api.bodies import Files, takes_files
 from gpal.web.runtime import database
@@ -22,13 +23,6 @@ _BYTES = "application/octet-stream"
 Encoding = Annotated[str | None, Query(description="Of text files. Detected by default.")]
 Language = Annotated[str | None, Query(description="In place of the one that a file states.")]
 DryRun = Annotated[bool, Query(description="Say what would change, and change nothing.")]
-
-
-class Imported(BaseModel):
-    imported: int
-    labelled: int
-    skipped: int
-    warnings: list[str]
 
 
 class ExportOptions(BaseModel, extra="forbid"):
@@ -46,6 +40,7 @@ def upload(
     slug: Slug,
     files: Files,
     encoding: Encoding = None,
+    sheet: Annotated[str | None, Query(description="Of a workbook. Found by default.")] = None,
     source_lang: Language = None,
     target_lang: Language = None,
     history: Annotated[bool, Query(description="Take only the rows with a time.")] = False,
@@ -55,29 +50,34 @@ def upload(
     column: Annotated[
         list[str] | None, Query(description="FIELD=HEADER, such as mt:deepl=DeepL. Repeatable.")
     ] = None,
+    include_approved: Annotated[
+        bool, Query(description="Also take the segments that a CAT file has approved.")
+    ] = False,
+    version_of: Annotated[str | None, Query(description="The table that this updates.")] = None,
+    confirm: Annotated[bool, Query(description="Let an update remove most of a file.")] = False,
     dry_run: DryRun = False,
-) -> Imported | importing.Preview:
-    """Import tables or CAT files: all of them, or none.
-
-    A dry run or a `condition` also gives `changes` and `mts`.
-    """
+) -> ImportSummary:
+    """Import tables or CAT files: all of them, or none."""
     db = database()
-    with long_request():
-        request = FileRequest(
-            files=files, encoding=encoding, columns=chosen_columns(column or (), "column")
+    with long_request(), confirmed_by("confirm=true"):
+        request = ImportRequest(
+            project=projects.get_project(db, slug).slug,
+            files=files,
+            encoding=encoding,
+            sheet=sheet,
+            columns=chosen_columns(column or (), "column"),
+            include_approved=include_approved,
+            history=history,
+            engine=condition,
+            version_of=version_of,
+            confirmed=confirm,
+            dry_run=dry_run,
         )
-        request = request.or_languages(source_lang, target_lang)
-        project = projects.get_project(db, slug)
-        job_id = start_import(
-            db, project.slug, request, history=history, engine=condition, dry_run=dry_run
-        )
-        return (importing.Preview if dry_run or condition else Imported)(
-            **dict(IMPORT.wait(db, job_id))
-        )
+        return IMPORT.wait(db, IMPORT.start(db, request.or_languages(source_lang, target_lang)))
 
 
 @router.get("/projects/{project}/files")
-def list_files(slug: Slug) -> list[importing.ImportedFile]:
+def list_files(slug: Slug) -> list[ImportedFile]:
     """List the imported files, oldest first."""
     return importing.list_imports(database(), projects.get_project(database(), slug))
 
@@ -88,17 +88,14 @@ def remove_file(
     name: Annotated[str, Query(description="The imported file's name.")],
     confirm: Annotated[bool, Query(description="Delete people's work on it too.")] = False,
     dry_run: DryRun = False,
-) -> importing.Removal:
+) -> Removal:
     """Remove an imported file. If people have worked on it, that takes `confirm`."""
     db = database()
     project = projects.get_project(db, slug)
-    removal = importing.preview_removal(db, project, name)
     if dry_run:
-        return removal
-    if removal.warning and not confirm:
-        raise ConflictError(f"Nothing was removed. {removal.warning} To go on, add confirm=true.")
-    with long_request():
-        return REMOVE.wait(db, start_removal(db, project, name, confirmed=confirm))
+        return importing.preview_removal(db, project, name)
+    with long_request(), confirmed_by("confirm=true"):
+        return importing.remove(db, project, name, confirmed=confirm)
 
 
 @router.get(

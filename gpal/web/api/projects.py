@@ -3,14 +3,14 @@
 from pydantic import BaseModel, StrictFloat
 
 from gpal.service import projects
+from gpal.service.pricing.tracking.results import Tracking
+from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions
 from gpal.service.projects.curves import Curves
 from gpal.service.projects.progress import DeliveryProgress
 from gpal.service.projects.status import METRICS, project_status
-from gpal.service.spans import Span
-from gpal.service.tracking.results import Tracking
-from gpal.service.tracking.standing import track
-from gpal.web.api.access import Slug, managers_router
+from gpal.service.time_estimate import TimeEstimate
+from gpal.web.api.access import Managed, managers_router
 from gpal.web.api.bodies import JsonBody
 from gpal.web.runtime import database
 
@@ -23,7 +23,7 @@ class NewProject(BaseModel, extra="forbid"):
     target_lang: str | None = None
 
 
-class Project(BaseModel):
+class ListedProject(BaseModel):
     slug: str
     name: str
     source_lang: str | None
@@ -32,7 +32,7 @@ class Project(BaseModel):
     archived: bool
 
 
-class Status(BaseModel):
+class StatusReply(BaseModel):
     segments: int
     labelled: int
     trained_on: int
@@ -41,7 +41,7 @@ class Status(BaseModel):
     r: float | None
     flagged: int
     delivery: DeliveryProgress
-    remaining: Span | None
+    remaining: TimeEstimate | None
     tracking: Tracking
     synthetic: bool
     trainer_running: bool
@@ -61,49 +61,51 @@ class Shares(BaseModel, extra="forbid"):
     shares: dict[str, StrictFloat]
 
 
-class Conditions(Shares):
+class ConditionList(Shares):
     #: How many segments have each condition that can be given a share.
     segments: dict[str, int]
 
 
 @router.get("/projects")
-def list_projects() -> list[Project]:
+def list_projects() -> list[ListedProject]:
     """All projects, oldest first."""
-    return [Project(**vars(project)) for project in projects.list_projects(database())]
+    return [ListedProject(**vars(project)) for project in projects.list_projects(database())]
 
 
 @router.post("/projects", status_code=201)
-def create_project(body: JsonBody[NewProject]) -> Project:
+def create_project(body: JsonBody[NewProject]) -> ListedProject:
     """Create an empty project."""
     project = projects.create(database(), body.name, body.source_lang, body.target_lang)
-    return Project(**vars(project))
+    return ListedProject(**vars(project))
 
 
 @router.get("/projects/{project}/status")
-def status(slug: Slug) -> Status:
+def status(project: Managed) -> StatusReply:
     """Progress, the model's latest scores, the time left, and the forecast against the quote."""
-    project = projects.get_project(database(), slug)
     state = project_status(database(), project)
     scores = {metric: state.score(metric) for metric in METRICS}
-    return Status.model_validate(vars(state) | scores | {"tracking": track(database(), project)[0]})
+    return StatusReply.model_validate(
+        vars(state) | scores | {"tracking": track(database(), project)[0]}
+    )
 
 
 @router.get("/projects/{project}/curves")
-def curves(slug: Slug) -> MarkedCurves:
+def curves(project: Managed) -> MarkedCurves:
     """The learning curves of the model and of a constant, with 90% bands."""
-    state = project_status(database(), projects.get_project(database(), slug))
+    state = project_status(database(), project)
     return MarkedCurves(**dict(state.curves or {}), synthetic=state.synthetic)
 
 
 @router.get("/projects/{project}/conditions")
-def list_conditions(slug: Slug) -> Conditions:
+def list_conditions(project: Managed) -> ConditionList:
     """The project's engines and scratch, and their shares of the work."""
-    project = projects.get_project(database(), slug)
-    return Conditions(shares=project.conditions, segments=conditions.available(database(), project))
+    return ConditionList(
+        shares=project.conditions, segments=conditions.available(database(), project)
+    )
 
 
 @router.put("/projects/{project}/conditions")
-def set_shares(slug: Slug, body: JsonBody[Shares]) -> Conditions:
+def set_shares(project: Managed, body: JsonBody[Shares]) -> ConditionList:
     """Set the shares, in any unit. With none, the comparison ends."""
-    conditions.set_shares(database(), projects.get_project(database(), slug), body.shares)
-    return list_conditions(slug)
+    conditions.set_shares(database(), project, body.shares)
+    return list_conditions(projects.get_project(database(), project.slug))

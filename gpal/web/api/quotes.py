@@ -1,26 +1,19 @@
 """The routes that quote and predict. Each runs as a job, which the request waits for."""
 
-from collections.abc import Container
-from datetime import date
 from typing import Annotated, Any
 
-from fastapi import Query, Request
+from fastapi import Query
 from pydantic import BaseModel, Field
 
-from gpal.service import Project, jobs, projects, quotes
-from gpal.service.files.request import FileRequest
-from gpal.service.offers.pricing import make_offer
-from gpal.service.offers.results import Offer
-from gpal.service.offers.saved import day_of
-from gpal.service.quotes.results import Predictions, Quote, Triage
-from gpal.service.quotes.terms import (
-    Terms,
-    check_scratch_rate,
-    read_hours_a_day,
-    save_terms,
-    terms_of,
-    unknown_people,
-)
+from gpal.service import jobs, projects
+from gpal.service.estimating import quotes
+from gpal.service.estimating.quotes.results import Predictions, Quote, Triage
+from gpal.service.estimating.quotes.segment_times import check_scratch_rate
+from gpal.service.files.request import FileRequest, chosen_columns
+from gpal.service.pricing.pricing import make_offer
+from gpal.service.pricing.results import Offer
+from gpal.service.pricing.saved import day_of, start_quote
+from gpal.service.pricing.terms import TermsOptions, save_terms
 from gpal.web.api.access import Slug, long_request, managers_router
 from gpal.web.api.bodies import OptionalFiles, takes_files
 from gpal.web.runtime import database
@@ -33,57 +26,27 @@ class PredictOptions(BaseModel, extra="forbid"):
         default=[], description="Who shares the work equally. An unknown name is a newcomer."
     )
     encoding: str | None = Field(default=None, description="Of text files. By default, detected.")
+    sheet: str | None = Field(default=None, description="Of a workbook. By default, found.")
+    column: list[str] = Field(
+        default=[], description="FIELD=HEADER, such as mt=DeepL, or mt= for none. Repeatable."
+    )
+    include_approved: bool = Field(
+        default=False, description="Also take the segments that a CAT file has approved."
+    )
     words_per_hour: float | None = Field(
         default=None,
         description="The team's usual pace in source words. By default, the project's.",
     )
 
 
-class QuoteOptions(PredictOptions):
+class QuoteOptions(PredictOptions, TermsOptions, extra="forbid"):
     condition: str | None = Field(
         default=None, description="An engine, or scratch, that a comparison has measured."
     )
-    band_share: list[str] = Field(
-        default=[],
-        description="A band's stated share of the MT's time, such as repeats=0.25. "
-        "The bands are repeats, 100% and fuzzy.",
-    )
-    rate: float | None = Field(default=None, description="The price of an hour.")
-    word_price: float | None = Field(default=None, description="The price of a source word.")
-    currency: str | None = Field(default=None, description="A code such as EUR.")
-    risk: float = Field(
-        default=1.0,
-        description="How much worse an overrun is than ending early. The project's, if it has one.",
-    )
-    allowance: float | None = Field(
-        default=None, description="For review and breaks, as a share of editing, such as 0.2."
-    )
-    deadline: date | None = Field(default=None, description="The last day of work.")
-    hours_a_day: list[str] = Field(default=[], description="Anyone's, as 6, or one's, as Ana=4.")
-    deadline_hours: float | None = Field(
-        default=None, description="Hours that the team has in all."
-    )
-    no_saved_terms: bool = Field(default=False, description="Start from the default terms.")
-    save_terms: bool = Field(default=False, description="Keep the terms for the project.")
     scratch_rate: float | None = Field(
         default=None,
         description="Source words an hour from scratch, for the triage. By default, as measured.",
     )
-
-    def terms(self, project: Project, given: Container[str]) -> Terms:
-        """Return the project's terms with the parameters that were `given` in their place."""
-        saved = terms_of(None if self.no_saved_terms else project)
-        return saved.overridden(
-            stated_shares=saved.stated_shares.changed(self.band_share),
-            hourly_rate=self.rate,
-            word_price=self.word_price,
-            currency=self.currency and self.currency.upper(),
-            overrun_weight=self.risk if "risk" in given else None,
-            allowance=self.allowance,
-            deadline=self.deadline,
-            available_hours=self.deadline_hours,
-            **read_hours_a_day(self.hours_a_day),
-        )
 
 
 class PricedQuote(Offer, Quote, frozen=True):
@@ -96,16 +59,15 @@ class PricedQuote(Offer, Quote, frozen=True):
 
 @router.post("/projects/{project}/quote", openapi_extra=takes_files(required=False))
 def quote(
-    slug: Slug, files: OptionalFiles, options: Annotated[QuoteOptions, Query()], request: Request
+    slug: Slug, files: OptionalFiles, options: Annotated[QuoteOptions, Query()]
 ) -> PricedQuote:
     """Quote for the files or, with none, for the project's unfinished segments."""
     db = database()
     project = projects.get_project(db, slug)
-    terms = options.terms(project, request.query_params)
+    terms = options.terms(project)
     check_scratch_rate(options.scratch_rate)
     with long_request():
-        asked = {"condition": options.condition, "stated_shares": terms.stated_shares}
-        job_id = _start(slug, files, options, terms=terms, **asked)
+        job_id = _start(slug, files, options, terms=terms, condition=options.condition)
         result = quotes.QUOTE.wait(db, job_id)
     if options.save_terms:
         save_terms(db, project, terms)
@@ -114,7 +76,7 @@ def quote(
     scratch_rate = options.scratch_rate or measured
     triage = quotes.saved_times(db, job_id).triage(scratch_rate) if scratch_rate else None
     fields = dict(result) | dict(offer)
-    fields["warnings"] = [*result.warnings, *unknown_people(options.hours_a_day, result)]
+    fields["warnings"] = [*result.warnings, *options.warnings(t.name for t in result.translators)]
     return PricedQuote(**fields, id=job_id, triage=triage)
 
 
@@ -134,8 +96,13 @@ def predict(
 
 
 def _start(slug: str, files: list[jobs.Upload], options: PredictOptions, **more: Any) -> int:
-    db, request = database(), FileRequest(files=files, encoding=options.encoding)
-    project = projects.get_project(db, slug)
-    return quotes.start_quote(
-        db, project, request, options.translator, options.words_per_hour, **more
+    db = database()
+    request = FileRequest(
+        files=files,
+        encoding=options.encoding,
+        sheet=options.sheet,
+        columns=chosen_columns(options.column, "column"),
+        include_approved=options.include_approved,
     )
+    project = projects.get_project(db, slug)
+    return start_quote(db, project, request, options.translator, options.words_per_hour, **more)

@@ -2,34 +2,40 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 from pydantic import BaseModel
 
-from gpal.service import projects
-from gpal.service.editing.references import instructions, matches, questions
 from gpal.service.editing.visits import RequestId
-from gpal.service.files import memories
-from gpal.service.files.request import FileRequest
-from gpal.web.api.access import Slug, Translator, long_request, managers_router, one_trip, workplace
+from gpal.service.files.request import FileRequest, chosen_columns
+from gpal.service.references import instructions, matches, memories, questions
+from gpal.web.api.access import (
+    Managed,
+    Slug,
+    Translator,
+    long_request,
+    managers_router,
+    translators_router,
+    workplace,
+)
 from gpal.web.api.bodies import Files, JsonBody, takes_files
 from gpal.web.api.editing import Done
 from gpal.web.api.files import Encoding
 from gpal.web.runtime import database
 
-_team, _managers = APIRouter(tags=["translators"]), managers_router()
+router, managers = translators_router(), managers_router()
 Variant = Annotated[str | None, Query(description="In place of the project's variant.")]
 
 
-class Matches(BaseModel):
+class MatchList(BaseModel):
     matches: list[matches.Match]
 
 
 class Questions(BaseModel):
-    questions: list[questions.Question]
+    questions: list[questions.ShownQuestion]
 
 
 class Memories(BaseModel):
-    memories: list[memories.Memory]
+    memories: list[memories.ListedMemory]
 
 
 class Instructions(BaseModel):
@@ -45,57 +51,51 @@ class Answer(BaseModel):
     answer: str
 
 
-class Reading(BaseModel, frozen=True):
+class AnswerRead(BaseModel, frozen=True):
     #: Of the answer that was read. A later correction then stays unread.
     answered_at: float | None = None
 
 
-_ANY_ANSWER = Reading()
+_ANY_ANSWER = AnswerRead()
 
 
-@_team.get("/claims/{claim}/matches")
-@one_trip
-def near_matches(caller: Translator, claim: str) -> Matches:
+@router.get("/claims/{claim}/matches")
+def near_matches(caller: Translator, claim: str) -> MatchList:
     """Near matches for the claim's segment, best first."""
-    return Matches(matches=matches.near_matches(database(), caller.own(claim)))
+    return MatchList(matches=matches.near_matches(database(), caller.own(claim)))
 
 
-@_team.get("/projects/{project}/concordance")
-@one_trip
+@router.get("/projects/{project}/concordance")
 def concordance(caller: Translator, slug: Slug, q: str = "") -> matches.Concordance:
     """The finished segments and memory entries that hold a phrase, in source or target."""
-    project, name, _ = caller.workplace(slug)
-    return matches.concordance(database(), project, name, q)
+    project, name, role = caller.workplace(slug)
+    return matches.concordance(database(), project, name, q, role)
 
 
-@_team.post("/claims/{claim}/questions")
-@one_trip
+@router.post("/claims/{claim}/questions")
 def ask(caller: Translator, claim: str, body: JsonBody[Asking]) -> Done:
     """Ask the manager about the claim's segment. The same id again changes nothing."""
     questions.ask(database(), caller.own(claim), body.id, body.text)
     return Done()
 
 
-@_team.get("/projects/{project}/segments/{segment}/questions")
-@one_trip
+@router.get("/projects/{project}/segments/{segment}/questions")
 def segment_questions(caller: Translator, slug: Slug, segment: int) -> Questions:
     """Everybody's questions on a segment, with their answers."""
-    project = caller.workplace(slug).project
-    return Questions(questions=questions.on_segment(database(), project, segment))
+    project, name, role = caller.workplace(slug)
+    return Questions(questions=questions.on_segment(database(), project, segment, name, role))
 
 
-@_team.get("/projects/{project}/answers")
-@one_trip
+@router.get("/projects/{project}/answers")
 def unread_answers(caller: Translator, slug: Slug) -> Questions:
     """The caller's questions whose answers they have yet to read."""
     project, name, _ = caller.workplace(slug)
     return Questions(questions=questions.unread_answers(database(), project, name))
 
 
-@_team.post("/projects/{project}/questions/{question}/read")
-@one_trip
+@router.post("/projects/{project}/questions/{question}/read")
 def read_answer(
-    caller: Translator, slug: Slug, question: int, body: JsonBody[Reading] = _ANY_ANSWER
+    caller: Translator, slug: Slug, question: int, body: JsonBody[AnswerRead] = _ANY_ANSWER
 ) -> Done:
     """Say that the caller has read the answer to their question."""
     project, name, _ = caller.workplace(slug)
@@ -103,18 +103,17 @@ def read_answer(
     return Done()
 
 
-@_managers.get("/projects/{project}/questions")
+@managers.get("/projects/{project}/questions")
 def list_questions(
-    slug: Slug,
+    project: Managed,
     offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = questions.LISTED,
 ) -> questions.QuestionList:
     """A page of the project's questions, the open ones first."""
-    project = projects.get_project(database(), slug)
     return questions.list_questions(database(), project, offset, limit)
 
 
-@_managers.post("/projects/{project}/questions/{question}/answer")
+@managers.post("/projects/{project}/questions/{question}/answer")
 def answer(request: Request, slug: Slug, question: int, body: JsonBody[Answer]) -> Done:
     """Answer a question, or correct the answer."""
     project, name, _ = workplace(request, slug)
@@ -122,45 +121,44 @@ def answer(request: Request, slug: Slug, question: int, body: JsonBody[Answer]) 
     return Done()
 
 
-@_managers.put("/projects/{project}/instructions")
-def set_instructions(slug: Slug, body: JsonBody[Instructions]) -> Instructions:
+@managers.put("/projects/{project}/instructions")
+def set_instructions(project: Managed, body: JsonBody[Instructions]) -> Instructions:
     """Replace the project's instructions, which every desk gives."""
-    project = projects.get_project(database(), slug)
     stored = instructions.set_instructions(database(), project, body.instructions)
     return Instructions(instructions=stored)
 
 
-@_managers.get("/projects/{project}/memories")
-def list_memories(slug: Slug) -> Memories:
+@managers.get("/projects/{project}/memories")
+def list_memories(project: Managed) -> Memories:
     """List the imported translation memories, oldest first."""
-    project = projects.get_project(database(), slug)
     return Memories(memories=memories.list_memories(database(), project))
 
 
-@_managers.post("/projects/{project}/memories", openapi_extra=takes_files(required=True))
+@managers.post("/projects/{project}/memories", openapi_extra=takes_files(required=True))
 def import_memories(
-    slug: Slug,
+    project: Managed,
     files: Files,
     encoding: Encoding = None,
     source_lang: Variant = None,
     target_lang: Variant = None,
+    sheet: Annotated[str | None, Query(description="Of a workbook. By default, found.")] = None,
+    column: Annotated[
+        list[str] | None, Query(description="source=HEADER or target=HEADER. Repeatable.")
+    ] = None,
 ) -> memories.ImportedMemories:
     """Import TMX files or bilingual tables, all or none. Each replaces a memory of its name."""
     db = database()
     with long_request():
-        request = FileRequest(files=files, encoding=encoding).or_languages(source_lang, target_lang)
-        job_id = memories.start_import(db, projects.get_project(db, slug), request)
+        columns = chosen_columns(column or (), "column")
+        request = FileRequest(files=files, encoding=encoding, sheet=sheet, columns=columns)
+        request = request.or_languages(source_lang, target_lang)
+        job_id = memories.start_import(db, project, request)
         return memories.IMPORT.wait(db, job_id)
 
 
-@_managers.delete("/projects/{project}/memories")
-def remove_memory(slug: Slug, name: str) -> Done:
+@managers.delete("/projects/{project}/memories")
+def remove_memory(project: Managed, name: str) -> Done:
     """Remove the memory of that name."""
     with long_request():
-        memories.remove(database(), projects.get_project(database(), slug), name)
+        memories.remove(database(), project, name)
     return Done()
-
-
-router = APIRouter()
-router.include_router(_team)
-router.include_router(_managers)

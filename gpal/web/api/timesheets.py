@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from gpal.service import timesheets
-from gpal.service.timesheets import Period, Periods, Timesheet
-from gpal.service.timesheets.workbook import workbook
+from gpal.service.people import timesheets
+from gpal.service.people.timesheets import Period, Periods, Timesheet
+from gpal.service.people.timesheets.workbook import workbook
 from gpal.web.api.access import Translator, long_request, signed_in
 from gpal.web.runtime import database
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import Path
 from pydantic import BaseModel, Field
 
-from gpal.service import projects, quotes
-from gpal.service.offers.saved import saved_terms
-from gpal.service.tracking import sending
-from gpal.service.tracking.overview import Overview, overview
-from gpal.service.tracking.results import Tracking
-from gpal.service.tracking.standing import track
-from gpal.web.api.access import Slug, managers_router
+from gpal.service.estimating import quotes
+from gpal.service.pricing.saved import saved_terms
+from gpal.service.pricing.tracking import sending
+from gpal.service.pricing.tracking.overview import Overview, overview
+from gpal.service.pricing.tracking.results import Tracking
+from gpal.service.pricing.tracking.standing import track
+from gpal.web.api.access import Managed, managers_router
 from gpal.web.api.bodies import JsonBody
 from gpal.web.runtime import database
 
@@ -25,17 +25,17 @@ class QuoteToMark(BaseModel, extra="forbid"):
 
 
 @router.post("/projects/{project}/sent-quotes")
-def mark_sent(slug: Slug, body: JsonBody[QuoteToMark]) -> Tracking:
+def mark_sent(project: Managed, body: JsonBody[QuoteToMark]) -> Tracking:
     """Keep a saved quote, on its own terms, as the one that was sent. Again, it changes nothing."""
     db = database()
-    project, job = projects.get_project(db, slug), quotes.QUOTE.get(db, body.quote)
+    job = quotes.QUOTE.get(db, body.quote)
     return track(db, sending.mark_sent(db, job.id, saved_terms(db, job.id), project.slug))[0]
 
 
 @router.delete("/projects/{project}/sent-quotes/{sent}", status_code=204)
-def withdraw_quote(slug: Slug, sent: Annotated[int, Path(ge=1, le=_MAX_ID)]) -> None:
+def withdraw_quote(project: Managed, sent: Annotated[int, Path(ge=1, le=_MAX_ID)]) -> None:
     """Withdraw a sent quote. Any that it replaced stands again."""
-    sending.withdraw(database(), projects.get_project(database(), slug), sent)
+    sending.withdraw(database(), project, sent)
 
 
 @router.get("/overview")

@@ -5,7 +5,6 @@ import json
 import streamlit as st
 
 from gpal.web.charts.curves import Figure
-from gpal.web.charts.data import as_csv
 
 #: Pixels for the buttons that save the chart.
 _BUTTONS = 28
@@ -27,4 +26,4 @@ def show_chart(figure: Figure, *, key: str, label: str) -> None:
     chart = st.components.v2.component("gpal_chart", js=_LOADER, isolate_styles=False)
     data = {"name": key, "label": label, "figure": json.dumps(figure, allow_nan=False)}
     height = figure["layout"]["meta"]["height"] + _BUTTONS
-    chart(key=f"chart-{key}", data=data | {"csv": as_csv(figure)}, height=height)
+    chart(key=f"chart-{key}", data=data, height=height)

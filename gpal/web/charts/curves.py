@@ -1,11 +1,14 @@
 """Plotly figures as plain dicts: `plotly.graph_objects` is too slow to run every second."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
+from itertools import zip_longest
+from textwrap import wrap
 from typing import Any, Literal
 
+from gpal.formats.tables.delimited import write_csv
 from gpal.service.projects.curves import Curves
 
 Figure = dict[str, Any]
@@ -20,6 +23,7 @@ _GRID = "rgba(128,128,128,0.2)"
 _CLEAR = "rgba(0,0,0,0)"
 #: Up to this many points, each has a marker: a line alone would hide a single one.
 _FEW_POINTS = 12
+_HOVER_WIDTH, _HOVER_LINES = 50, 4
 
 AXIS_TITLES: dict[Axis, str] = {"labels": "Labels", "hours": "Translator hours"}
 
@@ -34,37 +38,52 @@ class Curve:
     band: tuple[Values, Values] | None = None
     colour: str = BLUE
     dashed: bool = False
+    #: A text for each point, shown on hovering.
+    texts: Sequence[str] = ()
+    #: Plotly's attributes, in place of the usual ones.
+    style: Mapping[str, Any] = field(default_factory=dict)
 
 
-def line_chart(
-    curves: Sequence[Curve],
+def chart(
+    traces: list[Figure],
+    points: Iterable[Mapping[str, Any]],
     *,
     x_title: str,
     view: str,
     y_title: str = "",
-    empty: str = "",
     height: int = 270,
+    **layout: Any,
 ) -> Figure:
-    """Return a chart whose zoom lasts while `view` is the same. With no curves it says `empty`."""
-    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "visible": bool(curves)}
-    middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
-    layout = {
+    """Return a chart whose zoom lasts while `view` is the same.
+
+    `points` are the rows of its CSV, by the keys of `_as_csv`. `layout` is Plotly's.
+    """
+    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "visible": bool(traces)}
+    usual = {
         "uirevision": view,
         # Not Plotly's own `height`, which would stop the width from following the page.
-        "meta": {"height": height},
+        "meta": {"height": height, "csv": _as_csv(list(points), x_title, y_title)},
         "margin": {"l": 36, "r": 8, "t": 28, "b": 40},
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
         "xaxis": axis | {"title": {"text": as_text(x_title), "standoff": 6}, "showgrid": False},
         "yaxis": axis
         | {"title": {"text": as_text(y_title), "standoff": 8}, "ticklabelstandoff": 4},
-        "showlegend": True,
+        "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        "hovermode": "x unified",
+        "hovermode": "closest",
         "hoverlabel": {"bgcolor": "#262730", "font": {"color": "#fafafa"}},
-        "annotations": [] if curves else [middle | {"text": as_text(empty)}],
     }
-    return {"data": [*map(_band, curves), *map(_line, curves)], "layout": layout}
+    return {"data": traces, "layout": usual | layout}
+
+
+def line_chart(curves: Sequence[Curve], *, empty: str = "", **options: Any) -> Figure:
+    """Return a `chart` of the curves. With none, it says `empty`."""
+    middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
+    said = [] if curves else [middle | {"text": as_text(empty)}]
+    usual: Figure = {"showlegend": True, "hovermode": "x unified", "annotations": said}
+    points = [point for curve in curves for point in _points(curve)]
+    return chart([*map(_band, curves), *map(_line, curves)], points, **usual | options)
 
 
 def learning_curve(curves: Curves | None, metric: str, axis: Axis, view: str) -> Figure:
@@ -74,7 +93,7 @@ def learning_curve(curves: Curves | None, metric: str, axis: Axis, view: str) ->
         x = curves.labels if axis == "labels" else [s / 3600 for s in curves.seconds]
         for of, name, colour in (("model", "Model", BLUE), ("baseline", "Constant", GREY)):
             scores = curves[of][metric]
-            if any(map(_is_number, scores.value)):
+            if set(_finite(scores.value)) - {None}:
                 band = scores.low, scores.high
                 drawn.append(Curve(name, x, scores.value, band, colour, of == "baseline"))
     return line_chart(
@@ -83,7 +102,10 @@ def learning_curve(curves: Curves | None, metric: str, axis: Axis, view: str) ->
 
 
 def _line(curve: Curve) -> dict[str, Any]:
-    y = [value if _is_number(value) else None for value in curve.y]
+    y = _finite(curve.y)
+    lines = (
+        wrap(text, _HOVER_WIDTH, max_lines=_HOVER_LINES, placeholder="…") for text in curve.texts
+    )
     return {
         "name": as_text(curve.name),
         "legendgroup": curve.name,
@@ -91,14 +113,16 @@ def _line(curve: Curve) -> dict[str, Any]:
         "y": y,
         "mode": "lines+markers" if len(y) - y.count(None) <= _FEW_POINTS else "lines",
         "line": {"color": curve.colour, "width": 2, "dash": "dot" if curve.dashed else "solid"},
+        "text": ["<br>".join(map(as_text, each)) for each in lines],
         "yhoverformat": ".3f",
+        **curve.style,
     }
 
 
 def _band(curve: Curve) -> dict[str, Any]:
     """One closed outline: out along the upper edge, and back along the lower."""
-    points = zip(curve.x, *curve.band, strict=True) if curve.band else ()
-    known = [(x, low, high) for x, low, high in points if _is_number(low) and _is_number(high)]
+    edges = ((point["x"], point["low"], point["high"]) for point in _points(curve))
+    known = [edge for edge in edges if None not in edge]
     outline = [(x, high) for x, _, high in known] + [(x, low) for x, low, _ in reversed(known)]
     red, green, blue = bytes.fromhex(curve.colour[1:])
     return {
@@ -113,8 +137,26 @@ def _band(curve: Curve) -> dict[str, Any]:
     }
 
 
-def _is_number(value: float | None) -> bool:
-    return value is not None and math.isfinite(value)
+def _points(curve: Curve) -> list[dict[str, Any]]:
+    low, high = map(_finite, curve.band or ((), ()))
+    rows = zip_longest(curve.x, _finite(curve.y), low, high, curve.texts)
+    keys = "series", "x", "y", "low", "high", "text"
+    return [dict(zip(keys, (curve.name, *row), strict=True)) for row in rows]
+
+
+def _as_csv(points: Sequence[Mapping[str, Any]], x_title: str, y_title: str) -> str:
+    def header(axis: str, title: str) -> str:
+        return title or ("Name" if points and isinstance(points[0][axis], str) else "Value")
+
+    headers = {"series": "Series", "x": header("x", x_title), "y": header("y", y_title)}
+    headers |= {"z": "Value", "low": "Low", "high": "High", "text": "Text"}
+    used = [k for k in headers if k in "xy" or any(x.get(k) is not None for x in points)]
+    rows = ([point.get(key) for key in used] for point in points)
+    return write_csv([headers[key] for key in used], rows).decode()
+
+
+def _finite(values: Values) -> list[float | None]:
+    return [value if value is not None and math.isfinite(value) else None for value in values]
 
 
 def as_text(text: str) -> str:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from gpal.service.forecasts.history import Point
+from gpal.service.pricing.tracking.history import ForecastPoint
 from gpal.web.charts.curves import GREY, ORANGE, Curve, Figure, line_chart
 
 _UNITS = (("Days", 86400), ("Hours", 3600), ("Minutes", 60))
 
 
-def forecast_chart(points: Sequence[Point], quoted_seconds: float | None, view: str) -> Figure:
+def forecast_chart(
+    points: Sequence[ForecastPoint], quoted_seconds: float | None, view: str
+) -> Figure:
     """Time runs from the first point, since the server does not know the reader's time zone."""
     elapsed = [point.at - points[0].at for point in points]
     longest = max(elapsed, default=0)

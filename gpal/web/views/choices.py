@@ -41,7 +41,7 @@ _OPTIONS_EXPLAINED = (
 
 
 def ask_strategy(present: str, key: str) -> str:
-    return _ask_one("Strategy", STRATEGIES, present, f"strategy {key} {present}")
+    return _ask_one("Strategy", STRATEGIES, present, f"strategy {key}")
 
 
 def ask_strategies(ticked: Sequence[str]) -> tuple[str, ...]:
@@ -55,7 +55,6 @@ def ask_model(
 
     It keeps the present model's prior and pace, unless `with_prior` lets the user turn them off.
     """
-    key = f"{key} {replace(present, prior=None, words_per_hour=None)}"
     base = _ask_one("Model", _described(names), present.base, f"model {key}")
     start: dict[str, Any] = {}
     if RECIPES[base].prior:
@@ -96,7 +95,6 @@ def ask_words_per_hour(
     key: str, present: float | None = None, placeholder: str = "Not known"
 ) -> float | None:
     """Return the team's usual pace, or None if the box is empty."""
-    key = f"{key} {present}"
     st.session_state.setdefault(key, present)  # with no default of its own, it can be emptied
     words_per_hour = st.number_input(
         "Your team's usual words an hour",
@@ -162,9 +160,7 @@ def _ask_options(base: str, model: ModelChoice | None, key: str) -> dict[str, An
                 label,
                 options if present in (None, *options) else [present, *options],
                 index=None,
-                format_func=lambda option: {"True": "on", "False": "off"}.get(
-                    str(option), str(option)
-                ),
+                format_func=lambda x: ("on" if x else "off") if isinstance(x, bool) else str(x),
                 placeholder="Unchanged",
                 accept_new_options=name == "kernel",
                 key=box,
@@ -173,9 +169,7 @@ def _ask_options(base: str, model: ModelChoice | None, key: str) -> dict[str, An
     usual = "quest" if RECIPES[base].features == "given" else None
     if (chosen.get("features") or usual) == "quest":
         label = "Parallel corpus: a file on the server, or two with a comma between"
-        present = getattr(model, "corpus", None) or ""
-        typed = st.text_input(label, present, placeholder="None", key=f"corpus {base} {key}")
-        chosen["corpus"] = typed.strip() or None
+        chosen["corpus"] = _ask_text(label, model, "corpus", "None", f"{base} {key}")
     return chosen | _ask_text_kernels(model, f"{base} {key}") if RECIPES[base].is_gp else chosen
 
 
@@ -191,21 +185,14 @@ def _ask_text_kernels(model: ModelChoice | None, key: str) -> dict[str, Any]:
     if added:
         plain.text(" ".join(f"{name}: {TEXT_KERNELS[name].about}." for name in added), "muted")
     views, chosen = {TEXT_KERNELS[name].view for name in added}, dict[str, Any](added=added)
-    for name, label, usual, wanted in (
-        ("encoder", "Sentence encoder", USUAL_ENCODER, SOFT_VIEWS | {"embedding"}),
-        ("vectors", "Word vectors: a file on the server", "From the encoder", SOFT_VIEWS),
-        (
-            "parser",
-            "spaCy pipelines, with a comma between",
-            "Given trees, or by language",
-            TREE_VIEWS,
-        ),
-    ):
-        if views & wanted:
-            present = getattr(model, name, None) or ""
-            typed = st.text_input(label, present, placeholder=usual, key=f"{name} {key}")
-            chosen[name] = typed.strip() or None
+    if views & (SOFT_VIEWS | {"embedding"}):
+        chosen["encoder"] = _ask_text("Sentence encoder", model, "encoder", USUAL_ENCODER, key)
+    if views & SOFT_VIEWS:
+        label = "Word vectors: a file on the server"
+        chosen["vectors"] = _ask_text(label, model, "vectors", "From the encoder", key)
     if views & TREE_VIEWS:
+        label = "spaCy pipelines, with a comma between"
+        chosen["parser"] = _ask_text(label, model, "parser", "Given trees, or by language", key)
         forms = (None, *TREE_FORMS)
         chosen["tree_form"] = st.selectbox(
             "Form of the parser's trees",
@@ -215,3 +202,8 @@ def _ask_text_kernels(model: ModelChoice | None, key: str) -> dict[str, Any]:
             key=f"form {key}",
         )
     return chosen
+
+
+def _ask_text(label: str, model: ModelChoice | None, name: str, usual: str, key: str) -> str | None:
+    present = getattr(model, name, None) or ""
+    return st.text_input(label, present, placeholder=usual, key=f"{name} {key}").strip() or None

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, NoReturn, ParamSpec
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gpal.errors import GpalError
 from gpal.paths import APP_DIR
 from gpal.service import Project, jobs
-from gpal.service.jobs import SavedJob
-from gpal.service.tracking.overview import TrackedProject
+from gpal.service.jobs import JobKind, SavedJob
+from gpal.service.pricing.tracking.overview import TrackedProject
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.signin import visitor_from_cookies
@@ -88,6 +89,14 @@ def section(title: str, explanation: str = "") -> None:
             plain.text(explanation, "muted")
 
 
+def card(title: str, explanation: str = "", key: str | None = None) -> DeltaGenerator:
+    """Return a bordered container that starts with a `section`."""
+    container = st.container(border=True, key=key)
+    with container:
+        section(title, explanation)
+    return container
+
+
 def done(message: str) -> NoReturn:
     """Draw the page afresh after a change, with the message as a toast."""
     st.session_state["done"] = message
@@ -145,7 +154,7 @@ def download(
     st.download_button(label, guarded, name, on_click="ignore")
 
 
-def job_progress(job: SavedJob[Any, Any], cancel: str) -> None:
+def job_progress(job: SavedJob[Any, Any], cancel: str = "Cancel") -> None:
     """Show a running job's progress, and a button labelled `cancel`."""
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         with st.container(gap="xxsmall"):
@@ -154,3 +163,41 @@ def job_progress(job: SavedJob[Any, Any], cancel: str) -> None:
         if st.button(cancel, key=f"cancel-{job.id}"):
             jobs.cancel(database(), job.id)
             st.rerun()
+
+
+def follow(
+    kind: JobKind[Any, Any],
+    job_id: int,
+    show: Callable[[SavedJob[Any, Any]], None] = job_progress,
+    seconds: float = 0.5,
+) -> None:
+    """Show a running job again and again, and draw the page afresh when it ends."""
+
+    def refresh() -> None:
+        job = kind.get(database(), job_id)
+        if job.state != "running":
+            st.rerun()
+        show(job)
+
+    live(seconds)(refresh)()
+
+
+def show_ending(job: SavedJob[Any, Any], outcome: str) -> None:
+    """Say why a job failed or was cancelled, and with what `outcome`."""
+    plain.notice(f"{job.message} {outcome}", "error" if job.state == "failed" else "info")
+
+
+def follow_latest(kind: JobKind[Any, Any], project: Project) -> SavedJob[Any, Any] | None:
+    """Follow and return the project's running job or, just once, the one that has ended."""
+    for job in kind.saved(database(), project.id):
+        if job.state == "running":
+            note_start(kind, project, job.id)
+            follow(kind, job.id)
+            return job
+    job_id = session.page_memory().pop(f"{kind.name} job {project.id}", None)
+    return kind.get(database(), job_id) if job_id else None
+
+
+def note_start(kind: JobKind[Any, Any], project: Project, job_id: int) -> None:
+    """Have `follow_latest` return this job, however soon it ends."""
+    session.page_memory()[f"{kind.name} job {project.id}"] = job_id

@@ -31,7 +31,7 @@ class Marked(NamedTuple):
     spans: Sequence[tuple[int, int]]  # in order, and not overlapping
 
 
-class Link(NamedTuple):
+class LinkCell(NamedTuple):
     """A text that leads to one of gpal's own addresses, with marks after it."""
 
     text: str
@@ -39,7 +39,7 @@ class Link(NamedTuple):
     marks: Sequence[str] = ()
 
 
-Cell = str | Marked | Link
+ShownCell = str | Marked | LinkCell
 
 
 def header(title: str, subtitle: str = "", marks: Iterable[str] = (), level: int = 1) -> None:
@@ -56,6 +56,18 @@ def text(body: str, style: Literal["normal", "muted", "strong"] = "normal") -> N
 def notice(body: str, tone: Tone = "info") -> None:
     role = "alert" if tone in ("warning", "error") else "status"
     st.html(f'<div class="gpal-notice {tone}" role="{role}">{escape(body)}</div>')
+
+
+def warnings(bodies: Iterable[str]) -> None:
+    for body in bodies:
+        notice(body, "warning")
+
+
+def entry(title: str, about: str) -> None:
+    """Show an item of a list, with a line about it underneath."""
+    with st.container(gap=None):
+        text(title, "strong")
+        text(about, "muted")
 
 
 def toast(body: str) -> None:
@@ -75,36 +87,36 @@ def tiles(shown: Iterable[Tile]) -> None:
 def table(
     label: str,
     headers: Sequence[str],
-    rows: Iterable[Sequence[Cell]],
+    rows: Iterable[Sequence[ShownCell]],
     numbers: Collection[str] = (),
 ) -> None:
-    """For a few rows. `numbers` names the columns that are aligned to the right."""
+    """Show a few rows, if there are any. `numbers` names the columns aligned to the right."""
     kinds = ['class="number"' if name in numbers else 'dir="auto"' for name in headers]
 
-    def row(tag: str, cells: Sequence[Cell]) -> str:
+    def row(tag: str, cells: Sequence[ShownCell]) -> str:
         pairs = zip(kinds, cells, strict=True)
         return f"<tr>{''.join(f'<{tag} {kind}>{_cell(cell)}</{tag}>' for kind, cell in pairs)}</tr>"
 
-    st.html(
-        f'<div class="gpal-table"><table aria-label="{escape(label)}">'
-        f"<thead>{row('th', headers)}</thead>"
-        f"<tbody>{''.join(row('td', cells) for cells in rows)}</tbody></table></div>"
-    )
+    if body := "".join(row("td", cells) for cells in rows):
+        st.html(
+            f'<div class="gpal-table"><table aria-label="{escape(label)}">'
+            f"<thead>{row('th', headers)}</thead><tbody>{body}</tbody></table></div>"
+        )
 
 
 @contextmanager
 def errors_shown() -> Iterator[None]:
-    """Ends the block with the error's message, and lets the page go on."""
+    """End the block with the error's message, and let the page go on."""
     try:
         yield
     except GpalError as error:
         notice(str(error), "error")
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: ShownCell) -> str:
     if isinstance(cell, str):
         return escape(cell)
-    if isinstance(cell, Link):
+    if isinstance(cell, LinkCell):
         link = f'<a href="{escape(cell.address)}" target="_self">{escape(cell.text)}</a>'
         return link + _badges(cell.marks)
     cuts = [0, *chain.from_iterable(cell.spans), len(cell.text)]

@@ -2,7 +2,8 @@
 
 from lxml import etree
 
-from gpal.formats import read_file, write_back
+from gpal.formats import Deliverable, MtRecord, Record, read_file, write_back
+from gpal.formats.cat.segments import TargetState
 
 TRADOS = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"'
 MEMOQ = 'xmlns:mq="MQXliff"'
@@ -56,21 +57,26 @@ def tmx(*units, source="en"):
     return f'<tmx version="1.4"><header srclang="{source}"/><body>\n{body}</body></tmx>'.encode()
 
 
-def read(data, **languages):
-    return read_file("job.xml", data, **languages)
+def read(data, include_approved=True, **languages):
+    return read_file("job.xml", data, include_approved=include_approved, **languages)
 
 
 def texts(data, **languages):
     return [(record.source, record.mt) for record in read(data, **languages).records]
 
 
-def key(record):
-    return record.id, record.source, record.mt
-
-
-def edit(data, *post_edits):
+def edit(data, *post_edits, state=TargetState.TRANSLATED, **options):
     """Post-edits the records in order, but for None. Another parser must accept the result."""
-    edits = zip(read(data).records, post_edits, strict=False)
-    written = write_back("job.xml", data, {key(r): text for r, text in edits if text is not None})
+    edits = zip(read(data, **options).records, post_edits, strict=False)
+    job = [Deliverable(record, text, state) for record, text in edits]
+    written = write_back("job.xml", data, job, None, options.get("target_lang"))
     etree.fromstring(written.data)
     return written
+
+
+def finished(id, source, mt, text, **fields):
+    return Deliverable(Record(id, source, (MtRecord(mt),), **fields), text)
+
+
+def target_of(record):
+    return record.labels[0].post_edit if record.labels else record.mt

@@ -2,13 +2,14 @@
 
 import pytest
 
-from gpal.formats import Record, write_back, write_bilingual
+from gpal.formats import Deliverable, write_back, write_bilingual
+from gpal.formats.cat.segments import TargetState
 from tests.formats.cat.samples import (
     MEMOQ,
     PHRASE,
     TRADOS,
     edit,
-    key,
+    finished,
     read,
     segment,
     segmented,
@@ -93,6 +94,7 @@ def test_a_limit_holds_for_a_whole_unit_without_its_codes():
     assert not edit(xliff(limited), "⟦1/⟧ae\u0301c").warnings
     (warning,) = edit(xliff(limited), "abc", "de").warnings
     assert "6 characters, over the limit of 5" in warning
+    assert not edit(xliff(limited), "the checks tell of this one").warnings
 
 
 def sdl(attributes, inside=""):
@@ -136,10 +138,8 @@ def test_matches(data, match):
     assert [record.match for record in read(data).records] == [match]
 
 
-def review(data, *post_edits, reviewed=slice(None)):
-    keys = [key(record) for record in read(data).records]
-    edits = dict(zip(keys, post_edits, strict=False))
-    return write_back("job.xlf", data, edits, reviewed=keys[reviewed]).data
+def review(data, *post_edits):
+    return edit(data, *post_edits, state=TargetState.APPROVED).data
 
 
 def approved_1(state, text):
@@ -164,38 +164,38 @@ def test_reviewed_segments_are_marked(file, draft, reviewed, final):
 
 def test_a_unit_is_reviewed_when_all_its_segments_are():
     data = xliff(segmented("AB", "ab"))
-    assert review(data, "a", "b", reviewed=slice(1)) == xliff(segmented("AB", "ab", DONE))
+    first, second = read(data).records
+    job = [Deliverable(first, "a", TargetState.APPROVED), Deliverable(second, "b")]
+    assert write_back("job.xlf", data, job).data == xliff(segmented("AB", "ab", DONE))
     assert b'state="signed-off"' in review(data, "a", "b")
 
 
 def test_an_empty_post_edit_is_delivered_empty():
     written = edit(version_1("", " old "), "")
     assert written.data == version_1(DONE, "")
-    assert "empty" in written.warnings[0]
     for extension, empty in ((".xlf", b'"translated"></target>'), (".tmx", b"<seg></seg>")):
-        created = write_bilingual(extension, [Record("1", "A", "old", post_edit="")], "en", "de")
+        created = write_bilingual(extension, [finished("1", "A", "old", "")], "en", "de")
         assert empty in created.data
         assert b"old" not in created.data
 
 
 def test_spaces_round_a_text_are_delivered():
     assert edit(version_1("", " old"), "new ").data == version_1(DONE, " new ")
-    created = write_bilingual(".xlf", [Record("1", " A ", "a", post_edit=" b\t")], "en", "de").data
+    created = write_bilingual(".xlf", [finished("1", " A ", "a", " b\t")], "en", "de").data
     assert b"> A </source>" in created
     assert b"> b\t</target>" in created
 
 
 @pytest.mark.parametrize("extension", [".xlf", ".tmx"])
 def test_a_new_file_keeps_notes_and_limits(extension):
-    record = Record("1", "A", "a", post_edit="long", note="<Hint>", max_length=3)
-    written = write_bilingual(extension, [record], "en", "de", reviewed=[record.segment])
+    record = finished("1", "A", "a", "long", note="<Hint>", max_length=3)
+    written = write_bilingual(extension, [record._replace(state=TargetState.APPROVED)], "en", "de")
     assert [(r.note, r.max_length) for r in read(written.data).records] == [("<Hint>", 3)]
-    assert "over the limit of 3" in written.warnings[0]
     assert (b"signed-off" in written.data) == (extension == ".xlf")
 
 
 def test_a_new_xliff_keeps_matches():
-    records = [Record("1", "A", "a", match=match) for match in (None, 82, 100)]
+    records = [finished("1", "A", "a", None, match=match) for match in (None, 82, 100)]
     created = write_bilingual(".xlf", records, "en", "de").data
     assert [r.match for r in read(created).records] == [None, 82, 100]
     assert texts(created) == [("A", "a")] * 3

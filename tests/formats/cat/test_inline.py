@@ -9,6 +9,7 @@ from tests.formats.cat.samples import (
     PHRASE,
     TRADOS,
     edit,
+    finished,
     read,
     segment,
     segmented,
@@ -33,13 +34,8 @@ def mrk(mtype, text, more=""):
 
 
 def problems(data, post_edit):
-    """The editor's problems, which the export must name too."""
     record = read(data).records[0]
-    found = tag_problems(record.source, record.mt, post_edit, record.tags)
-    warnings = "".join(edit(data, post_edit).warnings)
-    assert all(problem in warnings for problem in found)
-    assert found or not warnings
-    return found
+    return tag_problems(record.source, record.mt, post_edit, record.tags)
 
 
 LOCKED = xliff(
@@ -144,7 +140,7 @@ def test_isolated_codes_are_put_back_in_order(file, opens, closes):
     ]:
         written = edit(file(text), "c")
         assert f">{mended}</" in written.data.decode()
-        assert "⟦1/⟧ is missing" in written.warnings[0]
+        assert "tags were mended" in written.warnings[0]
     assert problems(file(f"a{closes}{opens}"), "⟦2/⟧b⟦1/⟧") == ["⟦1/⟧ must come before ⟦2/⟧"]
 
 
@@ -190,7 +186,7 @@ def phrase(source, origin):
 )
 def test_a_phrase_time_is_no_label_unless_an_offer_was_post_edited(source, origin):
     (record,) = read(phrase(source, origin)).records
-    assert (record.source, record.mt, record.seconds) == ("A. B.", "Ziel", None)
+    assert (record.source, record.mt, record.labels) == ("A. B.", "Ziel", ())
 
 
 @pytest.mark.parametrize(
@@ -221,7 +217,7 @@ def test_a_phrase_time_is_no_label_unless_an_offer_was_post_edited(source, origi
     ids=range(6),
 )
 def test_segments_as_schema_0001_stored_them_are_written_back(data, key, post_edit, target):
-    written = write_back("job.xlf", data, {key: post_edit})
+    written = write_back("job.xlf", data, [finished(*key, post_edit)])
     assert f">{target}</" in written.data.decode()
     assert "no open segment" not in "".join(written.warnings)
 

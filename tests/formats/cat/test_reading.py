@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from gpal.errors import InputError
-from gpal.formats import is_bilingual, read_file, read_table
+from gpal.formats import LabelRecord, MtRecord, is_bilingual, read_file, read_table
 from tests.formats.cat.samples import (
     MEMOQ,
     PHRASE,
@@ -28,7 +28,7 @@ def test_translate_is_inherited_from_the_nearest_element():
     assert {record.document for record in file.records} == {"a.html"}
 
 
-def test_empty_targets_and_copies_of_the_source_are_untranslated():
+def test_empty_targets_and_copies_of_the_source_are_no_mt():
     units = [
         unit("One", ' <x id="1"/>\n'),
         unit("Two", "Two", state=' state="needs-translation"'),
@@ -36,12 +36,8 @@ def test_empty_targets_and_copies_of_the_source_are_untranslated():
         unit("Berlin", "Berlin"),
     ]
     file = read(xliff("".join(units)))
-    assert ([r.mt for r in file.records], file.skipped, file.untranslated) == (["Berlin"], 2, 2)
-
-
-def test_a_table_counts_its_untranslated_rows():
-    file = read_file("a.csv", b"source,mt\nOne,Eins\nTwo,\n,Drei\n")
-    assert (file.skipped, file.untranslated, file.original) == (2, 1, None)
+    assert ([r.mt for r in file.records], file.skipped) == (["", "", "Berlin"], 0)
+    assert file.warnings == ["job.xml has segments with no MT, to be translated from scratch: 2."]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +56,7 @@ def test_a_table_counts_its_untranslated_rows():
 )
 def test_locked_segments_are_skipped(root, locked):
     file = read(xliff(locked + OPEN, root))
-    assert ([r.mt for r in file.records], file.skipped, file.untranslated) == (["Öffnen"], 1, 0)
+    assert ([r.mt for r in file.records], file.skipped) == (["Öffnen"], 1)
     with pytest.raises(InputError, match="only locked"):
         read(xliff(locked, root))
 
@@ -134,19 +130,19 @@ def test_memoq_times_are_those_of_the_first_person():
     match = "<mq:insertedmatch><source>Open</source><target>Offen</target></mq:insertedmatch>"
     data = xliff(unit("Open", "Öffnen", more=commits + match) + unit("A", "B", more=commits), MEMOQ)
     file = read(data)
-    assert [(r.mt, r.post_edit, r.seconds, r.translator) for r in file.records] == [
-        ("Offen", "Öffnen", 12.5, "ana"),
-        ("B", None, None, None),
+    assert [(r.mt, r.labels) for r in file.records] == [
+        ("Offen", (LabelRecord(12.5, MtRecord("Offen"), "Öffnen", "ana"),)),
+        ("B", ()),
     ]
     assert "not labels" in file.warnings[0]
     damaged = read(data.replace(b"12500", b"-5"))
-    assert [(r.mt, r.seconds) for r in damaged.records] == [("Öffnen", None), ("B", None)]
+    assert [(r.mt, r.labels) for r in damaged.records] == [("Öffnen", ()), ("B", ())]
     assert "line 4: the editing time “-5”" in damaged.warnings[0]
 
 
 @pytest.mark.parametrize(
     ("origin", "confirmed", "expected"),
-    [("mt", 1, ("MT", 2.0)), ("tm", 1, ("TM", 2.0)), ("mt", 0, ("Edited", None))],
+    [("mt", 1, ("MT", [2.0])), ("tm", 1, ("TM", [2.0])), ("mt", 0, ("Edited", []))],
 )
 def test_phrase_times_go_with_the_offer_that_was_used(origin, confirmed, expected):
     more = (
@@ -156,7 +152,7 @@ def test_phrase_times_go_with_the_offer_that_was_used(origin, confirmed, expecte
     )
     attributes = f' m:trans-origin="{origin}" m:confirmed="{confirmed}"'
     (record,) = read(xliff(unit("A", "Edited", attributes=attributes, more=more), PHRASE)).records
-    assert (record.mt, record.seconds) == expected
+    assert (record.mt, [label.seconds for label in record.labels]) == expected
 
 
 def test_a_tmx_with_three_languages_needs_a_choice():
@@ -165,8 +161,7 @@ def test_a_tmx_with_three_languages_needs_a_choice():
         read(data)
     with pytest.raises(InputError, match="nothing in “it”"):
         read(data, target_lang="it")
-    assert texts(data, target_lang="fr") == [("Yes", "Oui")]
-    assert read(data, target_lang="fr").untranslated == 1
+    assert texts(data, target_lang="fr") == [("Yes", "Oui"), ("No", "")]
     assert texts(data, source_lang="de", target_lang="en") == [("Ja", "Yes"), ("Nein", "No")]
 
 
@@ -237,7 +232,6 @@ def test_entities_are_neither_expanded_nor_fetched(tmp_path):
         ("a.xlf", b"<html/>", "root element is <html>"),
         ("a.xml", b"<html/>", "not XLIFF, TMX or PET"),
         ("a.tmx", b"", "is empty"),
-        ("a.tmx", tmx({"en": "A"}), "Pre-translate"),
         ("a.mqxlz", b"PK\x03\x04", "Unzip"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

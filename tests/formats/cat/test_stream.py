@@ -8,7 +8,7 @@ import pytest
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.cat import stream
-from gpal.formats.cat.markup import Document
+from gpal.formats.cat.markup import XmlFile
 from tests.formats.cat.samples import (
     edit,
     read,
@@ -59,7 +59,7 @@ FILES = {
 def test_an_odd_unit_is_skipped_by_name_and_passes_through(kind):
     data, odd = FILES[kind]
     file = read(data)
-    assert ([r.mt for r in file.records], file.skipped, file.untranslated) == (["b", "c"], 1, 0)
+    assert ([r.mt for r in file.records], file.skipped) == (["b", "c"], 1)
     (warning,) = file.warnings
     assert warning.startswith("Segment “odd")
     written = edit(data, "d", "e")
@@ -102,7 +102,7 @@ def test_chunks_may_end_anywhere(monkeypatch, encoding):
 
 def test_units_are_not_kept(monkeypatch):
     monkeypatch.setattr(stream, "CHUNK", 4096)
-    document = Document("job.xlf", data := xliff(f"<group>{unit('A', 'a')}</group>" * 5000))
+    document = XmlFile("job.xlf", data := xliff(f"<group>{unit('A', 'a')}</group>" * 5000))
     tracemalloc.start()
     count = sum(1 for _ in document.units("trans-unit"))
     peak = tracemalloc.get_traced_memory()[1]

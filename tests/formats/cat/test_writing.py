@@ -5,14 +5,15 @@ import pytest
 from lxml import etree
 
 from gpal.errors import InputError
-from gpal.formats import Record, write_back, write_bilingual
+from gpal.formats import Deliverable, write_back, write_bilingual
+from gpal.formats.cat.writing import MENDED_NOTE
 from gpal.tags import PLACEHOLDER, strip_tags, tag_problems
 from tests.formats.cat.samples import (
     MEMOQ,
     PHRASE,
     TRADOS,
     edit,
-    key,
+    finished,
     read,
     segment,
     segmented,
@@ -39,6 +40,10 @@ TAGGED = [
 ]
 
 
+def notes(written):
+    return [warning.rpartition(": ")[2].removesuffix(".") for warning in written.warnings]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
 def test_nothing_else_changes(encoding):
     def file(state, first, second):
@@ -57,7 +62,8 @@ def test_nothing_else_changes(encoding):
 
 
 def trados(conf, text):
-    definitions = f'<sdl:seg-defs><sdl:seg id="1" conf="{conf}"/><sdl:seg id="2"/></sdl:seg-defs>'
+    own = f'<sdl:seg id="1" conf="{conf}" origin="interactive"/>'
+    definitions = f'<sdl:seg-defs>{own}<sdl:seg id="2"/></sdl:seg-defs>'
     return xliff(segmented("AB", [text, "b"], more=definitions), TRADOS)
 
 
@@ -115,13 +121,12 @@ def test_the_target_keeps_its_own_form_of_a_code_and_borrows_the_rest():
 @pytest.mark.parametrize(
     ("post_edit", "result"),
     [
-        ("a b", "a b"),
         ("⟦1⟧a ⟦2⟧b⟦/1⟧ c⟦/2⟧", "⟦1⟧a ⟦2⟧b⟦/2⟧⟦/1⟧ c"),
         ("⟦/2⟧a ⟦1⟧b", "a ⟦1⟧b⟦/1⟧"),
         ("⟦1⟧a⟦/1⟧ ⟦1⟧b⟦/1⟧⟦9/⟧", "⟦1⟧a⟦/1⟧ b"),
         ("⟦1⟧a\x0bb\ud800c⟦/1⟧⟦2⟧⟦/2⟧", "⟦1⟧a b c⟦/1⟧⟦2⟧⟦/2⟧"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_faulty_post_edit_is_mended_with_a_warning(post_edit, result):
     written = edit(xliff(unit('<g id="1">A</g><g id="2">B</g>', "old", id="s7")), post_edit)
@@ -138,9 +143,14 @@ def test_codes_that_the_file_needs_are_put_back():
 
 def test_a_post_edit_with_no_segment_is_reported():
     data = xliff(unit("A", "a"))
-    written = write_back("job.xlf", data, {("1", "A", "another MT"): "b"})
+    written = write_back("job.xlf", data, [finished("1", "Another source", "a", "b")])
     assert written.data == data
     assert "“1”" in written.warnings[0]
+
+
+def test_a_segment_is_found_whatever_its_mt():
+    written = write_back("job.xlf", xliff(unit("A", "a")), [finished("1", "A", "DeepL's", "b")])
+    assert (written.data, written.warnings) == (xliff(unit("A", "b", state=DONE)), [])
 
 
 def test_a_tmx_is_edited_in_the_language_it_was_read_in():
@@ -148,8 +158,8 @@ def test_a_tmx_is_edited_in_the_language_it_was_read_in():
         return tmx({"en": "No", "de": "Nein", "es": "No", "fr": french, "it": italian})
 
     data = file("Non", "No")
-    french = write_back("a.tmx", data, {("1", "No", "Non"): "Pas"})
-    italian = write_back("a.tmx", data, {("1", "No", "No"): "Mai"}, target_lang="it")
+    french = write_back("a.tmx", data, [finished("1", "No", "Non", "Pas")], "en", "de")
+    italian = write_back("a.tmx", data, [finished("1", "No", "No", "Mai")], target_lang="it")
     assert (french.data, italian.data) == (file("Pas", "No"), file("Non", "Mai"))
 
 
@@ -165,7 +175,8 @@ def test_any_arrangement_of_placeholders_gives_a_sound_file(data):
         result = read(written.data).records[0].mt
         assert "".join(strip_tags(result).split()) == "".join(strip_tags(post_edit).split())
         assert not tag_problems("", record.mt, result)
-        assert written.warnings or result == post_edit
+        mended = [] if result == post_edit.strip() else [MENDED_NOTE]
+        assert notes(written) == mended
         root = etree.fromstring(written.data)
         for end in root.iterfind(".//{*}target//{*}ec"):
             assert end.xpath("preceding::*[@id=$id]", id=end.get("startRef"))[1:]
@@ -184,42 +195,44 @@ def test_a_damaged_file_is_refused_or_still_round_trips(data):
             records = read(damaged).records
         if records:
             survivors += 1
-            written = write_back("job.xml", damaged, {key(r): "é " + r.mt for r in records})
+            job = [Deliverable(r, "é " + (r.mt or r.source)) for r in records]
+            written = write_back("job.xml", damaged, job, "en", "de")
             again = read(written.data).records
             assert [r.source for r in again] == [r.source for r in records]
-            assert written.warnings or [r.mt for r in again] == ["é " + r.mt for r in records]
+            mended = [r for r, each in zip(again, job, strict=True) if r.mt != each.text]
+            assert notes(written) == [MENDED_NOTE] * len(mended)
     assert survivors > 20
 
 
-RECORDS = [
-    Record('"1', "⟦1⟧A⟦/1⟧ & ⟦2/⟧", "a", "one", post_edit="⟦2/⟧\r\n⟦1⟧<b>⟦/1⟧", translator="ana"),
-    Record('"1', "B ⟦1/⟧", "b ⟦1/⟧", "two", tags={"⟦1/⟧": "⟦5⟧"}),
+JOB = [
+    finished('"1', "⟦1⟧A⟦/1⟧ & ⟦2/⟧", "a", "⟦2/⟧\r\n⟦1⟧<b>⟦/1⟧", document="one"),
+    finished('"1', "B ⟦1/⟧", "b ⟦1/⟧", None, document="two", tags={"⟦1/⟧": "⟦5⟧"}),
 ]
 
 
 def test_a_new_xliff_marks_mt_for_review():
-    written = write_bilingual(".XLF", RECORDS, "en", "pt_br")
+    written = write_bilingual(".XLF", JOB, "en", "pt_br")
     targets = etree.fromstring(written.data).findall(".//{*}target")
     assert [each.get("state") for each in targets] == ["translated", "needs-review-translation"]
     assert [etree.QName(each).localname for each in targets[0]] == ["x", "g"]
     assert targets[1].text == "b ⟦5⟧"
     file = read(written.data)
     assert [(r.document, r.source, r.mt) for r in file.records] == [
-        (r.document, r.source, r.post_edit or r.mt) for r in RECORDS
+        (r.document, r.source, text or r.mt) for r, text, _ in JOB
     ]
     assert (file.target_lang, written.warnings) == ("pt-BR", [])
 
 
 def test_a_new_tmx_holds_only_post_edits():
-    written = write_bilingual(".tmx", RECORDS, "en", "de")
+    written = write_bilingual(".tmx", JOB, "en", "de")
     assert [each.tag for each in etree.fromstring(written.data).find(".//seg")] == [
         *("bpt", "ept", "ph")
     ]
-    assert texts(written.data) == [(RECORDS[0].source, RECORDS[0].post_edit)]
+    assert texts(written.data) == [(JOB[0].record.source, JOB[0].text)]
 
 
 def test_a_new_file_mends_a_faulty_post_edit():
-    record = Record("7", "⟦1⟧A⟦/1⟧", "a", post_edit="⟦1⟧b\x01c⟦4/⟧")
+    record = finished("7", "⟦1⟧A⟦/1⟧", "a", "⟦1⟧b\x01c⟦4/⟧")
     written = write_bilingual(".xlf", [record], "en", "de")
     assert texts(written.data) == [("⟦1⟧A⟦/1⟧", "⟦1⟧b c⟦/1⟧")]
     assert "“7”" in written.warnings[0]
@@ -228,10 +241,10 @@ def test_a_new_file_mends_a_faulty_post_edit():
 @pytest.mark.parametrize(
     ("extension", "records", "language", "message"),
     [
-        (".tmx", RECORDS, None, "target language, and it is not known"),
-        (".xlf", RECORDS, "German", "“German” is not a language code"),
-        (".tmx", RECORDS[1:], "de", "nothing is post-edited"),
-        (".per", RECORDS, "de", "not a type"),
+        (".tmx", JOB, None, "target language, and it is not known"),
+        (".xlf", JOB, "German", "“German” is not a language code"),
+        (".tmx", JOB[1:], "de", "nothing is post-edited"),
+        (".per", JOB, "de", "not a type"),
     ],
 )
 def test_a_new_file_is_refused(extension, records, language, message):

@@ -1,6 +1,7 @@
 import pytest
 
 from gpal.formats import guess_columns, parse_table, read_file, read_table
+from tests.formats.samples import seconds_of
 
 
 def table(*lines):
@@ -36,7 +37,8 @@ def test_a_language_is_no_unit_and_no_id(code, text):
     ],
 )
 def test_the_cells_settle_a_doubtful_header(headers, cells, expected):
-    assert guess_columns(table(headers, cells)) == expected
+    guess = guess_columns(table(headers, cells))
+    assert {field: guess[field] for field in guess.keys() - {"source", "mt"}} == expected
 
 
 def test_mt_among_languages_may_be_maltese():
@@ -58,7 +60,7 @@ def test_a_repeated_json_key_is_a_second_column():
 
 def test_a_json_number_is_never_ambiguous():
     data = b'{"source": "a", "mt": "b", "time_ms": 12.125}'
-    assert read_file("a.jsonl", data).records[0].seconds == 0.012125
+    assert seconds_of(read_file("a.jsonl", data)) == [0.012125]
 
 
 @pytest.mark.parametrize(
@@ -91,9 +93,9 @@ def test_a_value_that_makes_no_sense_only_warns(header, cell):
 
 
 def test_a_clients_file_and_delivered_are_not_the_exports():
-    (record,) = column("file|delivered|flag", "a.docx|yes|urgent").records
-    assert (record.document, record.file) == ("a.docx", None)
-    assert not record.delivered and not record.restored
+    (record,) = column("file|delivered|flag|seconds", "a.docx|yes|urgent|4").records
+    assert (record.document, record.origin) == ("a.docx", None)
+    assert not record.labels[0].delivered and not record.labels[0].restored
 
 
 @pytest.mark.parametrize(

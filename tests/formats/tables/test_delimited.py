@@ -4,7 +4,7 @@ import pytest
 
 from gpal.errors import InputError
 from gpal.formats import parse_table, read_file, read_table
-from tests.formats.samples import delimited, pairs
+from tests.formats.samples import delimited, pairs, seconds_of
 
 HEADER = ("source", "mt")
 ROWS = [("Où est la clé, Zoé ?", "Where is the key, Zoé?"), ('Il a dit "non"; fin.', "He said no.")]
@@ -49,9 +49,11 @@ def test_mac_roman_gets_a_warning_until_it_is_named():
     assert read_file("a.csv", data, encoding="macroman").records[0].source == text
 
 
-def test_one_bad_byte_does_not_garble_a_utf8_file():
+def test_a_utf8_file_with_a_bad_byte_is_not_garbled_in_silence():
+    data = "source,mt\nété,summer\n".encode() + b"caf\xe9,coffee\n"
+    assert "guessed" in read_file("a.csv", data).warnings[0]
     with pytest.raises(InputError, match="line 3"):
-        read_file("a.csv", "source,mt\nété,summer\n".encode() + b"caf\xe9,coffee\n")
+        read_file("a.csv", data, encoding="utf-8")
 
 
 @pytest.mark.parametrize("above", ["sep=;\n", "Job 12\n\n", "Job 12;\n;\nClient;Acme\n"])
@@ -106,7 +108,7 @@ def test_what_cannot_be_read_says_where(text, message):
 
 def test_short_rows_are_padded_and_trailing_separators_ignored():
     parsed = read_file("a.csv", b"source,mt,seconds\na,b\nc,d,4,,\n")
-    assert [each.seconds for each in parsed.records] == [None, 4]
+    assert seconds_of(parsed) == [None, 4]
     assert "line 2" in parsed.warnings[0]
 
 
@@ -140,5 +142,6 @@ def test_public_pools_read_as_the_csv_module_reads_them(shared_data, name, count
     assert (len(parsed.records), parsed.skipped, parsed.warnings) == (count, 0, [])
     for record, row in zip(parsed.records, rows, strict=True):
         assert (record.source, record.mt) == (row["source"].strip(), row["mt"].strip())
-        assert record.seconds == (float(row["seconds"]) if "seconds" in row else None)
+        times = [label.seconds for label in record.labels]
+        assert times == ([float(row["seconds"])] if "seconds" in row else [])
         assert record.features == {k: float(v) for k, v in row.items() if k.startswith("feat_")}

@@ -9,7 +9,7 @@ def read(header, *cells):
 
 
 def orders(file):
-    return [record.order for record in file.records]
+    return [record.labels[0].order for record in file.records]
 
 
 @pytest.mark.parametrize("header", ["order", "Order", "Editing order", "order_of_work"])
@@ -57,8 +57,8 @@ def test_the_word_order_does_not_make_a_header():
 
 def test_a_weight_is_read_only_beside_picked_by():
     parcels = read("weight", 3, "2 kg")
-    assert [r.weight for r in parcels.records] == [None, None]
+    assert [r.labels[0].weight for r in parcels.records] == [None, None]
     assert parcels.warnings == ["Columns that were not read: “weight”."]
     export = read("picked_by,weight", "model,0.25", "model,-1")
-    assert [r.weight for r in export.records] == [0.25, None]
+    assert [r.labels[0].weight for r in export.records] == [0.25, None]
     assert "line 3: “-1” under “weight”" in export.warnings[0]

@@ -2,6 +2,7 @@ import pytest
 
 from gpal.errors import InputError
 from gpal.formats import Table, aligned_table, guess_columns, parse_table, read_file, read_table
+from tests.formats.samples import seconds_of
 
 
 def table(headers, *rows):
@@ -11,7 +12,7 @@ def table(headers, *rows):
 
 def times(header, *cells):
     parsed = parse_table(table(f"source,mt,{header}", *[("a", "b", cell) for cell in cells]))
-    return [record.seconds for record in parsed.records]
+    return seconds_of(parsed)
 
 
 @pytest.mark.parametrize(
@@ -82,13 +83,13 @@ def test_a_point_may_separate_thousands_of_milliseconds():
 
 
 def test_semicolons_imply_decimal_commas():
-    assert read_file("a.csv", b"source;mt;seconds\na;b;16,747\n").records[0].seconds == 16.747
+    assert seconds_of(read_file("a.csv", b"source;mt;seconds\na;b;16,747\n")) == [16.747]
 
 
 def test_skipped_rows_keep_their_number_and_ids_never_collide():
     rows = [("", "a", ""), ("", "b", "B"), ("2", "c", "C"), ("", " ", "D"), ("", "e", "E")]
     parsed = parse_table(table("id,source,mt", *rows))
-    assert ([each.id for each in parsed.records], parsed.skipped) == (["row-2", "2", "5"], 2)
+    assert ([each.id for each in parsed.records], parsed.skipped) == (["1", "row-2", "2", "5"], 1)
 
 
 @pytest.mark.parametrize(("given", "ids"), [("7.0 8.0", "7 8"), ("1.0 1.10", "1.0 1.10")])
@@ -97,13 +98,15 @@ def test_whole_ids_lose_their_point(given, ids):
     assert [each.id for each in parsed.records] == ids.split()
 
 
-def test_an_untranslated_table_is_refused():
-    with pytest.raises(InputError, match="pre-translate"):
-        parse_table(table("source,mt", ("a", "")))
+def test_a_row_with_no_mt_is_a_segment():
+    parsed = parse_table(table("source,mt", ("a", ""), ("b", " ")))
+    assert [(each.source, each.mts) for each in parsed.records] == [("a", ()), ("b", ())]
+    with pytest.raises(InputError, match="no row with a source"):
+        parse_table(table("source,mt", ("", "b")))
 
 
 def test_clashing_ids_and_untimed_post_edits_warn():
-    parsed = parse_table(table("id,source,mt,pe", "1ab ", "1ab ", "1acd"))
+    parsed = parse_table(table("id,source,mt,pe", "1ab ", "1ab ", "1xcd"))
     assert len(parsed.records) == 3
     clash, untimed = parsed.warnings
     assert clash.endswith("“1” (line 2 and line 4).")
@@ -113,7 +116,8 @@ def test_clashing_ids_and_untimed_post_edits_warn():
 def test_features_tokens_and_synthetic_times():
     headers = "source,mt,seconds,mt_tokens,Feat Length,feat_gap,Timing"
     (record,) = parse_table(table(headers, ("a", "b", "3", "7.0", "-1,5", "", "synthetic"))).records
-    assert (record.mt_tokens, record.features, record.synthetic) == (7, {"feat_length": -1.5}, True)
+    assert (record.mts[0].tokens, record.features) == (7, {"feat_length": -1.5})
+    assert record.labels[0].synthetic
 
 
 def test_nul_and_lone_surrogates_are_removed():

@@ -9,7 +9,7 @@ TEXT = ("src", b"uno\ndos\n", "mt", b"one\ntwo\n")
 def test_times_and_features_join_the_text():
     extra = {"times": ("time", b"1500\r\n250\r\n"), "features": ("feats", b"1\t2.5\n3  -4e1\t\n")}
     records = parse_table(aligned_table(*TEXT, **extra, milliseconds=True)).records
-    assert [(r.mt, r.seconds, r.features) for r in records] == [
+    assert [(r.mt, r.labels[0].seconds, r.features) for r in records] == [
         ("one", 1.5, {"feat_1": 1, "feat_2": 2.5}),
         ("two", 0.25, {"feat_1": 3, "feat_2": -40}),
     ]

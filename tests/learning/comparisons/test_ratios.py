@@ -11,7 +11,7 @@ from gpal.learning.comparisons import regression
 from gpal.learning.comparisons.design import source_features
 from gpal.learning.comparisons.ratios import POWER, Ratios, growth_to_settle
 from gpal.learning.comparisons.regression import LogRatio
-from gpal.learning.comparisons.times import Factor, Times
+from gpal.learning.comparisons.times import ComparedTimes, Factor
 
 
 def work(people, sentences, *, once=False, seed=0):
@@ -47,7 +47,7 @@ def ratios(frame, baseline="a", features=False):
         Factor.of(frame[name].astype(str).tolist()) for name in ("condition", "person", "document")
     )
     seconds, order = frame.seconds.to_numpy(float), frame.order.to_numpy(float)
-    times = Times(seconds, condition, person, Factor.of(sources), document, order)
+    times = ComparedTimes(seconds, condition, person, Factor.of(sources), document, order)
     found = source_features(times, "en") if features else np.zeros((len(set(sources)), 1))
     return Ratios(times, baseline, found)
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from gpal.learning.evaluation.cross_validation import cross_validate
 from gpal.learning.evaluation.diagnostics import report
-from gpal.learning.evaluation.results import Report
+from gpal.learning.evaluation.results import EvaluationReport
 from gpal.learning.models.choice import ModelChoice
 from tests.learning.timed import timed_pool
 
@@ -24,7 +24,9 @@ def test_a_report_is_json_that_agrees_with_the_cross_validation(choice):
     pool = timed_pool()
     found = report(choice, pool, folds=2)
     stored = found.model_dump(mode="json")
-    assert Report(**json.loads(json.dumps(stored, allow_nan=False))).model_dump() == stored
+    assert (
+        EvaluationReport(**json.loads(json.dumps(stored, allow_nan=False))).model_dump() == stored
+    )
     assert found.model == cross_validate(choice, pool, 2).model
 
     rows = {name: np.array(values) for name, values in found.rows}

@@ -16,7 +16,7 @@ from gpal.learning.models.translators import people_of, with_people
 from gpal.learning.picking.learner import Learner
 from gpal.learning.pool import LabelledPool
 from gpal.learning.sentences import ANYONE, Sentences
-from gpal.learning.simulation.plan import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.trial import TimesTrial
 from tests.projects import sentence_pairs
 
@@ -125,7 +125,9 @@ def test_a_simulation_picks_for_the_team_and_learns_by_name(monkeypatch):
         return pick(self, *args)
 
     monkeypatch.setattr(Learner, "pick", watched)
-    TimesTrial(pool, Plan((CHOICE,), ("uncertainty",), 20, 24), CHOICE, 0).run("uncertainty")
+    TimesTrial(pool, SimulationPlan((CHOICE,), ("uncertainty",), 20, 24), CHOICE, 0).run(
+        "uncertainty"
+    )
     assert seen == [({ANYONE}, set(), set(PEOPLE))] * 4
 
 

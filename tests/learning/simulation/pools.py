@@ -7,7 +7,7 @@ import numpy as np
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.pool import LabelledPool
 from gpal.learning.sentences import Sentences
-from gpal.learning.simulation import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 
 MODEL = ModelChoice(features="given")
 
@@ -23,7 +23,9 @@ def synthetic_pool(size=80):
 
 
 def small_plan(**changes):
-    plan = Plan((MODEL,), ("variance-reduction", "random"), initial=10, budget=18, repeats=2)
+    plan = SimulationPlan(
+        (MODEL,), ("variance-reduction", "random"), initial=10, budget=18, repeats=2
+    )
     return replace(plan, **changes)
 
 

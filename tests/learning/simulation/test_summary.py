@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gpal.learning.simulation import Curve
+from gpal.learning.simulation.plan import LearningCurve
 from gpal.learning.simulation.results import Series
 from gpal.learning.simulation.summary import summarise
 
@@ -24,7 +24,7 @@ def curves(strategy, repeats=10, *, pace=1.0, seconds=60.0, noise=0.002, seed=0)
         nlpd = (1 + easiness[repeat] + 4 / np.sqrt(50 + pace * (LABELS - 50)) + drift).tolist()
         spent = np.cumsum([3000, *(10 * seconds * rng.uniform(0.9, 1.1, len(LABELS) - 1))])
         axes, r = (LABELS.tolist(), spent.tolist()), [None, *nlpd[1:]]
-        found.append(Curve("default", strategy, repeat, *axes, nlpd, nlpd, r, nlpd, nlpd))
+        found.append(LearningCurve("default", strategy, repeat, *axes, nlpd, nlpd, r, nlpd, nlpd))
     return found
 
 

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from gpal.errors import InputError
 from gpal.gp.posterior import condition
+from gpal.learning.estimating.calibration import Calibration
 from gpal.learning.evaluation.constant import baseline_prefixes
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import Featuriser
@@ -15,8 +16,7 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import fit_hyperparameters, refit_due
 from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.names import STRATEGIES
-from gpal.learning.quotes.calibration import Calibration
-from gpal.learning.simulation import Curve, Plan
+from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.splitting import split
 from gpal.learning.simulation.workers import simulate
 from tests.learning.simulation.pools import MODEL, small_plan, synthetic_pool
@@ -129,11 +129,11 @@ def test_a_budget_is_cut_to_the_training_part_and_the_last_batch_to_the_budget()
 
 def test_plans_and_curves_survive_json():
     plan = small_plan(models=(ModelChoice("constant"), MODEL, MODEL), budget=10, repeats=1)
-    assert TypeAdapter(Plan).validate_json(json.dumps(asdict(plan))) == plan
+    assert TypeAdapter(SimulationPlan).validate_json(json.dumps(asdict(plan))) == plan
     curves = list(simulate(synthetic_pool(), plan, jobs=1))
     assert len(curves) == plan.curves == 4 and curves[0].r == [None]
     for curve in curves:
-        assert Curve(**json.loads(json.dumps(asdict(curve), allow_nan=False))) == curve
+        assert LearningCurve(**json.loads(json.dumps(asdict(curve), allow_nan=False))) == curve
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,15 @@ from gpal.service.comparisons.computing import compare
 from gpal.service.comparisons.observations import Observations
 from gpal.service.comparisons.results import Ratio
 from gpal.service.files.request import FileRequest
+from gpal.service.files.times import Times
 from gpal.service.jobs import Upload
 from tests.comparisons import table, trial
 
 
 def compared(rows, baseline="scratch"):
-    return compare(Observations.of_files([formats.read_file("t.tsv", table(rows))]), baseline)
+    return compare(
+        Observations.of(Times.of_files([formats.read_file("t.tsv", table(rows))])), baseline
+    )
 
 
 @pytest.mark.parametrize(
@@ -20,7 +23,7 @@ def compared(rows, baseline="scratch"):
 def test_greens_studies(shared_data, pair, total, geometric):
     data = (shared_data / "studies" / f"green-en-{pair}.tsv").read_bytes()
     (found,) = compare(
-        Observations.of_files([formats.read_file("g.tsv", data)]), "scratch"
+        Observations.of(Times.of_files([formats.read_file("g.tsv", data)])), "scratch"
     ).conditions
     assert (found.with_flagged or found).ratio == pytest.approx(total, abs=0.01)
     assert found.low < total < found.high < 1
@@ -36,13 +39,19 @@ def test_labels_follow_the_imports_rule():
     again = [row | {"translator": row["translator"].upper()} for row in halves]
     other = {"source": "A b c", "mt": "D e f", "translator": "Ana", "condition": "DeepL"}
     odd = [
-        {"seconds": 9000, "source": rows[0]["source"]},
+        {"seconds": 9000, "source": rows[1]["source"]},
         {"seconds": 0},
         {"seconds": 5, "started_from": "repeat"},
         {"seconds": 5, "excluded": "true"},
         {"seconds": 5, "condition": ""},
     ]
-    result = compared([*halves, *again, *(other | {"id": f"x{n}"} | x for n, x in enumerate(odd))])
+    result = compared(
+        [
+            *halves,
+            *again,
+            *(other | {"id": f"x{n}", "source": f"A b {n}"} | x for n, x in enumerate(odd)),
+        ]
+    )
     (found,) = result.conditions
     assert (found.labels, result.labels) == (plain.labels, 90)
     assert (found.ratio, found.low) == pytest.approx((plain.ratio, plain.low))

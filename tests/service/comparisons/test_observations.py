@@ -3,11 +3,12 @@ import pytest
 
 from gpal import formats
 from gpal.service.comparisons.observations import Observations
+from gpal.service.files.times import Times
 from tests.comparisons import table, trial
 
 
 def observed(rows):
-    return Observations.of_files([formats.read_file("trial.tsv", table(rows))])
+    return Observations.of(Times.of_files([formats.read_file("trial.tsv", table(rows))]))
 
 
 def test_a_quote_gets_the_ratio_and_the_scratch_pace():

@@ -3,7 +3,7 @@ import pytest
 from gpal.errors import ConflictError, NotFoundError
 from gpal.service.editing import choosing, claims
 from gpal.service.editing.desk import editor_state
-from gpal.service.editing.visits import Draft
+from gpal.service.editing.visits import VisitDraft
 from gpal.service.trainer.label_cache import LabelCache
 from gpal.store import projects, segments
 from tests.projects import expire, exported, make_project, post_edit, submit
@@ -54,7 +54,7 @@ def test_choosing_past_the_limit_gives_up_the_oldest_claim(db):
 
 def test_a_lone_translator_returns_to_a_skip_and_finds_the_draft(db):
     project = make_project(db, 1)
-    draft = Draft(post_edit="Half", seconds=7.0)
+    draft = VisitDraft(post_edit="Half", seconds=7.0)
     claims.skip(db, claims.claim_next(db, project, "Ana").claim, "Unclear", draft)
     assert claims.claim_next(db, project, "Ana") == "skipped"
     assert editor_state(db, project, "Ana").skipped == 1
@@ -71,7 +71,7 @@ def test_a_lone_translator_returns_to_a_skip_and_finds_the_draft(db):
 def test_a_reviewers_skipped_draft_lasts_until_the_text_changes(db, changed):
     project = make_project(db, 1)
     finished = post_edit(db, project, post_edit="First.")
-    draft = Draft(post_edit="First, better.", seconds=7.0)
+    draft = VisitDraft(post_edit="First, better.", seconds=7.0)
     claims.skip(db, choosing.claim(db, project, "Rita", "reviewer").claim, "Later", draft)
     if changed:
         submit(db, finished, post_edit="Second.")

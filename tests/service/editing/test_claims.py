@@ -4,11 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gpal.errors import ConflictError, NotFoundError
-from gpal.formats import Record
 from gpal.service import Database
 from gpal.service.editing import claims
 from gpal.service.editing.claims import MAX_OPEN_CLAIMS, claim_next
-from tests.projects import expire, exported, make_project, post_edit, submit
+from tests.projects import expire, exported, make_project, make_record, post_edit, submit
 
 
 def test_concurrent_claims_never_overlap(db):
@@ -105,7 +104,7 @@ def test_without_a_trainer_work_goes_on_and_says_how_it_was_picked(db):
 
 
 def test_context_stays_within_the_document(db):
-    records = [Record(str(n), f"s{n}", f"t{n}", "a" if n < 4 else "b") for n in range(6)]
+    records = [make_record(str(n), f"s{n}", f"t{n}", "a" if n < 4 else "b") for n in range(6)]
     project = make_project(db, records)
     context = {a.source: (a.before, a.after) for a in (post_edit(db, project) for _ in range(6))}
     assert context["s0"] == ([], ["s1", "s2"])

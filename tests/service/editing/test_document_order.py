@@ -1,12 +1,13 @@
-from gpal.formats import Record
 from gpal.service import projects
 from gpal.service.editing import claims
-from tests.projects import exported, make_project, submit
+from tests.projects import exported, make_project, make_record, submit
 
 
 def in_order(db, lengths):
     documents = [f"doc {d}" for d, length in enumerate(lengths) for _ in range(length)]
-    project = make_project(db, [Record(str(n), str(n), "mt", d) for n, d in enumerate(documents)])
+    project = make_project(
+        db, [make_record(str(n), str(n), "mt", d) for n, d in enumerate(documents)]
+    )
     projects.set_strategy(db, project, "document-order")
     return project
 

@@ -1,13 +1,20 @@
 import pytest
 
 from gpal.errors import ConflictError, InputError
-from gpal.formats import ParsedFile, Record
-from gpal.service.editing import choosing, claims, reviewing, verdicts, versions
+from gpal.formats import ParsedFile
+from gpal.service import exporting
+from gpal.service.editing import (
+    choosing,
+    claims,
+    reviewing,
+    time_rule,
+    verdicts,
+    versions,
+)
 from gpal.service.editing.desk import editor_state
-from gpal.service.files import exporting
-from gpal.service.files.importing import import_file
-from gpal.service.projects import merging
-from tests.projects import expire, exported, make_project, post_edit, submit
+from gpal.service.importing import import_file
+from gpal.service.people import merging
+from tests.projects import deliver, expire, exported, make_project, make_record, post_edit, submit
 
 
 def to_review(db, project, name="Rita", **wanted):
@@ -137,7 +144,7 @@ def test_a_reviewer_cannot_post_edit_nor_a_translator_review(db):
 def test_review_time_follows_the_time_rule(db, finished):
     project, _ = finished
     submit(db, to_review(db, project), 70.0, gaps=[{"away": 60}])
-    verdicts.set_time_rule(db, project, 120, count_away=False)
+    time_rule.set_time_rule(db, project, 120, count_away=False)
     assert editor_state(db, project, "Rita", "reviewer").seconds == 10
 
 
@@ -153,7 +160,7 @@ def test_merging_people_keeps_the_reviews_by_them_and_of_them(db, finished):
 
 def test_history_awaits_no_review(db, finished):
     project, segment = finished
-    past = Record("1", "Old.", "Alt.", seconds=5.0, post_edit="Älter.", translator="Ben")
+    past = make_record("1", "Old.", "Alt.", seconds=5.0, post_edit="Älter.", translator="Ben")
     import_file(db, project.name, ParsedFile("past.tsv", [past]), history=True)
     claim = to_review(db, project)
     assert claim.segment == segment
@@ -183,7 +190,7 @@ def test_sending_back_never_undoes_an_earlier_review(db, finished):
 def test_choosing_the_delivered_version_again_keeps_its_review(db, finished):
     project, _ = finished
     submit(db, to_review(db, project), post_edit="Deckel öffnen.")
-    verdicts.deliver(db, project, verdicts.list_labels(db, project)[0].id)
+    deliver(db, project, finished[1], "Ana")
     assert "Deckel öffnen." in delivered(db, project)
 
 
@@ -207,3 +214,16 @@ def test_reading_clears_ones_own_corrections_and_nothing_that_was_sent_back(db):
     for name, left in (("Rita", ["returned", "corrected"]), ("Ana", ["returned"])):
         reviewing.mark_read(db, project, name, [*done, 2**70])
         assert [news.outcome for news in editor_state(db, project, "Ana").feedback] == left
+
+
+def test_reading_with_no_version_leaves_what_the_desk_has_not_listed(db):
+    project = make_project(db, 1)
+    segment = post_edit(db, project).segment
+    submit(db, to_review(db, project), post_edit="Better.", comment="Shown.")
+    editor_state(db, project, "Ana")
+    again = choosing.claim(db, project, "Rita", "reviewer", segment=segment)
+    submit(db, again, post_edit="Better.", comment="Not shown.")
+    reviewing.mark_read(db, project, "Ana", [segment])
+    assert [news.comment for news in editor_state(db, project, "Ana").feedback] == ["Not shown."]
+    reviewing.mark_read(db, project, "Ana", [segment])
+    assert not editor_state(db, project, "Ana").feedback

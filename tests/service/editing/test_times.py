@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from gpal.errors import InputError, NotFoundError
-from gpal.service.editing import edits, verdicts
+from gpal.service.editing import alternatives, edits, time_rule, verdicts
 from gpal.service.editing.claims import claim_next
 from gpal.service.editing.desk import editor_state
 from gpal.service.projects.status import project_status
@@ -58,7 +58,7 @@ def test_a_look_up_counts_a_walk_away_does_not_and_the_raw_times_stay(db, projec
 )
 def test_the_rule_can_change_afterwards(db, project, limit, count_away, expected):
     post_edit(db, project, seconds=250, gaps=[{"idle": 2, "away": 38}, {"idle": 200}])
-    verdicts.set_time_rule(db, project, limit, count_away)
+    time_rule.set_time_rule(db, project, limit, count_away)
     assert only_row(db, project)["seconds"] == pytest.approx(expected)
 
 
@@ -105,9 +105,9 @@ def test_the_manager_may_deliver_another_version(db, project):
     expire(db, late)
     post_edit(db, project, "Ben")
     submit(db, late)
-    (first, delivered), (second, _) = verdicts.versions(db, project, late.segment)
+    (first, delivered), (second, _) = alternatives.versions(db, project, late.segment)
     assert (first.translator, delivered) == ("Ben", True)
-    verdicts.deliver(db, project, second.id)
+    alternatives.deliver(db, project, second.id, [(first, True), (second, False)])
     assert [row["translator"] for row in exported(db, project) if row["delivered"]] == ["Ana"]
 
 

@@ -3,18 +3,19 @@
 import numpy as np
 from sqlalchemy import update
 
-from gpal.formats import Record, read_file
+from gpal.formats import read_file
+from gpal.service import exporting, importing
 from gpal.service.editing import claims
-from gpal.service.files import datasets, exporting, importing, sample
+from gpal.service.estimating import datasets
 from gpal.service.files.labels import labels_of
 from gpal.service.files.request import FileRequest
 from gpal.service.jobs import Upload
-from gpal.service.lab import replay
+from gpal.service.lab import replay, sample
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.project import ProjectTrainer
 from gpal.store.schema import Pick
-from tests.projects import exported, make_project, post_edit, sentence_pairs, submit
+from tests.projects import exported, make_project, make_record, post_edit, sentence_pairs, submit
 
 
 def table(header, *cells, name="a.csv"):
@@ -29,7 +30,7 @@ def column(db, project, name):
 def test_a_new_label_takes_its_persons_next_place(db):
     work = [("Ana", None), ("Ana", None), ("Bo", 7)]
     timed = [
-        Record(f"t{n}", f"Source {n}.", "MT.", seconds=5.0, translator=name, order=order)
+        make_record(f"t{n}", f"Source {n}.", "MT.", seconds=5.0, translator=name, order=order)
         for n, (name, order) in enumerate(work)
     ]
     project = make_project(db, [*timed, *sentence_pairs(10)])
@@ -51,7 +52,7 @@ def test_a_replay_has_no_order(db):
 
 def test_visits_take_the_first_ones_order():
     data = b"id,source,mt,seconds,translator,order\n1,a,b,5,Ana,2\n1,a,b,4,Ana,9"
-    (label,) = labels_of(read_file("a.csv", data))
+    ((_, label),) = labels_of(read_file("a.csv", data))
     assert (label.seconds, label.order) == (9, 2)
 
 
@@ -64,7 +65,7 @@ def test_any_column_may_be_chosen_as_the_order_and_order_as_another_field():
         ({"order": ""}, ("1", None)),
     ]:
         (record,) = FileRequest(files=files, columns=columns).read()[0].records
-        assert (record.id, record.order) == expected
+        assert (record.id, record.labels[0].order) == expected
 
 
 def test_a_second_file_that_counts_from_one_follows_the_first(db):
@@ -78,7 +79,7 @@ def test_a_second_file_that_counts_from_one_follows_the_first(db):
 
 def test_weights_follow_picked_by_unless_gpal_wrote_them():
     file = table("picked_by,weight", "model,", "model,2.5", "random,", "Maria,30")
-    found = [(label.picked_by, label.weight) for label in labels_of(file)]
+    found = [(label.picked_by, label.weight) for _, label in labels_of(file)]
     assert found == [("model", 0), ("model", 2.5), ("random", 1), ("import", 1)]
     assert datasets.from_file(table("weight", 3, 4)).pool.sentences.weights is None
 

@@ -3,14 +3,13 @@ import csv
 import psutil
 import pytest
 
-from gpal.formats import Record
 from gpal.learning.models.choice import ModelChoice
-from gpal.learning.simulation import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 from gpal.service import jobs, lab
 from gpal.service.editing import verdicts
-from gpal.service.files import datasets
+from gpal.service.estimating import datasets
 from gpal.service.lab import PoolRequest
-from tests.projects import make_project, sentence_pairs
+from tests.projects import make_project, make_record, sentence_pairs
 from tests.server import wait_for, wait_until_gone
 
 QUICK = ModelChoice("thesis", features="text")
@@ -19,7 +18,7 @@ QUICK = ModelChoice("thesis", features="text")
 @pytest.fixture
 def project(db):
     rows = enumerate(sentence_pairs(40))
-    records = [Record(str(n), *pair, seconds=5.0 + n % 7 if n else 9999.0) for n, pair in rows]
+    records = [make_record(str(n), *pair, seconds=5.0 + n % 7 if n else 9999.0) for n, pair in rows]
     return make_project(db, records, source_lang="en", target_lang="en")
 
 
@@ -31,7 +30,7 @@ def test_a_projects_pool_leaves_out_flagged_and_excluded_times(db, project):
 
 def test_a_cancelled_simulation_stops_its_processes_and_keeps_its_curves(db, project):
     before = set(psutil.Process().children(recursive=True))
-    plan = Plan((QUICK,), ("random",), initial=10, budget=30, repeats=1000)
+    plan = SimulationPlan((QUICK,), ("random",), initial=10, budget=30, repeats=1000)
     job_id = lab.start_simulation(db, PoolRequest.of_project(project), plan)
     wait_for(lambda: jobs.job_parts(db, job_id), timeout=120)
     started = set(psutil.Process().children(recursive=True)) - before

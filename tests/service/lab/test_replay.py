@@ -2,10 +2,9 @@ import pytest
 
 from gpal import formats
 from gpal.errors import ConflictError, InputError
+from gpal.service import people
 from gpal.service.editing import claims
-from gpal.service.files import sample
-from gpal.service.lab import replay
-from gpal.service.projects import people
+from gpal.service.lab import replay, sample
 from gpal.service.projects.status import project_status
 from tests.projects import exported, make_project
 
@@ -18,7 +17,9 @@ def played(db, name, seed):
 
 def test_a_replay_plays_the_recorded_times_and_follows_its_seed(db):
     project, rows = played(db, "One", seed=1)
-    recorded = {r.id: (r.seconds, r.post_edit) for r in sample.sample_file().records}
+    recorded = {
+        r.id: (r.labels[0].seconds, r.labels[0].post_edit) for r in sample.sample_file().records
+    }
     assert all((row["seconds"], row["post_edit"]) == recorded[id_] for id_, row in rows.items())
     assert {row["picked_by"] for row in rows.values()} == {"random", "evaluation", "model"}
     assert {row["timing"] for row in rows.values()} == {"synthetic"}

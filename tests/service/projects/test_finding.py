@@ -2,22 +2,19 @@ from unicodedata import normalize
 
 import pytest
 
+from gpal import formats
 from gpal.errors import InputError
-from gpal.formats.records import Record
-from gpal.service import projects
+from gpal.service import importing, people, projects
 from gpal.service.editing.desk import editor_state
-from gpal.service.files import importing
-from gpal.service.files.request import FileRequest
-from gpal.service.jobs import Upload
-from gpal.service.projects import lifecycle, people
-from tests.projects import exported, make_project, post_edit
+from gpal.service.projects import lifecycle
+from tests.projects import exported, make_project, make_record, post_edit
 
 SPELLINGS = ["Zoë Groß", "ZOË  GROSS", normalize("NFD", "zoë groß"), "Zoë\u00a0Groß\u200b"]
 
 
 def test_a_name_is_one_person_in_imports_invitations_and_claims(db):
     timed = [
-        Record(str(n), f"uno {n}", f"one {n}", seconds=5, translator=name)
+        make_record(str(n), f"uno {n}", f"one {n}", seconds=5, translator=name)
         for n, name in enumerate(SPELLINGS)
     ]
     project = make_project(db, [*timed, ("dos", "two"), ("tres", "three")])
@@ -58,8 +55,8 @@ def test_a_renamed_project_frees_its_name_and_keeps_its_address(db):
 
 def test_an_import_makes_a_new_project_of_a_name_that_is_only_a_slug(db):
     lifecycle.rename(db, projects.create(db, "manual", "en", "fr"), "Manual, 2025")
-    request = FileRequest(files=[Upload("a.csv", b"source,mt\nuno,one\n")])
-    new = importing.import_request(db, "manual", request, new=True).project
+    file = formats.read_file("a.csv", b"source,mt\nuno,one\n")
+    new = importing.import_file(db, "manual", file, new=True).project
     assert (new.slug, new.name, new.target_lang) == ("manual-2", "manual", None)
     with pytest.raises(InputError, match="already a project “manual”"):
-        importing.import_request(db, "Manual", request, new=True)
+        importing.import_file(db, "Manual", file, new=True)

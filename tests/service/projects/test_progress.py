@@ -1,17 +1,15 @@
 import time
 
-import pytest
-
-from gpal.errors import InputError
-from gpal.formats import ParsedFile, Record
+from gpal.formats import ParsedFile
+from gpal.service import people
 from gpal.service.editing import choosing, claims, verdicts
-from gpal.service.files.importing import import_file
-from gpal.service.projects import merging, people
+from gpal.service.importing import import_file
+from gpal.service.people import merging
+from gpal.service.people.team import team_report
 from gpal.service.projects.progress import DeliveryProgress, ReviewerStatus
 from gpal.service.projects.status import project_status
-from gpal.service.projects.team import team_report
 from gpal.store.editing import claims as stored_claims
-from tests.projects import make_project, post_edit, submit
+from tests.projects import make_project, make_record, post_edit, submit
 
 
 def to_review(db, project, name="Rita", role="reviewer"):
@@ -20,9 +18,11 @@ def to_review(db, project, name="Rita", role="reviewer"):
 
 def test_each_segment_of_the_job_is_at_one_step_and_history_at_none(db):
     project = make_project(db, 6)
-    past = [Record("1", "Old.", "Alt.", seconds=5.0, post_edit="Älter.", translator="Ben")]
+    past = [make_record("1", "Old.", "Alt.", seconds=5.0, post_edit="Älter.", translator="Ben")]
     import_file(db, project.name, ParsedFile("past.tsv", past), history=True)
-    import_file(db, project.name, ParsedFile("timed.tsv", [Record("1", "A", "B", seconds=2.0)]))
+    import_file(
+        db, project.name, ParsedFile("timed.tsv", [make_record("1", "A", "B", seconds=2.0)])
+    )
     for _ in range(4):
         post_edit(db, project)
     submit(db, to_review(db, project), 3.0)
@@ -41,7 +41,7 @@ def test_each_segment_of_the_job_is_at_one_step_and_history_at_none(db):
         review_seconds=12,
         reviewers=[ReviewerStatus("Mo", 1, 5, 0), ReviewerStatus("Rita", 2, 7, 1)],
     )
-    assert (status.segments, status.seconds) == (8, 47)
+    assert (status.segments, status.labelled, status.seconds) == (7, 5, 47)
 
 
 def test_reviewers_are_not_of_the_team_and_make_no_demand_on_the_trainer(db):
@@ -63,18 +63,18 @@ def test_reviewers_are_not_of_the_team_and_make_no_demand_on_the_trainer(db):
     assert [person.name for person in status.delivery.reviewers] == ["Mo", "Rita", "Rob"]
     assert status.held == 0
     with db.read() as tx:
-        assert stored_claims.made_since(tx, project.id, since) == 0
+        assert stored_claims.made_within(tx, project.id, time.time() - since) == 0
         assert not stored_claims.skipped(tx, project.id)
         assert not stored_claims.open_edits(tx, project.id)
 
 
-def test_a_repeats_time_is_neither_flagged_nor_counted_nor_restorable(db):
-    project = make_project(db, [("Yes.", "Ja.")] * 2)
-    post_edit(db, project)
-    post_edit(db, project, seconds=900.0)
-    repeat = verdicts.list_labels(db, project)[0]
-    assert (repeat.started_from, repeat.used, repeat.has_rate) == ("repeat", False, False)
+def test_a_repeats_long_time_awaits_a_verdict_and_is_never_learned_from(db):
+    project = make_project(db, [("Yes.", "Ja.")] * 3)
+    for seconds in (10.0, 0.0, 900.0):
+        post_edit(db, project, seconds=seconds)
+    (repeat,) = verdicts.list_labels(db, project, flagged=True)
+    assert (repeat.started_from, repeat.seconds, repeat.used) == ("repeat", 900, False)
+    assert project_status(db, project).flagged == 1
+    verdicts.restore(db, project, repeat.id)
+    assert not verdicts.list_labels(db, project, flagged=True)[0].used
     assert project_status(db, project).flagged == 0
-    assert verdicts.list_labels(db, project, flagged=True) == []
-    with pytest.raises(InputError, match="begin with the MT"):
-        verdicts.restore(db, project, repeat.id)

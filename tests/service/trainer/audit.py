@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.picking.trivial import is_trivial
-from gpal.service.files.datasets import sentences_of
+from gpal.service.estimating.datasets import sentences_of
 from gpal.service.projects import timing
 from gpal.service.trainer.input_cache import InputCache
 from gpal.store import labels, segments

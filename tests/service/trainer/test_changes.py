@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gpal.service.files.importing import removal
-from gpal.service.projects import lifecycle, merging
+from gpal.service.importing import removal
+from gpal.service.people import merging
+from gpal.service.projects import lifecycle
 from gpal.service.projects.status import project_status
 from gpal.service.trainer import project as training
 from gpal.service.trainer.input_cache import InputCache

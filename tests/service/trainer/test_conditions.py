@@ -5,9 +5,10 @@ from gpal.learning.models.columns import edited_by
 from gpal.learning.sentences import Sentences
 from gpal.service.editing import verdicts
 from gpal.service.editing.claims import claim_next
-from gpal.service.files import datasets
+from gpal.service.estimating import datasets
+from gpal.service.files.times import Times
+from gpal.service.people.team import team_report
 from gpal.service.projects.status import project_status
-from gpal.service.projects.team import team_report
 from gpal.service.trainer.project import ProjectTrainer
 from gpal.text.tokens import count_tokens
 from tests.compared import compared_project, stored_labels
@@ -67,4 +68,4 @@ def test_the_time_rule_and_the_flags_read_the_source_of_a_scratch_label(db):
     assert (lunch.seconds, lunch.flag, slow.flag) == (10 + 0.3 * 4, None, "too-long")
     verdicts.restore(db, project, slow.id)
     assert [(x.tokens, x.used) for x in verdicts.list_labels(db, project)] == [(4, True)] * 2
-    assert len(datasets.from_project(db, project, may_be_empty=True).pool) == 0
+    assert len(datasets.of_times(Times.of_project(db, project)).pool) == 0

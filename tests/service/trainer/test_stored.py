@@ -7,16 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import text
 
-from gpal.formats import Record
 from gpal.learning.models.featuriser import Featuriser
 from gpal.service import projects
+from gpal.service.estimating import stored
 from gpal.service.projects import status
 from gpal.service.projects.status import project_status
 from gpal.service.trainer import project as training
-from gpal.service.trainer import stored
 from gpal.store import segments
 from tests.cli.conftest import gpal  # noqa: F401 - a fixture
-from tests.projects import make_project, sentence_pairs
+from tests.projects import make_project, make_record, sentence_pairs
 from tests.server import wait_for
 from tests.service.trainer.test_trainer import history, queue, trainer_for
 
@@ -101,7 +100,9 @@ def damage(db, project, name):
 
 def add_file(db, name, seed):
     pairs = enumerate(sentence_pairs(60, seed))
-    records = [Record(str(n), *pair, seconds=5.0 + n % 17 if n < 30 else None) for n, pair in pairs]
+    records = [
+        make_record(str(n), *pair, seconds=5.0 + n % 17 if n < 30 else None) for n, pair in pairs
+    ]
     return make_project(db, records, "Job", name, source_lang="en", target_lang="en")
 
 

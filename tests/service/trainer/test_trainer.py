@@ -8,7 +8,6 @@ import pytest
 from sqlalchemy import select
 
 from gpal.errors import InputError
-from gpal.formats import Record
 from gpal.gp.posterior import condition
 from gpal.learning.evaluation import metrics
 from gpal.learning.models.choice import ModelChoice
@@ -28,7 +27,7 @@ from gpal.store import labels, models
 from gpal.store.editing import claims as stored
 from gpal.store.schema import Claim, Label, Pick
 from tests import texts
-from tests.projects import exported, make_project, sentence_pairs, submit
+from tests.projects import exported, make_project, make_record, sentence_pairs, submit
 from tests.server import wait_for
 from tests.service.trainer.audit import audit_picks
 
@@ -125,7 +124,7 @@ def test_excluded_flagged_and_revised_labels_rebuild_the_model(db, project):
     with db.read() as tx:
         training = [x for x in labels.changed_since(tx, project.id, -1) if not x.segment.evaluation]
         last = labels.last_claim(tx, training[-3].id)
-        reopened = assignments.assignment(tx, last, last.segment)
+        reopened = assignments.assignment(tx, last)
     verdicts.exclude(db, project, training[2].id)
     submit(db, reopened, 30)
     trainer.step(final=True)
@@ -139,7 +138,7 @@ def test_excluded_flagged_and_revised_labels_rebuild_the_model(db, project):
 
 def test_imported_times_give_a_whole_curve_and_a_new_file_joins_the_pool(db):
     pairs = enumerate(sentence_pairs(100))
-    records = [Record(str(n), *pair, seconds=5.0 + n % 17) for n, pair in pairs]
+    records = [make_record(str(n), *pair, seconds=5.0 + n % 17) for n, pair in pairs]
     project = make_project(db, records, "Job")
     trainer = trainer_for(db, project)
     trainer.step(final=True)

@@ -13,8 +13,7 @@ from openapi_spec_validator import validate
 from opentelemetry import trace
 from starlette.routing import Router
 
-from gpal.service import jobs, projects
-from gpal.service.projects import people
+from gpal.service import jobs, people, projects
 from gpal.web import runtime
 from gpal.web.api import bodies
 from gpal.web.routes import ROUTES
@@ -49,6 +48,7 @@ OPERATIONS = {
     "preview_replacement": "post /projects/{project}/replacements/preview",
     "preview_repeats": "get /claims/{claim}/repeats",
     "replace": "post /projects/{project}/replacements",
+    "undo_replacement": "post /projects/{project}/replacements/{replacement}/undo",
     "near_matches": "get /claims/{claim}/matches",
     "ask": "post /claims/{claim}/questions",
     "concordance": "get /projects/{project}/concordance",
@@ -208,9 +208,9 @@ def test_files_have_a_larger_limit_of_their_own(in_process, monkeypatch):
 
 
 def test_a_job_that_crashes_inside_gpal_answers_500(db, in_process, monkeypatch):
-    def crash(db, _, job_id):
+    def crash(db, _, job_id, stdout):
         jobs.run(jobs.Running(db, int(job_id)), lambda _: 1 / 0)
-        return nullcontext(SimpleNamespace(poll=lambda: 0))
+        return nullcontext(SimpleNamespace(communicate=lambda timeout: (b"", None)))
 
     monkeypatch.setattr(jobs, "spawn", crash)
     reply = in_process(f"/projects/{make_project(db, 1).slug}/files", files=TABLE)

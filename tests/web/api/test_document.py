@@ -20,7 +20,14 @@ def test_a_translator_finds_takes_and_replaces(server, job):
         claim = ana.post(f"{path}/claims", json={"segment": row["segment"]}).json()["claim"]
         ana.post(f"/claims/{claim}/edits", json={"id": "1", "post_edit": text, "seconds": 3})
     repeats = ana.get(f"/claims/{claim}/repeats").json()
-    assert ana.post(f"{path}/replacements", json={"id": 1} | repeats).json() == {"changed": 1}
+    for request in ("a/b", 1):
+        reply = ana.post(f"{path}/replacements", json={"id": request} | repeats).json()
+        assert reply == {"changed": 1, "undelivered": 0}
+        if request == "a/b":
+            (back,) = ana.post(f"{path}/replacements/a%2Fb/undo").json()["restored"]
+            assert (back["number"], back["post_edit"]) == (1, "Die Straße")
+    unknown = [ana.post(f"{path}/replacements/{id_}/undo").status_code for id_ in ("2", "%00")]
+    assert unknown == [404, 400]
     done = ana.get(f"{path}/segments?state=translated&state=reviewed").json()["segments"]
     assert [row["post_edit"] for row in done] == ["Eine Straße"] * 2
 

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from gpal.service.projects import people
+from gpal.service import people
 from tests.projects import exported, make_project
 from tests.server import Server
 
@@ -28,6 +28,7 @@ def test_the_loop_from_claim_to_finished(server, project, ana):
     assert set(first) == {
         *("claim", "segment", "source", "mt", "document", "before", "after", "tags", "number"),
         *("note", "max_length", "suggestion", "kind", "post_edit", "translator", "review", "draft"),
+        *("version", "unread"),
     }
     assert claim(ana, project, json={"id": "c1"}).json() == first
     assert ana.post(f"/claims/{first['claim']}/renew").is_success

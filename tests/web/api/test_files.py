@@ -1,5 +1,6 @@
 import pytest
 
+from tests.formats.cat.samples import unit, xliff
 from tests.projects import exported, make_project, post_edit
 
 
@@ -31,3 +32,31 @@ def test_another_engines_file_with_chosen_columns(server):
         done = manager.post(f"/projects/{project.slug}/files", params=asked, files={"file": file})
     assert [done.json()[key] for key in ("imported", "unmatched", "mts")] == [0, 1, {"DeepL": 1}]
     assert [row["mt_DeepL"] for row in exported(server.db, project)] == [None, "Bee"]
+
+
+def test_a_dry_run_counts_approved_segments_only_if_they_are_included(server):
+    project = make_project(server.db, [("a", "A")])
+    file = "a.xlf", xliff(unit("B", "b", state=' state="final"') + unit("C", "", "2"))
+    with server.client(server.invite("Mo", role="manager").token) as manager:
+        manager.timeout = 180
+        for included, expected in ((False, (1, 1)), (True, (2, 0))):
+            asked = {"dry_run": True, "include_approved": included}
+            seen = manager.post(
+                f"/projects/{project.slug}/files", params=asked, files={"file": file}
+            ).json()
+            assert (seen["imported"], seen["skipped"]) == expected
+
+
+@pytest.mark.slow
+def test_an_update_that_removes_most_needs_confirming(server):
+    project = make_project(server.db, [("a", "A"), ("b", "B"), ("c", "C")], file="job.csv")
+    at, file = f"/projects/{project.slug}/files", {"file": ("v2.csv", "source,mt\na,A\nd,\n")}
+    with server.client(server.invite("Mo", role="manager").token) as manager:
+        manager.timeout = 180
+        refused = manager.post(at, params={"version_of": "job.csv"}, files=file)
+        assert (refused.status_code, "add confirm=true" in refused.text) == (409, True)
+        done = manager.post(
+            at, params={"version_of": "job.csv", "confirm": True}, files=file
+        ).json()
+    assert (done["without_mt"], done["changes"][0]["removed"], "project" in done) == (1, 2, False)
+    assert [row["source"] for row in exported(server.db, project)] == ["a", "d"]

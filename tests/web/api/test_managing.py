@@ -58,7 +58,7 @@ def test_a_job_from_creation_to_export(manager):
     ("route", "request_", "words"),
     [
         ("files", {"content": b"source,mt\na,b\n"}, "form field"),
-        ("files", {"files": {"file": ("a.csv", b"source,mt\na,\n")}}, "pre-translate"),
+        ("files", {"files": {"file": ("a.csv", b"id,mt\n1,b\n")}}, "source"),
         ("quote", {"params": {"rate": "dear"}}, "rate:"),
         ("quote", {"params": {"scratch_rate": 0}}, "from scratch"),
         ("quote", {"params": {"price": 3}}, "price:"),
@@ -74,7 +74,7 @@ def test_an_upload_may_name_its_encoding(manager):
     manager.post("/projects", json={"name": "Named"})
     files = {"file": ("a.csv", "source,mt\nkey,kulcs ő\n".encode("cp852"))}
     reply = manager.post("/projects/named/files", params={"encoding": "cp852"}, files=files)
-    assert reply.json() == {"imported": 1, "labelled": 0, "skipped": 0, "warnings": []}
+    assert reply.json().items() >= {"imported": 1, "skipped": 0, "warnings": []}.items()
     assert "kulcs ő" in manager.get("/projects/named/export").text
 
 

@@ -1,14 +1,14 @@
 import pytest
 
-from gpal.formats import Record, read_file
-from gpal.service import quotes
-from gpal.service.files import importing
-from tests.projects import make_project, sentence_pairs
+from gpal.formats import read_file
+from gpal.service import importing
+from gpal.service.estimating import quotes
+from tests.projects import make_project, make_record, sentence_pairs
 
 
 def test_the_reply_is_the_saved_quote_of_a_file_in_the_named_encoding(server):
     pairs = enumerate(sentence_pairs(30))
-    timed = [Record(str(n), s, mt, seconds=len(mt) * (1 + n % 3 / 5)) for n, (s, mt) in pairs]
+    timed = [make_record(str(n), s, mt, seconds=len(mt) * (1 + n % 3 / 5)) for n, (s, mt) in pairs]
     project = make_project(server.db, timed, source_lang="en", target_lang="en")
     with server.client(server.invite("Mo", role="manager").token) as manager:
         reply = manager.post(
@@ -63,3 +63,19 @@ def test_a_comparison_gives_a_quote_its_condition_and_triage_its_pace(server):
     assert edited["scratch_rate"] == pytest.approx(3600 / 2.1, rel=0.03)
     assert edited["triage"]["count"] >= 10 and unaided["triage"] is None
     assert unaided["price"] == pytest.approx(40 * unaided["hours"], abs=0.005)
+
+
+def test_a_quote_can_be_told_which_column_has_the_mt_or_that_none_has(server):
+    project = make_project(server.db, 3, source_lang="en", target_lang="de")
+    files = {"file": ("job.csv", b"source,Vendor\nOil the hinge.,Das Scharnier fetten.\n")}
+    with server.client(server.invite("Mo", role="manager").token) as manager:
+
+        def quote(**params):
+            route = f"/projects/{project.slug}/quote"
+            return manager.post(route, params=params, files=files, timeout=180)
+
+        assert "may hold the MT" in quote().text
+        for column, bare in ("mt=Vendor", 0), ("mt=", 3):
+            reply = quote(column=column).json()
+            assert reply["words"] == 3
+            assert sum(x["words"] for x in reply["bands"] if x["name"] == "no MT") == bare

@@ -4,14 +4,15 @@ from tests.projects import make_project
 def test_a_program_sets_the_brief_and_answers_a_reviewers_question(server):
     project = make_project(server.db, [("Press the red button.", "Rot.")])
     at = f"/projects/{project.slug}"
-    table = {"file": ("old.csv", b"source,target\nPress the blue button.,Blau.\n")}
+    table = {"file": ("old.csv", b"Theirs,Ours\nPress the blue button.,Blau.\n")}
+    columns = {"column": ["source=Theirs", "target=Ours"]}
     with (
         server.client(server.invite("Mo", role="manager").token) as mo,
         server.client(server.invite("Rita", project, role="reviewer").token) as rita,
     ):
         mo.put(f"{at}/instructions", json={"instructions": "Be brief."})
         assert rita.get(f"{at}/desk").json()["instructions"] == "Be brief."
-        imported = mo.post(f"{at}/memories", files=table).json()
+        imported = mo.post(f"{at}/memories", files=table, params=columns).json()
         assert imported == mo.get(f"{at}/memories").json() | {"warnings": []}
         edit = {"id": "1", "post_edit": "Rot!", "seconds": 3}
         mo.post(f"/claims/{mo.post(f'{at}/claims').json()['claim']}/edits", json=edit)

@@ -2,8 +2,8 @@ import io
 
 import openpyxl
 
-from gpal.service.projects import people
-from gpal.service.timesheets import Periods, timesheet
+from gpal.service import people
+from gpal.service.people.timesheets import Periods, timesheet
 from tests.projects import make_project, post_edit
 
 
@@ -34,4 +34,4 @@ def test_a_manager_gets_everybodys_hours_and_others_only_their_own(server):
             assert ana.get(f"/timesheet?{refused}").status_code == 403
         for wrong in ("from=x", "period=year", "time_zone=x", "from=2026-02-01&to=2026-01-01"):
             assert manager.get(f"/timesheet?{wrong}").status_code == 400
-        assert manager.get("/timesheet?to=2020-01-01").json()["rows"] == []
+        assert manager.get(f"/timesheet?to=2020-01-01&project={one.slug}").json()["rows"] == []

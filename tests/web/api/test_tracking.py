@@ -7,7 +7,7 @@ import pytest
 from gpal.service import jobs
 from tests.projects import make_project
 from tests.server import wait_for
-from tests.service.tracking.examples import work
+from tests.service.pricing.tracking.examples import work
 
 
 @pytest.mark.slow

@@ -2,13 +2,12 @@ import csv
 import io
 
 from gpal.web.charts.curves import Curve, line_chart
-from gpal.web.charts.data import as_csv
-from gpal.web.charts.evaluation import bars, predicted_against_actual
-from gpal.web.charts.translators import correlation_map
+from gpal.web.charts.evaluation import predicted_against_actual
+from gpal.web.charts.rows import bars, correlation_map, ratio_chart
 
 
 def table(figure):
-    return list(csv.reader(io.StringIO(as_csv(figure).removeprefix("\ufeff"))))
+    return list(csv.reader(io.StringIO(figure["layout"]["meta"]["csv"].removeprefix("\ufeff"))))
 
 
 def test_a_curve_has_its_band_beside_it_even_where_x_repeats():
@@ -40,3 +39,10 @@ def test_a_heat_map_has_names_in_full():
 def test_points_have_their_sentences():
     rows = table(predicted_against_actual([1.5], [2.5], ['=cmd("a<br>b")'], ""))
     assert rows[1] == ["Sentences", "1.5", "2.5", '\'=cmd("a<br>b")']
+
+
+def test_ratios_have_their_names_and_intervals():
+    assert table(ratio_chart([("007", 1.5, 1.25, 2.5)], "Speed", "", 270)) == [
+        ["Speed", "Name", "Low", "High"],
+        ["1.5", "007", "1.25", "2.5"],
+    ]

@@ -4,7 +4,7 @@ import math
 import plotly.graph_objects as go
 
 from gpal.service.projects.curves import Curves
-from gpal.web.charts import evaluation
+from gpal.web.charts import evaluation, rows
 from gpal.web.charts.curves import Curve, learning_curve, line_chart
 
 SCORES = {"value": [2.0, 1.0], "low": [1.5, 0.75], "high": [2.5, 1.25]}
@@ -58,5 +58,5 @@ def test_a_wide_log_axis_has_few_ticks():
 
 
 def test_bars_carry_their_errors():
-    (bars,) = go.Figure(evaluation.bars({"a": (2, 0.5), "b": (1, 0.25)}, "x", "run")).data
+    (bars,) = go.Figure(rows.bars({"a": (2, 0.5), "b": (1, 0.25)}, "x", "run")).data
     assert (bars.y, bars.x, bars.error_x.array) == (("a", "b"), (2, 1), (0.5, 0.25))

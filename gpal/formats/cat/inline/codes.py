@@ -10,7 +10,7 @@ LOCK_UNIT = "lockTU"
 JOIN = "{j}"
 
 
-class Role(StrEnum):
+class CodeRole(StrEnum):
     OPENS = "opens"
     CLOSES = "closes"
     ALONE = "alone"
@@ -18,7 +18,7 @@ class Role(StrEnum):
 
 @dataclass(slots=True, eq=False)
 class Code:
-    role: Role
+    role: CodeRole
     #: Its name in both languages, if it has one.
     id: str
     #: What it stands for in the translated document, if the file says.
@@ -34,7 +34,7 @@ class Code:
     #: The file is not valid if a translation drops it.
     needed: bool = False
     #: Whether it opens or closes a span whose other end is in another segment (`it`).
-    isolated: Role | None = None
+    isolated: CodeRole | None = None
     #: Its element's name and id, unless it is written as text.
     element: tuple[str, str] | None = None
     #: XLIFF 2's `canReorder`.
@@ -57,11 +57,11 @@ class Annotation:
 
 
 @dataclass(frozen=True, slots=True)
-class Syntax:
+class CodeSyntax:
     """What a file adds to the standard inline elements."""
 
     #: Native codes that are kept outside the segment, by role and reference.
-    natives: Mapping[tuple[Role, str], str] = field(default_factory=dict)
+    natives: Mapping[tuple[CodeRole, str], str] = field(default_factory=dict)
     #: Matches the codes that are written as text; the groups are named after the roles.
     in_text: re.Pattern[str] | None = None
     #: Trados's locked content, by the id of the unit that holds it.

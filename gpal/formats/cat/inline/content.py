@@ -1,39 +1,46 @@
 """The content of a source or target element, as text and native inline codes."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from xml.sax.saxutils import escape
 
+from gpal.errors import InputError
 from gpal.formats import limits
-from gpal.formats.cat.inline.codes import JOIN, LOCK_UNIT, Annotation, Code, Role, Syntax
-from gpal.formats.cat.markup import Document
+from gpal.formats.cat.inline.codes import JOIN, LOCK_UNIT, Annotation, Code, CodeRole, CodeSyntax
+from gpal.formats.cat.markup import XmlFile
 from gpal.formats.cat.stream import REMARK, Node
 from gpal.tags import PLACEHOLDER
 
 # The names of XLIFF 1.2, XLIFF 2 and TMX do not clash. Any other element wraps text.
 _ROLES = {
-    **dict.fromkeys(("bpt", "bx", "sc", "sm"), Role.OPENS),
-    **dict.fromkeys(("ept", "ex", "ec", "em"), Role.CLOSES),
-    **dict.fromkeys(("x", "ph", "it", "ut", "cp"), Role.ALONE),
+    **dict.fromkeys(("bpt", "bx", "sc", "sm"), CodeRole.OPENS),
+    **dict.fromkeys(("ept", "ex", "ec", "em"), CodeRole.CLOSES),
+    **dict.fromkeys(("x", "ph", "it", "ut", "cp"), CodeRole.ALONE),
 }
-_ISOLATED = {"open": Role.OPENS, "begin": Role.OPENS, "close": Role.CLOSES, "end": Role.CLOSES}
+_ISOLATED = {
+    "open": CodeRole.OPENS,
+    "begin": CodeRole.OPENS,
+    "close": CodeRole.CLOSES,
+    "end": CodeRole.CLOSES,
+}
 _CHANGES = ("x-sdl-deleted", "x-sdl-added", "x-mq-tc")
 _FEEDBACK = ("x-sdl-feedback-deleted", "x-sdl-feedback-added", "ctr:del", "ctr:ins")
 _LINKS = ("startRef", "rid", "i", "id")
 _IDS = ("x", "id", "startRef", "mid", "i", "hex")
 # By role: the attributes that refer to a native code, and those that show one.
 _REFERENCES = {
-    Role.OPENS: ("dataRefStart", "dataRef", "id"),
-    Role.CLOSES: ("dataRefEnd", "dataRef", "id"),
-    Role.ALONE: ("dataRef", "id"),
+    CodeRole.OPENS: ("dataRefStart", "dataRef", "id"),
+    CodeRole.CLOSES: ("dataRefEnd", "dataRef", "id"),
+    CodeRole.ALONE: ("dataRef", "id"),
 }
 _DISPLAYS = {
-    Role.OPENS: ("dispStart", "disp", "equiv-text", "equivStart", "equiv"),
-    Role.CLOSES: ("dispEnd", "disp", "equiv-text", "equivEnd", "equiv"),
-    Role.ALONE: ("disp", "equiv-text", "equiv"),
+    CodeRole.OPENS: ("dispStart", "disp", "equiv-text", "equivStart", "equiv"),
+    CodeRole.CLOSES: ("dispEnd", "disp", "equiv-text", "equivEnd", "equiv"),
+    CodeRole.ALONE: ("disp", "equiv-text", "equiv"),
 }
 
 
-class Content:
+class InlineContent:
     """Tracked changes are read as if they had been accepted.
 
     With `literal`, annotations, feedback and each copy of locked content are codes like any other.
@@ -41,7 +48,7 @@ class Content:
     """
 
     def __init__(
-        self, document: Document, node: Node, syntax: Syntax, *, literal: bool = False
+        self, document: XmlFile, node: Node | None, syntax: CodeSyntax, *, literal: bool = False
     ) -> None:
         self._document, self._syntax, self.literal = document, syntax, literal
         #: In the order in which they end.
@@ -55,18 +62,13 @@ class Content:
         #: A code holds text of its own, such as a picture's caption.
         self.subflow = False
         self.pieces: list[str | Code] = []
-        text: list[str] = []
-        for piece in self._walk(node):
-            if isinstance(piece, str):
-                text.append(piece)
-            else:
-                self.pieces += [*self._split("".join(text)), piece]
-                text.clear()
-        self.pieces += self._split("".join(text))
+        for is_text, run in groupby(self._walk(node) if node else (), lambda x: isinstance(x, str)):
+            found = list(run)
+            self.pieces += self._split("".join(map(str, found))) if is_text else found
         for marker, _ in self._started.values():
             self._annotate(marker, document.outer(marker), "", len(self._text))
         self.codes = [each for each in self.pieces if isinstance(each, Code)]
-        if self.codes:
+        if node and self.codes:
             limits.CODES.check(len(self.codes), document.where(node))
             _pair(self.codes)
 
@@ -103,8 +105,8 @@ class Content:
                 self.subflow |= any(sub.text().strip() for sub in node.children("sub"))
                 yield code
             else:
-                opens = self._code(node, Role.OPENS, self._document.opening(node))
-                closes = self._code(node, Role.CLOSES, f"</{node.tag}>")
+                opens = self._code(node, CodeRole.OPENS, self._document.opening(node))
+                closes = self._code(node, CodeRole.CLOSES, f"</{node.tag}>")
                 opens.wraps = closes.wraps = True
                 opens.partner, closes.partner = closes, opens
                 yield opens
@@ -133,7 +135,7 @@ class Content:
         text = "".join(self._text[start:])[: limits.SEGMENT_LENGTH.most].strip()
         self.annotations.append(Annotation(opening, closing, text, _type(node) == "term"))
 
-    def _code(self, node: Node, role: Role, xml: str, native: str = "") -> Code:
+    def _code(self, node: Node, role: CodeRole, xml: str, native: str = "") -> Code:
         native = (
             native
             or self._syntax.natives.get((role, _first(node, _REFERENCES[role])))
@@ -146,7 +148,7 @@ class Content:
         id = ("mrk " if node.name == "mrk" else "") + _first(node, _IDS)
         code = Code(role, id, native, kind, xml, needed=node.get("canDelete") == "no")
         code.element, code.reorder = identity(node), node.get("canReorder")
-        code.protects = role is Role.OPENS and _protects(node) and not _has_exception(node)
+        code.protects = role is CodeRole.OPENS and _protects(node) and not _has_exception(node)
         if node.name == "it":
             code.isolated = _ISOLATED.get(node.get("pos"))
         # Trados gives the source and the target each a copy, with an id and a unit of its own.
@@ -161,7 +163,7 @@ class Content:
         position = 0
         for match in self._syntax.in_text.finditer(text) if self._syntax.in_text else ():
             yield from _protect(text[position : match.start()])
-            role = Role(str(match.lastgroup))
+            role = CodeRole(str(match.lastgroup))
             id = match[role.value]
             native = self._syntax.natives.get((role, id), "")
             yield Code(role, id, native, match[0], escape(match[0]), link=id, needed=True)
@@ -169,12 +171,20 @@ class Content:
         yield from _protect(text[position:])
 
 
+def has_text(document: XmlFile, node: Node | None, syntax: CodeSyntax) -> bool:
+    """Whether the element holds more than codes and white space, or too many codes to tell."""
+    try:
+        return InlineContent(document, node, syntax).has_text
+    except InputError:
+        return True
+
+
 def _protect(text: str) -> Iterator[str | Code]:
     """Text that looks like a placeholder becomes a code, and so comes back as it was."""
     position = 0
     for match in PLACEHOLDER.finditer(text):
         yield text[position : match.start()]
-        yield Code(Role.ALONE, "", match[0], "text", match[0], needed=True)
+        yield Code(CodeRole.ALONE, "", match[0], "text", match[0], needed=True)
         position = match.end()
     if position < len(text):
         yield text[position:]
@@ -211,8 +221,8 @@ def _pair(codes: list[Code]) -> None:
     for code in codes:
         if code.wraps:
             continue
-        if code.role is Role.OPENS:
+        if code.role is CodeRole.OPENS:
             waiting.setdefault(code.link, []).append(code)
-        elif code.role is Role.CLOSES and waiting.get(code.link):
+        elif code.role is CodeRole.CLOSES and waiting.get(code.link):
             code.partner = waiting[code.link].pop()
             code.partner.partner = code

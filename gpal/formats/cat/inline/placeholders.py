@@ -2,10 +2,10 @@
 
 import html
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 
-from gpal.formats.cat.inline.codes import Annotation, Code, Role
-from gpal.formats.cat.inline.content import Content
+from gpal.formats.cat.inline.codes import Annotation, Code, CodeRole
+from gpal.formats.cat.inline.content import InlineContent
 from gpal.tags import FIXED_ORDER, PLACEHOLDER, PROTECTED
 
 _LONGEST_DESCRIPTION = 80
@@ -30,9 +30,9 @@ class Placeholders:
         self._names: dict[Code, str] = {}
         self._count = 0
 
-    def show(self, content: Content) -> str:
-        """The text with placeholders, giving numbers to the codes that have none yet."""
-        if content.codes:
+    def show(self, content: InlineContent) -> str:
+        """Return the text with placeholders, giving numbers to the codes that have none yet."""
+        if any(code not in self._names for code in content.codes):
             first = not self._codes
             new = content.codes if first else self._recognise(content.codes)
             overlapping = _overlapping(content.codes)
@@ -44,7 +44,7 @@ class Placeholders:
             each if isinstance(each, str) else self._names[each] for each in content.pieces
         )
 
-    def tags(self, source: Content) -> dict[str, str]:
+    def tags(self, source: InlineContent) -> dict[str, str]:
         """Return what each placeholder stands for, and the rules that the source's codes set."""
         tags = {name: _describe(code) for name, code in self._codes.items()}
         if source.codes:
@@ -58,8 +58,12 @@ class Placeholders:
                     tags[rule] = " ".join("".join(map(self._names.__getitem__, g)) for g in groups)
         return tags
 
-    def with_own_locked_content(self, post_edit: str, source: Content, target: Content) -> str:
+    def with_own_locked_content(
+        self, post_edit: str, source: InlineContent, target: InlineContent
+    ) -> str:
         """Return a post-edit of a literal reading with the target's copies alone."""
+        if not target.literal:
+            return post_edit
         locked = ([self._names[c] for c in each.codes if c.locked] for each in (source, target))
         copies, owns = locked
         spare = [name for name in owns if name not in copies and name not in post_edit]
@@ -70,12 +74,12 @@ class Placeholders:
             post_edit = re.sub(f" ?{name}", "", post_edit)
         return post_edit
 
-    def needed(self, source: Content) -> list[Code]:
+    def needed(self, source: InlineContent) -> list[Code]:
         """Return the source's elements that the file needs in the target, whatever the MT has."""
         undeletable = [code for code in source.codes if code.needed]
         return [code for code in undeletable + self._isolated(source.codes) if code.element]
 
-    def mend(self, post_edit: str, target: Content, owed: Iterable[Code] = ()) -> list[str]:
+    def mend(self, post_edit: str, target: InlineContent, owed: Iterable[Code] = ()) -> list[str]:
         """Return the post-edit's text and placeholders in turn, such that they make a valid target.
 
         `owed` are codes of the source to treat as if the target had them.
@@ -86,7 +90,7 @@ class Placeholders:
         lost = [
             name for name in self._codes if name not in given and self._is_due(name, held, given)
         ]
-        first = [name for name in lost if self._is_loose(name, Role.OPENS)]
+        first = [name for name in lost if self._is_loose(name, CodeRole.OPENS)]
         pieces = nest([*first, *pieces, *(name for name in lost if name not in first)])
         # The ends of spans that cross segments stay in order, or the spans would not nest.
         present = set(pieces)
@@ -97,14 +101,16 @@ class Placeholders:
         # Overlapping pairs are shown as standalone codes, but must still open before they close.
         places = {name: place for place, name in enumerate(pieces) if name in self._codes}
         for name, place in places.items():
-            if self._is_loose(name, Role.OPENS) and (partner := self._codes[name].partner):
+            if self._is_loose(name, CodeRole.OPENS) and (partner := self._codes[name].partner):
                 other = places.get(self._names[partner], place)
                 if other < place:
                     pieces[other], pieces[place] = pieces[place], pieces[other]
         return pieces
 
-    def restore(self, pieces: list[str], target: Content, escape: Callable[[str], str]) -> str:
-        """XML, with the target's own form of a code where it has one, since it may be localised."""
+    def restore(
+        self, pieces: list[str], target: InlineContent, escape: Callable[[str], str]
+    ) -> str:
+        """Return XML, with the target's own form of a code if it has one: it may be localised."""
         own = {self._names[code]: code for code in target.codes}
         codes = self._codes | {
             name: code for name, code in own.items() if (other_half(name) or name) in own
@@ -116,10 +122,12 @@ class Placeholders:
 
     def _isolated(self, codes: Iterable[Code]) -> list[Code]:
         """Return the halves of pairs whose other halves are in other segments."""
-        halves = (c for c in codes if c.isolated or (c.role is not Role.ALONE and not c.partner))
+        halves = (
+            c for c in codes if c.isolated or (c.role is not CodeRole.ALONE and not c.partner)
+        )
         return [code for code in halves if not other_half(self._names[code])]
 
-    def _is_loose(self, name: str, role: Role) -> bool:
+    def _is_loose(self, name: str, role: CodeRole) -> bool:
         code = self._codes[name]
         return not other_half(name) and (code.isolated or code.role) is role
 
@@ -128,7 +136,7 @@ class Placeholders:
         code = self._codes[name]
         if (code.needed or code.isolated) and name in held:
             return True
-        if code.role is Role.ALONE or other_half(name):
+        if code.role is CodeRole.ALONE or other_half(name):
             return False
         # Half of a pair, which cannot go while the other half stays, here or in another segment.
         return self._names[code.partner] in given if code.partner else name in held
@@ -137,13 +145,13 @@ class Placeholders:
         self._count += 1
         names = {code: f"⟦{self._count}/⟧"}
         if paired and code.partner:
-            opens, closes = (code, code.partner)[:: 1 if code.role is Role.OPENS else -1]
+            opens, closes = (code, code.partner)[:: 1 if code.role is CodeRole.OPENS else -1]
             names = {opens: f"⟦{self._count}⟧", closes: f"⟦/{self._count}⟧"}
         self._names |= names
         self._codes |= {name: each for each, name in names.items()}
 
     def _recognise(self, codes: list[Code]) -> list[Code]:
-        """Gives known codes their placeholders, and returns the rest."""
+        """Give known codes their placeholders, and return the rest."""
         free = dict(self._codes)
         # A closing code follows its partner, as closing codes tend to look alike.
         for followers in (False, True):
@@ -153,7 +161,7 @@ class Placeholders:
                     if key := likeness(known):
                         alike.setdefault((known.role, key), []).append(name)
                 for code in codes:
-                    follows = code.role is Role.CLOSES and code.partner is not None
+                    follows = code.role is CodeRole.CLOSES and code.partner is not None
                     if code in self._names or (follows and (code.wraps or not followers)):
                         continue
                     names = alike.get((code.role, likeness(code)))
@@ -175,14 +183,14 @@ class Placeholders:
 
 
 def other_half(placeholder: str) -> str | None:
-    """⟦/1⟧ for ⟦1⟧ and the reverse; nothing for a standalone code."""
+    """Return ⟦/1⟧ for ⟦1⟧ and the reverse; nothing for a standalone code."""
     if placeholder.endswith("/⟧"):
         return None
     return f"⟦{placeholder[2:]}" if placeholder.startswith("⟦/") else f"⟦/{placeholder[1:]}"
 
 
 def split(text: str, known: Callable[[str], bool]) -> list[str]:
-    """Text and placeholders in turn, without the placeholders that are unknown or repeated."""
+    """Return text and placeholders in turn, without unknown or repeated placeholders."""
     pieces, seen, position = [], set(), 0
     for match in PLACEHOLDER.finditer(text):
         pieces.append(text[position : match.start()])
@@ -194,7 +202,7 @@ def split(text: str, known: Callable[[str], bool]) -> list[str]:
 
 
 def nest(pieces: list[str]) -> list[str]:
-    """Closes each pair no later than the one around it, and drops an end that has no start."""
+    """Close each pair no later than the one around it, and drop an end that has no start."""
     nested: list[str] = []
     ends: list[str] = []
     for piece in pieces:
@@ -232,7 +240,7 @@ def _fixed_sequences(codes: list[Code]) -> list[list[Code]]:
     """Return XLIFF 2's non-reorderable sequences. Each starts at `canReorder="firstNo"`."""
     sequences: list[list[Code]] = []
     for code in codes:
-        if code.role is Role.CLOSES and code.partner:
+        if code.role is CodeRole.CLOSES and code.partner:
             next((each for each in sequences if code.partner in each), []).append(code)
         elif code.reorder == "no" and sequences:
             sequences[-1].append(code)
@@ -242,23 +250,22 @@ def _fixed_sequences(codes: list[Code]) -> list[list[Code]]:
 
 
 def _span(code: Code) -> Code:
-    return code.partner if code.partner and code.role is Role.CLOSES else code
+    return code.partner if code.partner and code.role is CodeRole.CLOSES else code
 
 
 def _overlapping(codes: list[Code]) -> set[Code]:
-    return {each for code in _crossings(codes) for each in (code, code.partner) if each}
-
-
-def _crossings(codes: list[Code]) -> Iterator[Code]:
+    """Return both halves of each pair that crosses another."""
     inside: list[Code] = []
+    crossing: list[Code] = []
     for code in codes:
-        if code.partner and code.role is Role.OPENS:
+        if code.partner and code.role is CodeRole.OPENS:
             inside.append(code)
         elif code.partner:
             depth = inside.index(code.partner)
             if depth < len(inside) - 1:
-                yield from inside[depth:]
+                crossing += inside[depth:]
             del inside[depth]
+    return {each for code in crossing for each in (code, code.partner) if each}
 
 
 def _describe(code: Code) -> str:

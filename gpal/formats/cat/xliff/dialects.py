@@ -3,21 +3,39 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from typing import ClassVar
 
-from gpal.formats.cat.inline.codes import JOIN, LOCK_UNIT, Role, Syntax
-from gpal.formats.cat.markup import Document
-from gpal.formats.cat.segments import LengthLimit, Status, Timing, limit_of, note_of, percent_of
+from gpal.formats.cat.inline.codes import JOIN, LOCK_UNIT, CodeRole, CodeSyntax
+from gpal.formats.cat.markup import XmlFile
+from gpal.formats.cat.segments import (
+    AttributeChanges,
+    EditingTime,
+    TargetState,
+    limit_of,
+    note_of,
+    percent_of,
+)
 from gpal.formats.cat.stream import Node
-from gpal.formats.cat.xliff.standard import YES, Standard
+from gpal.formats.cat.xliff.standard import YES, Dialect
 
 
-class Trados(Standard):
-    _ROLES = (("bpt", Role.OPENS), ("ept", Role.CLOSES), ("ph", Role.ALONE), ("st", Role.ALONE))
+class TradosDialect(Dialect):
+    _ROLES = (
+        ("bpt", CodeRole.OPENS),
+        ("ept", CodeRole.CLOSES),
+        ("ph", CodeRole.ALONE),
+        ("st", CodeRole.ALONE),
+    )
     _MEMORIES = ("tm", "auto-propagated", "auto-aligned", "document-match")
+    _STATES: ClassVar = {
+        TargetState.REJECTED: "RejectedTranslation",
+        TargetState.TRANSLATED: "Translated",
+        TargetState.APPROVED: "ApprovedTranslation",
+    }
 
-    def __init__(self, document: Document, prefix: str) -> None:
+    def __init__(self, document: XmlFile, prefix: str) -> None:
         super().__init__(document, prefix)
-        self._natives: dict[tuple[Role, str], str] = {}
+        self._natives: dict[tuple[CodeRole, str], str] = {}
         self._unit: Node | None = None
         self._definitions: dict[str, Node] = {}
         self._locked: dict[str, str] = {}
@@ -33,10 +51,6 @@ class Trados(Standard):
                 source = node.child("source")
                 self._locked[node.get("id")] = source.text() if source else ""
 
-    def start_file(self, prefix: str) -> None:
-        super().start_file(prefix)
-        self._natives = {}
-
     def define(self, tag: Node) -> None:
         for name, role in self._ROLES:
             for code in tag.under(name):
@@ -46,19 +60,20 @@ class Trados(Standard):
         definition = self._definition(unit, mid)
         return definition is not None and definition.get("locked").lower() in YES
 
-    def syntax(self, unit: Node) -> Syntax:
-        return Syntax(self._natives, locked=self._locked)
+    def syntax(self, unit: Node) -> CodeSyntax:
+        return CodeSyntax(self._natives, locked=self._locked)
 
-    def own_status(self, unit: Node, mid: str) -> Status | None:
-        if definition := self._definition(unit, mid):
-            conf = definition.get("conf")
-            return Status(
-                conf.startswith(("Translated", "Approved")),
-                conf.startswith("Approved"),
-                [(definition, {"conf": "Translated"})],
-                [(definition, {"conf": "ApprovedTranslation"})],
-            )
-        return None
+    def shares_state(self, unit: Node, mid: str) -> bool:
+        return self._definition(unit, mid) is None
+
+    def mark(self, unit: Node, mid: str, state: TargetState, is_changed: bool) -> AttributeChanges:
+        if not (definition := self._definition(unit, mid)):
+            yield from super().mark(unit, mid, state, is_changed)
+            return
+        yield definition, {"conf": self._STATES[state]}
+        if is_changed:
+            gone = dict.fromkeys(("origin-system", "percent", "text-match", "struct-match"))
+            yield definition, {"origin": "interactive", **gone}
 
     def comments(self, unit: Node) -> list[str]:
         return [self._comments.get(each.get("id"), "") for each in unit.under("cmt")]
@@ -77,6 +92,16 @@ class Trados(Standard):
             return percent_of(origin.get("percent"))
         return None
 
+    def _own_state(self, unit: Node, mid: str) -> TargetState | None:
+        if not (definition := self._definition(unit, mid)):
+            return None
+        conf = definition.get("conf").replace("SignOff", "Translation")
+        for state, name in self._STATES.items():
+            if conf == name:
+                return state
+        is_new = definition.get("origin") in ("source", "not-translated")
+        return TargetState.NEW if is_new else TargetState.DRAFT
+
     def _definition(self, unit: Node, mid: str) -> Node | None:
         if unit is not self._unit:
             self._unit = unit
@@ -85,26 +110,36 @@ class Trados(Standard):
         return self._definitions.get(mid) or self._definitions.get(mid.replace("_x0020_", " "))
 
 
-class MemoQ(Standard):
-    def own_status(self, unit: Node, mid: str) -> Status | None:
+class MemoQDialect(Dialect):
+    #: The first name of each state is the one to write.
+    _STATES: ClassVar = {
+        "NotStarted": TargetState.NEW,
+        "Rejected": TargetState.REJECTED,
+        "ManuallyConfirmed": TargetState.TRANSLATED,
+        "Confirmed": TargetState.TRANSLATED,
+        "Reviewer1Confirmed": TargetState.APPROVED,
+        "Reviewer2Confirmed": TargetState.APPROVED,
+        "Proofread": TargetState.APPROVED,
+    }
+
+    def _own_state(self, unit: Node, mid: str) -> TargetState | None:
         status = self._get(unit, "status")
-        reviewed = status.startswith("Reviewer") or status == "Proofread"
-        return Status(
-            reviewed or "Confirmed" in status,
-            reviewed,
-            self._changes(unit, "status", "ManuallyConfirmed", "translated"),
-            self._changes(unit, "status", "Reviewer1Confirmed", "signed-off"),
-        )
+        return self._STATES.get(status, TargetState.DRAFT) if status else None
+
+    def mark(self, unit: Node, mid: str, state: TargetState, is_changed: bool) -> AttributeChanges:
+        yield from super().mark(unit, mid, state, is_changed)
+        names = (name for name, each in self._STATES.items() if each is state)
+        if self._get(unit, "status"):
+            yield unit, {f"{self._prefix}status": next(names, "PartiallyEdited")}
+        if is_changed:
+            yield unit, {f"{self._prefix}percent": None}
 
     def comments(self, unit: Node) -> list[str]:
         comments = unit.under("comments", "comment")
         return [each.text() for each in comments if each.get("deleted") != "true"]
 
-    def limit(
-        self, unit: Node, sizes: Mapping[str, str], target: Node | None
-    ) -> LengthLimit | None:
-        own = limit_of(self._get(unit, "maxlengthchars"), [target])
-        return own or super().limit(unit, sizes, target)
+    def limit(self, unit: Node, sizes: Mapping[str, str]) -> int | None:
+        return limit_of(self._get(unit, "maxlengthchars")) or super().limit(unit, sizes)
 
     def match(self, unit: Node, mid: str, target: Node | None) -> float | None:
         inserted = unit.under("insertedmatch")[:1]
@@ -116,7 +151,7 @@ class MemoQ(Standard):
         rates = [self._get(unit, "percent"), *(each.get("matchrate") for each in inserted)]
         return next(filter(None, map(percent_of, rates)), None)
 
-    def timing(self, unit: Node) -> Timing | None:
+    def timing(self, unit: Node) -> EditingTime | None:
         commits = [
             (commit.get("username") or self._get(commit, "username"), milliseconds)
             for commit in unit.under("commitinfos", "commitinfo") + unit.under("commitinfo")
@@ -136,14 +171,14 @@ class MemoQ(Standard):
             if self._get(version, "status") in ("MachineTranslated", "PreTranslated")
             for target in version.under("target")
         ]
-        return Timing(
+        return EditingTime(
             sum(milliseconds for name, milliseconds in commits if name == person) / 1000,
             next((draft for draft in drafts if draft.text().strip()), None),
             person or self._get(unit, "translatorcommitusername") or None,
         )
 
 
-class Phrase(Standard):
+class PhraseDialect(Dialect):
     # {1}, {1>bold<1}, {b>bold<b}, and {j} where segments were joined.
     _CODE = re.compile(
         r"\{(?P<alone>\d+|j)\}|\{(?P<opens>\d+|[biu_^]{1,5})>|<(?P<closes>\d+|[biu_^]{1,5})\}"
@@ -151,36 +186,46 @@ class Phrase(Standard):
 
     _OFFERS = (("mt", "machine-trans"), ("tm", "memsource-tm"))
 
-    def __init__(self, document: Document, prefix: str) -> None:
+    def __init__(self, document: XmlFile, prefix: str) -> None:
         super().__init__(document, prefix)
         level = self._get(document.root, "level")
         #: The step of the workflow that the file was exported for.
-        self._level = level if re.fullmatch("[1-9][0-9]?", level) else "1"
+        self._level = int(level) if re.fullmatch("[1-9][0-9]?", level) else 1
+        review = max(self._level, 2)  # the first step is translation
+        self._steps = {TargetState.APPROVED: review, TargetState.TRANSLATED: self._level}
 
     @cached_property
     def _users(self) -> dict[str, str]:
         users = self._document.units("user")
         return {user.get("id"): user.get("fullname") or user.get("username") for user in users}
 
-    def syntax(self, unit: Node) -> Syntax:
+    def syntax(self, unit: Node) -> CodeSyntax:
         natives = {
             (role, mark.get("id")): content.text()
             for mark in unit.under("tunit-metadata", "mark")
             for content in mark.under("content")
-            for role in (Role.OPENS, Role.ALONE)
+            for role in (CodeRole.OPENS, CodeRole.ALONE)
         }
-        return Syntax(natives, self._CODE)
+        return CodeSyntax(natives, self._CODE)
 
-    def own_status(self, unit: Node, mid: str) -> Status | None:
-        confirmed = self._get(unit, "confirmed")
+    def _own_state(self, unit: Node, mid: str) -> TargetState | None:
+        if not (confirmed := self._get(unit, "confirmed")):
+            return None
+        if confirmed in ("0", "false"):
+            is_new = self._get(unit, "trans-origin") in ("", "null")
+            return TargetState.NEW if is_new else TargetState.DRAFT
         step = int(confirmed) if re.fullmatch("[0-9]{1,9}", confirmed) else 0
-        review = max(int(self._level), 2)  # the first step is translation
-        return Status(
-            step >= int(self._level),
-            step >= review,
-            self._changes(unit, "confirmed", self._level, "translated"),
-            self._changes(unit, "confirmed", str(review), "signed-off"),
-        )
+        reached = (state for state, least in self._steps.items() if step >= least)
+        return next(reached, TargetState.UNMARKED)
+
+    def mark(self, unit: Node, mid: str, state: TargetState, is_changed: bool) -> AttributeChanges:
+        yield from super().mark(unit, mid, state, is_changed)
+        values = {"confirmed": str(self._steps.get(state, 0))}
+        if is_changed:
+            values |= {"score": "0.0", "gross-score": "0.0"}
+            # With an editing time, the origin names the offer that the time belongs to.
+            values |= {} if unit.under("editing-stats") else {"trans-origin": "null"}
+        yield unit, {self._prefix + k: value for k, value in values.items() if self._get(unit, k)}
 
     def comments(self, unit: Node) -> list[str]:
         return [each.text() for each in unit.under("comment") if each.get("resolved") != "true"]
@@ -190,7 +235,7 @@ class Phrase(Standard):
             return None
         return percent_of(self._get(unit, "score") or self._get(unit, "gross-score"), scale=100)
 
-    def timing(self, unit: Node) -> Timing | None:
+    def timing(self, unit: Node) -> EditingTime | None:
         times = unit.under("editing-stats", "editing-time")
         milliseconds = sum(self._milliseconds(time, time.text().strip()) for time in times)
         # The time of a segment that was left unconfirmed is only part of its time.
@@ -206,7 +251,7 @@ class Phrase(Standard):
         offered = drafts.get("machine-trans") or next(iter(drafts.values()), None)
         # The time and the offers of a joined segment are those of its first part alone.
         joined = any(JOIN in source.text() for source in unit.children("source"))
-        return Timing(
+        return EditingTime(
             milliseconds / 1000,
             used or offered,
             self._users.get(self._get(unit, "modified-by")) or None,
@@ -214,34 +259,17 @@ class Phrase(Standard):
         )
 
 
-_NAMESPACES: dict[str, type[Standard]] = {
-    "http://sdl.com/filetypes/sdlxliff/": Trados,
-    "mqxliff": MemoQ,
-    "http://www.memsource.com/mxlf/": Phrase,
+_NAMESPACES: dict[str, type[Dialect]] = {
+    "http://sdl.com/filetypes/sdlxliff/": TradosDialect,
+    "mqxliff": MemoQDialect,
+    "http://www.memsource.com/mxlf/": PhraseDialect,
 }
 
 
-class Dialects:
-    """Tells each `file`'s dialect by the declared namespaces, as an extension is often changed."""
-
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._made: dict[type[Standard], Standard] = {}
-        self._last: tuple[Node, Standard] | None = None
-
-    def of(self, file: Node) -> Standard:
-        if not self._last or self._last[0] is not file:
-            declared = (
-                (kind, attribute.removeprefix("xmlns:") + ":")
-                for element in (self._document.root, file)
-                for attribute, value in element.attributes.items()
-                for namespace, kind in _NAMESPACES.items()
-                if attribute.startswith("xmlns:") and value.lower().startswith(namespace)
-            )
-            kind, prefix = next(declared, (Standard, ""))
-            # One object serves the whole document, since making one may take a pass over it.
-            if kind not in self._made:
-                self._made[kind] = kind(self._document, prefix)
-            self._made[kind].start_file(prefix)
-            self._last = file, self._made[kind]
-        return self._last[1]
+def dialect_of(document: XmlFile, file: Node) -> Dialect:
+    """Return the dialect by the declared namespaces, since an extension is often changed."""
+    for attribute, value in (document.root.attributes | file.attributes).items():
+        for namespace, kind in _NAMESPACES.items():
+            if attribute.startswith("xmlns:") and value.lower().startswith(namespace):
+                return kind(document, attribute.removeprefix("xmlns:") + ":")
+    return Dialect(document, "")

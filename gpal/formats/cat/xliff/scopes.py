@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gpal.formats.cat.markup import Document
+from gpal.formats.cat.markup import XmlFile
 from gpal.formats.cat.segments import note_of
 from gpal.formats.cat.stream import Node
 
@@ -12,14 +12,14 @@ _INHERITED = ("maxwidth", "size-unit", "sizeRestriction")
 
 
 @dataclass(slots=True)
-class Scope:
+class UnitContext:
     file: Node
     translate: bool = True
     #: The attributes that limit a text's size, by their names without a prefix.
     sizes: dict[str, str] = field(default_factory=dict)
     note: str = ""
 
-    def within(self, node: Node) -> "Scope":
+    def within(self, node: Node) -> "UnitContext":
         """Return the scope inside an element: the nearest element that says something decides."""
         translate = {"yes": True, "no": False}.get(node.get("translate").lower(), self.translate)
         sizes = {
@@ -27,24 +27,24 @@ class Scope:
             for attribute, value in node.attributes.items()
             if (name := attribute.rpartition(":")[2]) in _INHERITED
         }
-        return Scope(self.file, translate, self.sizes | sizes, self.note)
+        return UnitContext(self.file, translate, self.sizes | sizes, self.note)
 
 
-def scoped(document: Document, unit: str, *others: str) -> Iterator[tuple[Node, Scope]]:
+def scoped(document: XmlFile, unit: str, *others: str) -> Iterator[tuple[Node, UnitContext]]:
     """Yield each unit with its scope, and the `others` with that of their group or file.
 
     A group's notes go into its scope. A group that is too deep is yielded as a broken unit.
     """
     prefix = document.root.tag.removesuffix(document.root.name)
     groups = {prefix + name for name in _GROUPS}
-    scopes: dict[Node, Scope | None] = {}
+    scopes: dict[Node, UnitContext | None] = {}
 
-    def scope_of(node: Node | None) -> Scope | None:
+    def scope_of(node: Node | None) -> UnitContext | None:
         if node is None:
             return None
         if node not in scopes:
             if node.tag == f"{prefix}file" and node.parent and not node.parent.parent:
-                scopes[node] = Scope(node).within(node)
+                scopes[node] = UnitContext(node).within(node)
             else:
                 outer = scope_of(node.parent)
                 scopes[node] = outer.within(node) if outer and node.tag in groups else None

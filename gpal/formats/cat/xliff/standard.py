@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping
 
 from gpal.errors import InputError
-from gpal.formats.cat.inline.codes import Syntax
-from gpal.formats.cat.markup import Document
+from gpal.formats.cat.inline.codes import CodeSyntax
+from gpal.formats.cat.markup import XmlFile
 from gpal.formats.cat.segments import (
     PLAIN,
-    Changes,
-    LengthLimit,
-    Status,
-    Timing,
+    AttributeChanges,
+    EditingTime,
+    TargetState,
     limit_of,
     percent_of,
 )
@@ -19,20 +18,25 @@ from gpal.formats.cat.stream import Node
 from gpal.formats.tables.table import excerpt
 
 YES = ("true", "1", "yes", "locked")
+#: The `state-qualifier` of a text that was sent back. The standard ones each name a reason.
+REJECTED = "x-rejected"
 
 # An origin is free text, so MT is known by its usual names.
 _MACHINE = re.compile(r"(?i)(?<![a-z])n?mt(?![a-z])|machine|deepl|google|microsoft|modernmt")
+_UNCONFIRMED = re.compile(rf"{_MACHINE.pattern}|^new|needs-|fuzzy|suggestion|draft")
+STATE_NAMES = {
+    TargetState.NEW: "needs-translation",
+    TargetState.REJECTED: "needs-review-translation",
+    TargetState.TRANSLATED: "translated",
+    TargetState.APPROVED: "signed-off",
+}
 
 
-class Standard:
-    """`prefix` is that of the dialect's namespace, and `mid` names one segment of a unit."""
+class Dialect:
+    """Plain XLIFF 1.2. `prefix` is that of a tool's namespace; `mid` names a unit's segment."""
 
-    def __init__(self, document: Document, prefix: str) -> None:
+    def __init__(self, document: XmlFile, prefix: str) -> None:
         self._document = document
-        self._prefix = prefix
-
-    def start_file(self, prefix: str) -> None:
-        """Forget what held only for the last `file` element."""
         self._prefix = prefix
 
     def define(self, tag: Node) -> None:
@@ -41,25 +45,32 @@ class Standard:
     def locked(self, unit: Node, mid: str = "") -> bool:
         return self._get(unit, "locked").lower() in YES
 
-    def syntax(self, unit: Node) -> Syntax:
+    def syntax(self, unit: Node) -> CodeSyntax:
         return PLAIN
 
-    def status(self, unit: Node, target: Node | None) -> Status:
-        approved = unit.get("approved") == "yes"
-        state = target.get("state") if target else ""
-        reviewed = approved or state in ("signed-off", "final")
-        as_translated: Changes = [(unit, {"approved": "no"})] if approved else []
-        as_reviewed: Changes = [(unit, {"approved": "yes"})]
-        if target:
-            as_translated.append((target, {"state": "translated"}))
-            as_reviewed.append((target, {"state": "signed-off"}))
-        return Status(reviewed or state == "translated", reviewed, as_translated, as_reviewed)
+    def state(self, unit: Node, mid: str, target: Node | None) -> TargetState:
+        own, specified = self._own_state(unit, mid), _state(unit, target)
+        return specified if own is TargetState.DRAFT and specified < own else own or specified
 
-    def own_status(self, unit: Node, mid: str) -> Status | None:
-        """The status that the tool goes by, in place of the standard one."""
-        return None
+    def shares_state(self, unit: Node, mid: str) -> bool:
+        return True
 
-    def timing(self, unit: Node) -> Timing | None:
+    def mark(self, unit: Node, mid: str, state: TargetState, is_changed: bool) -> AttributeChanges:
+        """Yield the changes that give a segment this state, and drop a changed text's origin."""
+        (target, *_), name = unit.children("target"), STATE_NAMES.get(state)
+        is_own = self._own_state(unit, mid) is not None
+        if name and (target.get("state") or not is_own):
+            yield target, {"state": name}
+        if state is TargetState.REJECTED and not is_own:
+            yield target, {"state-qualifier": REJECTED}
+        elif is_changed or re.search("(?i)suggestion|reject", target.get("state-qualifier")):
+            yield target, {"state-qualifier": None}
+        if state is TargetState.APPROVED and not is_own:
+            yield unit, {"approved": "yes"}
+        elif state is not TargetState.APPROVED and unit.get("approved") == "yes":
+            yield unit, {"approved": "no"}
+
+    def timing(self, unit: Node) -> EditingTime | None:
         return None
 
     def comments(self, unit: Node) -> list[str]:
@@ -70,12 +81,9 @@ class Standard:
         """Return the comment that an inline element carries, if any."""
         return marker.get("comment")
 
-    def limit(
-        self, unit: Node, sizes: Mapping[str, str], target: Node | None
-    ) -> LengthLimit | None:
+    def limit(self, unit: Node, sizes: Mapping[str, str]) -> int | None:
         # With no size-unit, a width is in pixels.
-        in_characters = sizes.get("size-unit") == "char"
-        return limit_of(sizes.get("maxwidth", ""), [target]) if in_characters else None
+        return limit_of(sizes.get("maxwidth", "")) if sizes.get("size-unit") == "char" else None
 
     def match(self, unit: Node, mid: str, target: Node | None) -> float | None:
         """Return the percentage of the translation-memory match that the target came from."""
@@ -98,12 +106,9 @@ class Standard:
     def _get(self, node: Node, attribute: str) -> str:
         return node.get(self._prefix + attribute)
 
-    def _changes(self, unit: Node, attribute: str, value: str, state: str) -> Changes:
-        """Return the tool's own mark, and the standard state if the target has one."""
-        changes: Changes = [(unit, {self._prefix + attribute: value})]
-        if (target := unit.child("target")) and target.get("state"):
-            changes.append((target, {"state": state}))
-        return changes
+    def _own_state(self, unit: Node, mid: str) -> TargetState | None:
+        """Return the state that the tool goes by, in place of the standard one."""
+        return None
 
     def _milliseconds(self, node: Node, text: str) -> float:
         if not re.fullmatch(r"([0-9]{1,15}(\.[0-9]+)?)?", text):
@@ -112,6 +117,23 @@ class Standard:
                 "of milliseconds."
             )
         return float(text or 0)
+
+
+def _state(unit: Node, target: Node | None) -> TargetState:
+    whole = unit.child("target")
+    state, qualifier = (whole.get(name) if whole else "" for name in ("state", "state-qualifier"))
+    if unit.get("approved") == "yes" or state in ("signed-off", "final"):
+        return TargetState.APPROVED
+    if "reject" in (state + qualifier).lower():
+        return TargetState.REJECTED
+    if state == "translated":
+        return TargetState.TRANSLATED
+    if target is None or state in ("new", "needs-translation"):
+        return TargetState.NEW
+    offers = (offer for offer in unit.children("alt-trans") if _is_machine(offer))
+    is_mt = any(each.text() == target.text() for mt in offers for each in mt.children("target"))
+    is_draft = is_mt or _UNCONFIRMED.search(f"{state} {qualifier}") or unit.get("approved") == "no"
+    return TargetState.DRAFT if is_draft else TargetState.UNMARKED
 
 
 def _is_machine(offer: Node) -> bool:

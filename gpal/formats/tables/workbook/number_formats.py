@@ -37,8 +37,6 @@ _BUILT_IN = {
 
 def built_in(number: int) -> str:
     """Return the code of a format that workbooks give only by its number."""
-    if not number:
-        return "General"
     from openpyxl.styles.numbers import BUILTIN_FORMATS
 
     return str(_BUILT_IN.get(number) or BUILTIN_FORMATS.get(number, "General"))

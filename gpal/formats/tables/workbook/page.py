@@ -11,15 +11,15 @@ from gpal.formats.tables.table import Cell
 
 #: A `Decimal` is shown with its own decimal places.
 Value = Cell | Decimal | date
-Style = Literal["title", "fact", "header", "item", "total", "note"]
+RowStyle = Literal["title", "fact", "header", "item", "total", "note"]
 
 _LINE_HEIGHT = 16  # points
 
 
-class Row(NamedTuple):
+class PageRow(NamedTuple):
     """The last cell of a `title`, `fact` or `note` runs on to the right edge, and wraps."""
 
-    style: Style
+    style: RowStyle
     cells: Sequence[Value]
 
 
@@ -27,7 +27,7 @@ class Row(NamedTuple):
 class Page:
     title: str
     widths: Sequence[int]  # of the columns, in characters
-    rows: Sequence[Row]
+    rows: Sequence[PageRow]
 
 
 def lay_out(sheet: Any, page: Page, rows: Sequence[Sequence[Any]]) -> None:

@@ -2,76 +2,108 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile
 
 from gpal.errors import InputError
-from gpal.formats.tables.columns import REQUIRED, guess_columns, telling_fields
-from gpal.formats.tables.grid import HEAD, Grid, filled, find_header, grid_table
+from gpal.formats.packed import packed
+from gpal.formats.tables.columns import guess_columns, telling_fields
+from gpal.formats.tables.grid import HEAD, Grid, find_header, grid_table
+from gpal.formats.tables.headers import SIDES
 from gpal.formats.tables.lengths import Choose, checked_rows
-from gpal.formats.tables.table import PackedRows, Row, Table, excerpt, first_few
-from gpal.formats.tables.workbook.package import Package, SheetEntry
+from gpal.formats.tables.table import LanguagePair, NumberedRow, Table, excerpt, first_few
+from gpal.formats.tables.workbook.package import Package
 from gpal.formats.tables.workbook.sheet import Sheet
+from gpal.names import name_key
 
-# What zipfile and expat raise, and what a missing part or a malformed attribute does.
+# What zipfile and the XML parser raise, and what openpyxl does at a missing or malformed part.
 _DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, RuntimeError, ExpatError),
-    *(LookupError, ValueError, OverflowError),
+    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
+    *(LookupError, ValueError, OverflowError, TypeError, AttributeError),
 )
 
 
-def read_xlsx(name: str, data: bytes, choose: Choose | None = None) -> Table:
-    try:
+def sheet_titles(name: str, data: bytes) -> list[str]:
+    with _damage_refused(name):
+        return list(Package(name, data).sheets)
+
+
+def read_xlsx(
+    name: str, data: bytes, title: str | None, languages: LanguagePair, choose: Choose | None
+) -> Table:
+    """Return the sheet with this title or, with none, the one that looks most like a job."""
+    with _damage_refused(name):
         package = Package(name, data)
-        chosen, others = _choose_sheet(package)
-        sheet = Sheet(package, chosen.part)
-        stream = filled(sheet.rows())
-        rows = PackedRows.of(checked_rows(name, stream, choose) if choose else stream)
-    except InputError:
-        raise
-    except _DAMAGE as error:
-        raise InputError(
-            f"{name} is damaged or is not an XLSX workbook. Open it and save it again as .xlsx."
-        ) from error
+        title, others = (_named(package, title), []) if title else _likeliest(package, languages)
+        sheet = Sheet(package, title)
+        rows = packed(checked_rows(name, sheet.rows(), choose) if choose else sheet.rows())
+    if not rows:
+        raise InputError(f"{name}, sheet {excerpt(title)}, is empty.")
     merged = sorted(sheet.merged)
-    if merged and rows:
+    if merged:
         # A header merged over two rows is still one header.
         start, has_header = find_header(rows[:HEAD])
         merged = [each for each in merged if each[0] >= rows[start][0] + has_header]
     grid = Grid(name, partial(_unmerged, rows, merged))
-    table = grid_table(name, grid, package.size, delimited=False)
+    table = grid_table(name, grid, delimited=False)
     warnings = _cell_warnings(sheet, table, {column for _, _, column in merged})
-    if not chosen.visible:
-        warnings.append(f"The sheet that was read, {excerpt(chosen.title)}, is hidden.")
+    if title in package.hidden:
+        warnings.append(f"The sheet that was read, {excerpt(title)}, is hidden.")
     if others:
-        titles = [excerpt(each.title) + ("" if each.visible else " (hidden)") for each in others]
+        titles = [excerpt(each) + " (hidden)" * (each in package.hidden) for each in others]
         warnings.append(
-            f"Only the sheet {excerpt(chosen.title)} was read. To import {first_few(titles)}, "
-            "save each as a file of its own."
+            f"Only the sheet {excerpt(title)} was read. To import {first_few(titles)}, "
+            "choose the sheet."
         )
-    notes = [f"Sheet {excerpt(chosen.title)}.", *table.notes]
-    return replace(table, notes=notes, warnings=warnings)
+    notes = [f"Sheet {excerpt(title)}.", *table.notes]
+    return replace(table, notes=notes, warnings=warnings, sheet=title)
 
 
-def _choose_sheet(package: Package) -> tuple[SheetEntry, list[SheetEntry]]:
-    """Return the first sheet with known headers, or with anything; and the others with anything."""
-
-    def merit(entry: SheetEntry) -> tuple[bool, bool, bool]:
-        head = list(islice(filled(Sheet(package, entry.part).rows()), HEAD))
-        known = any(set(REQUIRED) <= telling_fields(cells) for _, cells in head)
-        return bool(head), known, entry.visible
-
-    merits = {entry: merit(entry) for entry in package.sheets}
-    chosen = max(merits, key=merits.__getitem__)
-    return chosen, [
-        entry for entry, (has_rows, *_) in merits.items() if has_rows and entry != chosen
-    ]
+@contextmanager
+def _damage_refused(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(
+            f"{name} is damaged or is not an ordinary XLSX workbook. "
+            "Open it and save it again as an Excel Workbook (.xlsx)."
+        ) from error
 
 
-def _unmerged(rows: Sequence[Row], merged: list[tuple[int, int, int]]) -> Iterator[Row]:
+def _named(package: Package, title: str) -> str:
+    """Return the sheet's title as the workbook spells it."""
+    spellings = {name_key(each): each for each in package.sheets}
+    if found := title if title in package.sheets else spellings.get(name_key(title)):
+        return found
+    titles = first_few(list(map(excerpt, package.sheets)))
+    raise InputError(f"{package.name} has no sheet {excerpt(title)}. Its sheets are {titles}.")
+
+
+def _likeliest(package: Package, languages: LanguagePair) -> tuple[str, list[str]]:
+    """Return the title of the sheet to read, and those of the others that hold anything."""
+    merits = {}
+    for title in package.sheets:
+        if head := list(islice(Sheet(package, title).rows(), HEAD)):
+            table = grid_table(title, Grid(title, head.__iter__), delimited=False)
+            fields = guess_columns(replace(table, languages=languages))
+            is_named = telling_fields(table.headers) >= set(SIDES)
+            # Of sheets with “source” and “mt” the first is read, and of others the longest.
+            merits[title] = (
+                *(is_named, "source" in fields, "mt" in fields),
+                *(title not in package.hidden, 0 if is_named else len(head)),
+            )
+    chosen = max(merits or package.sheets, key=lambda title: merits.get(title, ()))
+    return chosen, [title for title in merits if title != chosen]
+
+
+def _unmerged(
+    rows: Sequence[NumberedRow], merged: list[tuple[int, int, int]]
+) -> Iterator[NumberedRow]:
     """Yield the rows, with each merged cell's text in all its rows. `merged` is sorted.
 
     It is not spread across columns, where a heading would become both a source and an MT.

@@ -11,7 +11,7 @@ from typing import Any
 
 from gpal.formats import limits
 from gpal.formats.decoding import storable
-from gpal.formats.packed import Packed
+from gpal.formats.packed import packed
 from gpal.formats.tables.grid import HEAD
 from gpal.formats.tables.table import Cell
 from gpal.formats.tables.workbook.page import Page, Value, lay_out
@@ -21,11 +21,6 @@ _CELL_LENGTH = limits.Limit(32_767, "characters in an XLSX cell", "Use CSV or TS
 
 # ECMA-376 writes what XML cannot hold as _xHHHH_, and escapes that pattern's own underscore.
 _TO_ESCAPE = re.compile("[\x01-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-
-
-class _PackedCells(Packed[list[Value]]):
-    def size_of(self, item: list[Value]) -> int:
-        return 100 + 60 * len(item) + 2 * sum(len(cell) for cell in item if isinstance(cell, str))
 
 
 def write_xlsx(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -42,8 +37,7 @@ def write_sheets(
 
     # Every check comes before the workbook, which holds a temporary file until it is saved.
     checked = {
-        title: _PackedCells.of(_checked(chain([headers], rows)))
-        for title, (headers, rows) in sheets.items()
+        title: packed(_checked(chain([headers], rows))) for title, (headers, rows) in sheets.items()
     }
 
     covering = list(_checked(row.cells for row in cover.rows)) if cover else []

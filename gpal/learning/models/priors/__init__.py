@@ -14,8 +14,8 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
-from gpal.comparing import canonical
 from gpal.errors import InputError
+from gpal.normal_forms import canonical
 
 _Real = Annotated[float, Field(allow_inf_nan=False)]
 _LogRate = Annotated[float, Field(ge=-15, le=15)]

@@ -7,17 +7,22 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from gpal.learning.evaluation.speeds import summarise
-from gpal.service.bands.stated_shares import StatedShares
+from gpal.service.estimating.stated_shares import StatedShares
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.label_cache import LabelCache
 from gpal.service.trainer.live import LiveModel
+from gpal.service.trainer.reporting.matching import Matcher
 from gpal.service.trainer.reporting.remaining import remaining_time
 from gpal.service.trainer.reporting.scoring import Scorer
 from gpal.store.database import Database
+from gpal.store.references import memory
 from gpal.store.schema import Json, Project
 
 #: The least rest between two reports while many people are claiming.
 _BUSY_SECONDS = 5.0
+
+#: Picking waits so long for the memory's search, which then goes on beside it.
+_MATCHING_SECONDS = 0.1
 
 #: Reports, by the column of `Training` that stores each.
 _Columns = dict[str, BaseModel | None]
@@ -27,7 +32,8 @@ _Columns = dict[str, BaseModel | None]
 class _Report:
     """A report, which rests `rest` times as long as it took, from `least` to `most` seconds."""
 
-    make: Callable[[LiveModel, LabelCache], _Columns]
+    #: Gives None if it has to be tried again.
+    make: Callable[[LiveModel, LabelCache], _Columns | None]
     rest: float
     least: float
     most: float
@@ -36,8 +42,9 @@ class _Report:
 
 
 class Reports:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, *, may_wait: bool) -> None:
         self._db, self._scorer = db, Scorer(db)
+        self._matcher = Matcher(db, None if may_wait else _MATCHING_SECONDS)
         self._state: object = None
         self._reports = [_Report(self._curves, 4, 0.2, 1.2), _Report(self._remaining, 10, 3, 60)]
 
@@ -47,7 +54,7 @@ class Reports:
 
     @property
     def are_due(self) -> bool:
-        now = time.time()
+        now = time.monotonic()
         return any(r.made_for != self._state and now >= r.next_at for r in self._reports)
 
     @property
@@ -55,20 +62,26 @@ class Reports:
         return self._scorer.nbytes
 
     def notice(self, live: LiveModel, labels: LabelCache, project: Project) -> None:
-        """Take note of what the reports should reflect."""
-        shares = StatedShares.of(project), project.conditions
-        self._state = live.row.id, labels.training, labels.evaluation, len(labels.done), shares
+        """Take note of what the reports should reflect, and let the picks follow a new memory."""
+        with self._db.read() as tx:
+            self._memories = [each.id for each in memory.memories(tx, project.id)]
+        if self._memories != self._matcher.searched:
+            self._matcher.has_caught_up(project, live, self._memories)
+        self._project, shares = project, (StatedShares.of(project), project.conditions)
+        self._state = live.row.id, labels.changed_at, shares, self._memories
 
     def refresh(self, live: LiveModel, labels: LabelCache, *, final: bool, busy: bool) -> Json:
         """Return new values for columns of `Training`. `final` makes resting reports too."""
         made: _Columns = {}
         for report in self._reports:
-            started = time.time()
+            started = time.monotonic()
             if report.made_for != self._state and (final or started >= report.next_at):
-                made |= report.make(live, labels)
-                rest = min(report.least + report.rest * (time.time() - started), report.most)
+                columns = report.make(live, labels)
+                rest = min(report.least + report.rest * (time.monotonic() - started), report.most)
                 rest = max(rest, _BUSY_SECONDS) if busy else rest
-                report.made_for, report.next_at = self._state, time.time() + rest
+                report.next_at = time.monotonic() + rest
+                if columns is not None:
+                    made, report.made_for = made | columns, self._state
                 if not final:
                     break  # what is made reaches the page before the next is begun
         return {column: value and value.model_dump(mode="json") for column, value in made.items()}
@@ -79,5 +92,7 @@ class Reports:
             "team": summarise(live.learner.posterior, label_cache.translators(labels.training)),
         }
 
-    def _remaining(self, live: LiveModel, labels: LabelCache) -> _Columns:
-        return {"remaining": remaining_time(self._db, live, labels)}
+    def _remaining(self, live: LiveModel, labels: LabelCache) -> _Columns | None:
+        if not self._matcher.has_caught_up(self._project, live, self._memories):
+            return None
+        return {"remaining": remaining_time(self._db, self._project, live, labels)}

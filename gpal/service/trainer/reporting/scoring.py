@@ -7,7 +7,7 @@ from gpal.gp.posterior import Posterior
 from gpal.gp.predictive import Predictive
 from gpal.learning.evaluation import constant, metrics
 from gpal.learning.models.fitted import FittedModel
-from gpal.service.projects.curves import Band, Curves, Scores
+from gpal.service.projects.curves import Curves, MetricBand, Scores
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.label_cache import CachedLabel, LabelCache
@@ -122,9 +122,9 @@ def _sizes(training: Sequence[CachedLabel], live: LiveModel) -> list[int]:
     return [*(size for size in sizes if size <= past), labels]
 
 
-def _rounded(bands: metrics.Metrics[metrics.Band]) -> Scores:
-    def rounded(band: metrics.Band) -> Band:
+def _rounded(bands: metrics.Metrics[metrics.BootstrapBand]) -> Scores:
+    def rounded(band: metrics.BootstrapBand) -> MetricBand:
         value, low, high = ([x and round(x, 5) for x in values] for values in band)
-        return Band(value=value, low=low, high=high)
+        return MetricBand(value=value, low=low, high=high)
 
     return Scores(nlpd=rounded(bands.nlpd), mae=rounded(bands.mae), r=rounded(bands.r))

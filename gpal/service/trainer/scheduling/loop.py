@@ -1,7 +1,6 @@
 """The trainer process's main loop, which steps every project that has changed."""
 
 import gc
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,11 +8,11 @@ from contextlib import suppress
 
 from gpal.errors import UnavailableError
 from gpal.learning.models.fitted import Optimiser
-from gpal.service.files.importing import keep_recovering
+from gpal.service.importing import discard_abandoned
 from gpal.service.trainer.project import ProjectTrainer
 from gpal.service.trainer.scheduling import memory
 from gpal.service.trainer.scheduling.fitting import fit_workers
-from gpal.service.trainer.scheduling.turns import QUIET_SECONDS, Turns
+from gpal.service.trainer.scheduling.scheduler import QUIET_SECONDS, ProjectScheduler
 from gpal.store import models, projects
 from gpal.store.database import Database
 
@@ -36,17 +35,18 @@ def train(db: Database) -> None:
 
 def _serve(db: Database, is_ours: Callable[[], bool], fit: Optimiser) -> None:
     steppers, background = ThreadPoolExecutor(16), ThreadPoolExecutor(8)
-    turns = Turns(db, lambda project_id: ProjectTrainer(db, project_id, fit, background), steppers)
-    # The one process that a database always has is the one to finish an import that was killed.
-    threading.Thread(target=keep_recovering, args=(db,), daemon=True).start()
+    scheduler = ProjectScheduler(
+        db, lambda project_id: ProjectTrainer(db, project_id, fit, background), steppers
+    )
+    background.submit(discard_abandoned, db)
     beat_at = 0.0
     while is_ours():
         with suppress(UnavailableError):
-            if time.time() - beat_at > HEARTBEAT_SECONDS:
+            if abs(time.time() - beat_at) > HEARTBEAT_SECONDS:
                 beat_at = time.time()
                 with db.write() as tx:
                     projects.set_setting(tx, "trainer", {"alive_at": beat_at})
             with db.read() as tx:
                 behind = models.projects_behind(tx)
-            turns.advance(behind)
+            scheduler.advance(behind)
         time.sleep(POLL_SECONDS)

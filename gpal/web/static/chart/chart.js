@@ -46,12 +46,12 @@ function create(parent) {
 }
 
 /** `figure` is JSON text, so that an unchanged one costs a comparison and no drawing. */
-export async function draw(parent, { name, label, figure, csv }) {
+export async function draw(parent, { name, label, figure }) {
   await ready;
   if (!parent.isConnected) return;
   const plot = plots.get(parent) ?? create(parent);
   if (plot.drawn === figure) return;
-  Object.assign(plot, { drawn: figure, name, label, csv });
+  Object.assign(plot, { drawn: figure, name, label });
   plot.buttons.ariaLabel = `Save the chart: ${label}`;
   plot.element.dataset.chart = name;
   plot.element.ariaLabel = label;

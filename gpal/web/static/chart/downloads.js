@@ -3,7 +3,7 @@
 const WIDTH = 900;
 const LEAST_HEIGHT = 420;
 
-/** `plot` has the drawn `element`, and the chart's `name`, `label` and `csv`. */
+/** `plot` has the drawn `element`, and the chart's `name` and `label`. */
 export function downloads(plot) {
   const row = Object.assign(document.createElement("div"), { className: "gpal-downloads" });
   row.role = "group";
@@ -24,7 +24,7 @@ async function save(plot, format) {
   const title = plot.label + (said.length ? ` (${said.join(", ")})` : "");
   const href =
     format === "csv"
-      ? URL.createObjectURL(new Blob([plot.csv], { type: "text/csv;charset=utf-8" }))
+      ? URL.createObjectURL(new Blob([plot.element.layout.meta.csv], { type: "text/csv;charset=utf-8" }))
       : await image(plot.element, title, format);
   const download = `${[plot.name, ...said].join("-").replaceAll(" ", "-")}.${format}`;
   Object.assign(document.createElement("a"), { href, download }).click();

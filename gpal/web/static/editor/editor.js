@@ -18,14 +18,19 @@ import { Timer } from "./work/timer.js";
 import { isTouched, newVisit, withRepeat } from "./work/visits.js";
 import { Work } from "./work/work.js";
 
+// After a wait this long, the person may have turned to something else.
+const PATIENCE_MS = 10_000;
+
 export class Editor {
   timer = null; // of the visit on show
   bounce = new Bounce();
-  warned = false; // about the text as it now stands
+  warned = null; // what Submit has said against the text as it now stands
   covered = null; // the element that stands in place of the sentence
   panels = new Panels();
   activeAt = 0; // when the person last did anything
   #onUncover = null;
+  #why = null; // the last sentence went, to be said until the next has come
+  #waited = false; // on a screen that said that there is no sentence
 
   constructor({ name, slug, person, review, panels }) {
     const api = (this.api = new Api(slug, person, review, () => this.#accessChanged()));
@@ -36,9 +41,10 @@ export class Editor {
       onChange: () => this.#delivered(),
       onAcknowledged: (letter, receipt) => this.#acknowledged(letter, receipt),
     });
-    this.desk = new Desk(this.storage, api, this.outbox, onChange);
+    const onNewJob = () => this.claims.renewNow(); // A sentence in hand may have been removed.
+    this.desk = new Desk(this.storage, api, this.outbox, { onChange, onNewJob });
     const onRenewal = (claim, reply) => afterRenewal(this, claim, reply);
-    this.claims = new Claims(api, this.work, this.outbox, { onChange, onRenewal });
+    this.claims = new Claims(api, this.work, this.outbox, this.desk, { onChange, onRenewal });
     this.view = new View((command, argument) => this.run(command, argument));
     this.chooser = new Chooser(this.view.root, () => this.view.focus());
     this.panels.start(this, panels);
@@ -62,12 +68,13 @@ export class Editor {
   show(visit) {
     this.timer?.stop();
     this.chooser.close();
+    this.view.busy = false;
     this.work.visit = visit;
     this.timer = visit && new Timer(visit.time);
-    this.#startClock();
     this.activeAt = performance.now();
     if (visit) this.bounce.start(visit.claim.source, visit.text);
-    this.warned = false;
+    this.warned = null;
+    if (visit) [this.#waited, this.#why] = [false, null];
     this.work.save();
     this.view.load(visit, this.desk.facts);
     this.panels.tell("load", visit);
@@ -75,10 +82,11 @@ export class Editor {
     if (visit) this.view.showChanges(visit);
     // A denial may come in mid-word, and the next space must not press the curtain's button.
     if (!this.api.denial) this.view.focus();
+    this.#startClock();
   }
 
   /** Leave the visit on show for the one last parked, or else the next claim. */
-  moveOn() {
+  moveOn(paused = null) {
     const { work, desk } = this;
     let visit = work.parked.pop() ?? null;
     if (!visit && work.next) {
@@ -86,8 +94,26 @@ export class Editor {
       work.next = null;
     }
     this.claims.reason = null;
-    this.show(visit);
+    this.show(visit && Object.assign(visit, { paused }));
     this.claims.askNow();
+  }
+
+  /** Move on by the editor's own doing. Unless the person is watching, the visit waits for Start. */
+  moveOnUnasked(why = this.#why) {
+    const waited = this.#waited || performance.now() - this.activeAt > PATIENCE_MS;
+    const elsewhere = this.work.visit?.paused || this.view.aside || !document.hasFocus();
+    this.moveOn((waited || elsewhere) && !this.covered ? "ready" : null);
+    if (why) this.view.notify(why);
+    if (!this.work.visit) [this.#waited, this.#why] = [Boolean(waited || elsewhere), why];
+  }
+
+  /** Wait for `promise`, with the clock stopped unless the person types on, and give its result. */
+  async untimed(promise) {
+    this.timer.stop();
+    this.view.busy = true;
+    const result = await promise;
+    this.#endWait();
+    return result;
   }
 
   /** Show another visit. The one on show is parked, unless it was opened only for a look. */
@@ -95,8 +121,8 @@ export class Editor {
     const { work } = this;
     const shown = work.visit;
     const held = work.visits.find(({ claim }) => claim.segment === visit.claim.segment);
-    const wanted =
-      held && (held.claim.claim === visit.claim.claim || isTouched(held)) ? held : visit;
+    const isSame = held?.claim.claim === visit.claim.claim && held.start === visit.start;
+    const wanted = held && (isSame || isTouched(held)) ? held : visit;
     const lookedAt = shown && (shown.reopened || shown.chosen) && !isTouched(shown);
     if (lookedAt && shown !== held && !shown.reopened) this.api.act(shown.claim, "release");
     work.parked = work.visits.filter((other) => other !== held && !(lookedAt && other === shown));
@@ -117,7 +143,7 @@ export class Editor {
     const { visit } = this.work;
     const { id, claim, extra } = visit;
     this.readText();
-    const texts = { post_edit: visit.text, previous: claim.post_edit ?? null };
+    const texts = { post_edit: visit.text, previous: claim.post_edit ?? null, version: claim.version };
     this.outbox.add(id, "edits", claim, {
       id,
       ...texts,
@@ -154,7 +180,7 @@ export class Editor {
     this.#startClock();
     this.claims.renewNow();
     this.draw();
-    this.view.focus();
+    this.view.refocus();
     this.#onUncover?.();
   }
 
@@ -165,9 +191,8 @@ export class Editor {
     if (kind !== "idle") this.timer.stop();
     if (!kind) this.#startClock();
     this.work.save();
-    this.chooser.close();
     this.draw();
-    this.view.focus();
+    this.view.refocus();
   }
 
   noteInput() {
@@ -199,7 +224,8 @@ export class Editor {
     if (text === visit.text) return;
     Object.assign(visit, { text, caret: selectionEnd });
     this.bounce.end();
-    this.warned = false;
+    this.#endWait();
+    this.warned = null;
     this.work.save();
     this.view.notify("");
     this.view.showChanges(visit);
@@ -208,7 +234,9 @@ export class Editor {
   }
 
   draw() {
-    this.view.draw(scene(this));
+    const drawn = scene(this);
+    this.#waited ||= Boolean(drawn.curtain?.waiting);
+    this.view.draw(drawn);
     this.panels.tell("draw");
   }
 
@@ -216,26 +244,33 @@ export class Editor {
   update() {
     const { work } = this;
     const ready = work.mine && this.desk.facts && !this.chooser.open;
-    if (ready && !work.visit && work.next) this.moveOn();
+    if (ready && !work.visit && work.next) this.moveOnUnasked();
     else this.draw();
   }
 
+  #endWait() {
+    if (this.view.busy) this.#startClock();
+    this.view.busy = false;
+  }
+
   #startClock() {
-    const stopped = ["manual", "asleep"].includes(this.work.visit?.paused);
+    const stopped = ["manual", "asleep", "ready"].includes(this.work.visit?.paused);
     if (!stopped && !this.api.denial && !this.covered) this.timer?.start();
   }
 
-  /** Stop the clock behind a curtain, or carry on from where the work stood. */
+  /** Stop the clock behind a curtain, or offer the work again as it stood. */
   #accessChanged() {
     this.uncover();
     this.claims.failure = this.desk.failure = this.outbox.failure = null;
     if (!this.work.mine) return this.draw();
     this.claims.renewNow();
+    if (this.work.visit && !this.api.denial) this.work.visit.paused ??= "ready";
     return this.show(this.work.visit);
   }
 
   #acknowledged(letter, receipt) {
     if (letter.action === "skip" || letter.claim.draft) this.desk.refreshNow(); // It counts skips.
+    if (receipt?.notice) this.claims.renewNow(); // The next sentence may have gone the same way.
     this.panels.tell("acknowledged", letter, receipt);
   }
 

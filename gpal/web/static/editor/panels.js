@@ -2,7 +2,7 @@
 
 import { bind } from "./keys.js";
 
-const OBJECTION_MS = 30;
+const OBJECTION_MS = 2000;
 
 export class Panels {
   commands = {};

@@ -4,18 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from gpal.learning.simulation import Plan
+from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.results import TOTAL_ERROR, Series, best
-from gpal.service.lab import About, SavedSimulation
+from gpal.service.lab import DatasetFacts, SavedSimulation
+from gpal.service.wording import duration
 from gpal.web.charts.component import show_chart
 from gpal.web.charts.curves import AXIS_TITLES, Axis
+from gpal.web.charts.rows import correlation_map
 from gpal.web.charts.simulation import Named, comparison
-from gpal.web.charts.translators import correlation_map
 from gpal.web.views import frame, plain
-from gpal.web.views.lab.datasets import show_heading
 from gpal.web.views.projects.scores import MEANINGS, ask_axis
-from gpal.web.views.saved_jobs import Title
-from gpal.web.wording import count, duration
 
 _OF_TARGETS = {
     "nlpd": ("NLPD", "How surprised the model is, on average over the targets. Lower is better."),
@@ -29,21 +27,7 @@ _OF_TOTAL = (
 )
 
 
-def title_of(job: SavedSimulation) -> Title:
-    plan = job.request.plan
-    return Title(
-        f"Run {job.id}: {job.request.pool.name}",
-        f"{', '.join(map(str, plan.models))} with {', '.join(plan.strategies)} · "
-        f"first {plan.initial:,}, budget {plan.budget:,}, batch {plan.batch:,} · "
-        f"{count(plan.repeats, 'repeat')}, seed {plan.seed}",
-    )
-
-
-def show_comparison(job: SavedSimulation) -> None:
-    show_heading(job, title_of(job))
-    if job.result is None or not (job.result.series or job.state == "running"):
-        return
-    about, series = job.result.about, job.result.series
+def show_comparison(job: SavedSimulation, series: Sequence[Series], about: DatasetFacts) -> None:
     named = _named(job.request.plan, series)
     with st.container(border=True):
         _show_curves(named, about, f"run {job.id}")
@@ -54,17 +38,17 @@ def show_comparison(job: SavedSimulation) -> None:
         _show_correlations(named, about, f"run {job.id}")
 
 
-def _meanings(named: Named, about: About) -> Mapping[str, tuple[str, str]]:
+def _meanings(named: Named, about: DatasetFacts) -> Mapping[str, tuple[str, str]]:
     if about.classes:
         return {"accuracy": ("Accuracy", "The share of texts put in the right class.")}
     if about.targets:
         return _OF_TARGETS
-    # A run that was saved by version 0.1.0 has no totals.
-    has_totals = all(each.total_error for each in named.values() if each)
-    return MEANINGS | {TOTAL_ERROR: _OF_TOTAL} if has_totals else MEANINGS
+    scored = [each.scores for each in named.values() if each]
+    meanings = MEANINGS | {TOTAL_ERROR: _OF_TOTAL}
+    return {name: meanings[name] for name in meanings if all(name in each for each in scored)}
 
 
-def _named(plan: Plan, series: Sequence[Series]) -> Named:
+def _named(plan: SimulationPlan, series: Sequence[Series]) -> Named:
     found = {(each.model, each.strategy): each for each in series}
     models = list(map(str, plan.models))
     return {
@@ -74,7 +58,7 @@ def _named(plan: Plan, series: Sequence[Series]) -> Named:
     }
 
 
-def _show_curves(named: Named, about: About, view: str) -> None:
+def _show_curves(named: Named, about: DatasetFacts, view: str) -> None:
     meanings = _meanings(named, about)
     first = next(iter(meanings))
     with st.container(horizontal=True, horizontal_alignment="distribute"):
@@ -101,7 +85,7 @@ def _show_curves(named: Named, about: About, view: str) -> None:
     )
 
 
-def _show_verdicts(job: SavedSimulation, series: Sequence[Series], about: About) -> None:
+def _show_verdicts(job: SavedSimulation, series: Sequence[Series], about: DatasetFacts) -> None:
     synthetic, judge = about.synthetic, "accuracy" if about.classes else "NLPD"
     caveat = " The times are synthetic, so this says nothing about real translators." * synthetic
     frame.section(
@@ -124,7 +108,7 @@ def _show_verdicts(job: SavedSimulation, series: Sequence[Series], about: About)
                 plain.text(f"Model {model}: " * several + total.text)
 
 
-def _show_final_scores(named: Named, about: About) -> None:
+def _show_final_scores(named: Named, about: DatasetFacts) -> None:
     meanings = _meanings(named, about)
     time = [] if about.targets else ["Time (synthetic)" if about.synthetic else "Time"]
     numbers = ["Repeats", "Labels", *time, *(name for name, _ in meanings.values())]
@@ -148,17 +132,16 @@ def _figure(metric: str, value: float | None) -> str:
     return f"{value:.1%}" if metric == TOTAL_ERROR else f"{value:.3f}"
 
 
-def _show_correlations(named: Named, about: About, view: str) -> None:
+def _show_correlations(named: Named, about: DatasetFacts, view: str) -> None:
     known = {name: each for name, each in named.items() if each and each.correlations}
     leader = best(known.values())
     name = next((name for name, each in known.items() if each is leader), None)
     if name is None:
         return
-    with st.container(border=True):
-        frame.section(
-            "How the targets go together",
-            "The learned correlations between the parts of the targets that the text explains. "
-            f"They are from the last fit of {name}, which has the best NLPD, over its repeats.",
-        )
+    with frame.card(
+        "How the targets go together",
+        "The learned correlations between the parts of the targets that the text explains. "
+        f"They are from the last fit of {name}, which has the best NLPD, over its repeats.",
+    ):
         figure = correlation_map(about.targets, known[name].correlations or [], view)
         show_chart(figure, key="correlations", label="Correlations between the targets")

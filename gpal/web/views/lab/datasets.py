@@ -6,9 +6,9 @@ from gpal.formats import TABLE_EXTENSIONS
 from gpal.service import Project
 from gpal.service.files import uploads
 from gpal.service.files.request import FileRequest
-from gpal.service.lab import PoolRequest, SavedEvaluation, SavedSimulation
-from gpal.web.views import plain, saved_jobs
-from gpal.web.views.files import chooser
+from gpal.service.lab import PoolRequest
+from gpal.web.views import plain
+from gpal.web.views.importing import chooser
 from gpal.web.views.projects.settings import ask_languages
 
 _PROJECT, _SAMPLE = "This project's labels", "The sample (synthetic times)"
@@ -41,14 +41,6 @@ def ask_pool(
         )
         return PoolRequest()
     return None
-
-
-def show_heading(job: SavedSimulation | SavedEvaluation, title: saved_jobs.Title) -> None:
-    if job.result:
-        facts = job.result.about.model_dump(include={"labels", "synthetic", "warnings"})
-        saved_jobs.heading(job, title, **facts)
-    else:
-        saved_jobs.heading(job, title, synthetic=job.request.pool.kind == "sample")
 
 
 def _ask_table() -> PoolRequest | None:

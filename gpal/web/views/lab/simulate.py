@@ -7,14 +7,15 @@ import streamlit as st
 
 from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.picking.names import RANDOM, UNCERTAINTY
-from gpal.learning.simulation import Plan
-from gpal.learning.simulation.results import best
-from gpal.service import lab
+from gpal.learning.simulation.plan import SimulationPlan
+from gpal.learning.simulation.results import Series, best
+from gpal.service import Project, lab, projects
+from gpal.service.wording import count
 from gpal.web import session
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain, saved_jobs
+from gpal.web.views import drafts, frame, plain, saved_jobs
 from gpal.web.views.choices import ask_models, ask_strategies
-from gpal.web.views.lab.comparison import show_comparison, title_of
+from gpal.web.views.lab.comparison import show_comparison
 from gpal.web.views.lab.datasets import ask_pool
 from gpal.web.views.projects.settings import apply_picking
 
@@ -34,19 +35,23 @@ def show_simulate() -> None:
         "Replay sentences whose times are known, to see which model and strategy learn from the "
         "least work, and how close their quotes come.",
     )
-    saved = lab.SIMULATION.saved(database())
-    shown = saved_jobs.asked_for(saved)
-    with saved_jobs.setup("New simulation", shown):
-        _ask_plan()
-    if shown:
-        saved_jobs.follow(lab.SIMULATION, shown, show_comparison)
-        if shown.state != "running" and shown.progress:
-            _offer_results(shown)
-    saved_jobs.show_saved(saved, shown, title_of)
+    project = session.current_project()
+    saved_jobs.show_runs(lab.SIMULATION, project, _ask_plan, _title, _show, of_all_projects=True)
 
 
-def _ask_plan() -> None:
-    pool = ask_pool(session.current_project(), own_first=False, any_text=True)
+def _title(job: lab.SavedSimulation) -> saved_jobs.RunTitle:
+    plan, pool = job.request.plan, job.request.pool
+    return saved_jobs.RunTitle(
+        f"Run {job.id}: {pool.name}",
+        f"{', '.join(map(str, plan.models))} with {', '.join(plan.strategies)} · "
+        f"first {plan.initial:,}, budget {plan.budget:,}, batch {plan.batch:,} · "
+        f"{count(plan.repeats, 'repeat')}, seed {plan.seed}",
+        pool.kind == "sample",
+    )
+
+
+def _ask_plan(project: Project | None) -> None:
+    pool = ask_pool(project, own_first=False, any_text=True)
     left, right = st.columns(2, border=True)
     with left:
         strategies = ask_strategies([UNCERTAINTY, "variance-reduction", RANDOM])
@@ -64,11 +69,15 @@ def _ask_plan() -> None:
     ready = pool is not None and models is not None
     if st.button("Run the simulation", type="primary", disabled=not ready) and pool:
         with plain.errors_shown():
-            plan = Plan(models or (), strategies, **numbers)
+            plan = SimulationPlan(models or (), strategies, **numbers)
             saved_jobs.open_job(lab.start_simulation(database(), pool, plan))
 
 
-def _offer_results(job: lab.SavedSimulation) -> None:
+def _show(job: lab.SavedSimulation, result: lab.SimulationResult) -> None:
+    if result.series or job.state == "running":
+        show_comparison(job, result.series, result.about)
+    if job.state == "running" or not job.progress:
+        return
     applying, downloading = st.columns([3, 1], border=True)
     with applying:
         if job.request.pool.targets:
@@ -76,7 +85,7 @@ def _offer_results(job: lab.SavedSimulation) -> None:
                 "Use the model", "gpal predict takes the same columns, and a file to fill."
             )
         else:
-            _offer_setting(job)
+            _offer_setting(job, best(result.series))
     with downloading:
         frame.section("The curves", "Each step of each repeat, with the constant's scores.")
         name = f"simulation-{job.id}.csv"
@@ -84,10 +93,8 @@ def _offer_results(job: lab.SavedSimulation) -> None:
         frame.download("Download CSV", name, curves)
 
 
-def _offer_setting(job: lab.SavedSimulation) -> None:
+def _offer_setting(job: lab.SavedSimulation, leader: Series | None) -> None:
     current, plan = session.current_project(), job.request.plan
-    result = lab.SIMULATION.get(database(), job.id).result
-    leader = best(result.series if result else [])
     about = "The project's next sentences are picked this way."
     if leader:
         about += f" The lowest NLPD at the last label is that of {leader.strategy}"
@@ -98,17 +105,21 @@ def _offer_setting(job: lab.SavedSimulation) -> None:
         return
     known = {project.name: project for project in reversed(session.reachable_projects())}
     models = {str(model): model for model in plan.models}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        strategy = _choose("Strategy", plan.strategies, leader.strategy if leader else None, job.id)
-        model = models[_choose("Model", list(models), leader.model if leader else None, job.id)]
-        project = known[st.selectbox("Apply to", known, list(known).index(current.name))]
-        applying = st.button("Apply", type="primary")
-    if applying:
-        with plain.errors_shown():
-            plain.notice(apply_picking(project, model, strategy), "success")
+    pickings = {project.id: projects.picking_of(project) for project in known.values()}
+    refusal = "Not applied: this setting was changed elsewhere. To replace it, apply again."
+    with drafts.confirming("apply", pickings, refusal) as draft:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            strategy = _choose("Strategy", plan.strategies, leader and leader.strategy, job.id)
+            model = models[_choose("Model", list(models), leader and leader.model, job.id)]
+            project = known[st.selectbox("Apply to", known, list(known).index(current.name))]
+            applying = st.button("Apply", type="primary")
+        present = projects.model_of(project)
+        plain.text(f"At present it picks by {project.strategy}, with the model {present}.", "muted")
+        if applying:
+            draft.done(apply_picking(project, model, strategy, draft.seen.get(project.id)))
 
 
-def _choose(label: str, options: Sequence[str], first: str | None, job_id: int) -> str:
+def _choose(label: str, options: Sequence[str], first: object, job_id: int) -> str:
     """Each run has a box of its own, so that a choice made for one is not kept for the next."""
-    index = options.index(first) if first in options else 0
+    index = options.index(str(first)) if first in options else 0
     return st.selectbox(label, options, index, key=f"{label} of run {job_id}")

@@ -1,1 +1,1 @@
-"""The dashboard, and a project's people and settings."""
+"""The dashboard, and a project's settings."""

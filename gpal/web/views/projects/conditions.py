@@ -3,11 +3,12 @@
 import streamlit as st
 
 from gpal.conditions import SCRATCH
+from gpal.errors import check_unchanged
 from gpal.service import Project
 from gpal.service.projects import conditions
+from gpal.service.wording import count
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain
-from gpal.web.wording import count
+from gpal.web.views import drafts, frame, plain
 
 
 def ask_shares(project: Project) -> None:
@@ -25,24 +26,29 @@ def ask_shares(project: Project) -> None:
     present = project.conditions
     now = f"Now: {conditions.in_words(present)}." if present else "Nothing is being compared."
     plain.text(now, "strong")
-    with st.form(f"shares {project.id} {present} {list(segments)}", border=False):
-        names = sorted(segments, key=lambda name: (name == SCRATCH, name))
-        shares = {name: _ask_share(project, name, segments[name], len(segments)) for name in names}
+    newer = f"{now} The conditions are {', '.join(segments)}."
+    with drafts.form(f"shares {project.id}", (present, list(segments)), newer) as draft:
+        shares = {
+            name: _ask_share(project, name, segments, draft.key)
+            for name in sorted(segments, key=lambda name: (name == SCRATCH, name))
+        }
         with st.container(horizontal=True):
-            saving = st.form_submit_button("Save the shares" if present else "Start comparing")
+            label = "Save the shares" if present else "Start comparing"
+            saving = st.form_submit_button(label, key=f"save {draft.name}")
             stopping = bool(present) and st.form_submit_button("Stop comparing")
-    with plain.errors_shown():
+        seen, offered = draft.seen
         if stopping:
-            conditions.set_shares(database(), project, {})
-            frame.done("The comparison has ended. Its times are kept.")
+            conditions.set_shares(database(), project, {}, seen)
+            draft.done("The comparison has ended. Its times are kept.")
         if saving:
+            check_unchanged(offered, list(segments))  # a new engine's field has a share unasked
             wanted = {name: share for name, share in shares.items() if share or segments[name]}
-            conditions.set_shares(database(), project, wanted)
-            frame.done("The shares are saved.")
+            conditions.set_shares(database(), project, wanted, seen)
+            draft.done("The shares are saved.")
 
 
-def _ask_share(project: Project, name: str, segments: int, among: int) -> float:
-    share = project.conditions.get(name, 0.0) if project.conditions else 1 / among
+def _ask_share(project: Project, name: str, segments: dict[str, int], key: str) -> float:
+    share = project.conditions.get(name, 0.0) if project.conditions else 1 / len(segments)
     with st.container(horizontal=True, vertical_alignment="center"):
         percent = st.number_input(
             f"Share of {name}, %",
@@ -50,12 +56,14 @@ def _ask_share(project: Project, name: str, segments: int, among: int) -> float:
             value=round(100 * share, 2),
             step=5.0,
             format="%g",
-            key=f"share {project.id} {name} {project.conditions}",
+            key=f"share {name} {key}",
             label_visibility="collapsed",
             width=150,
         )
         with st.container(gap=None):
             plain.text(f"% {name}")
-            what = "An empty box, with no MT" if name == SCRATCH else count(segments, "segment")
+            what = (
+                "An empty box, with no MT" if name == SCRATCH else count(segments[name], "segment")
+            )
             plain.text(what, "muted")
     return percent

@@ -1,22 +1,23 @@
 """How a project stands, kept up to date while the page is open."""
 
 import time
+from collections.abc import Sequence
 
 import streamlit as st
 
-from gpal.service import Project
+from gpal.service import Project, people
 from gpal.service.lab import replay
-from gpal.service.projects import people
-from gpal.service.projects.status import Status, TranslatorStatus, project_status
-from gpal.service.tracking.standing import track
+from gpal.service.pricing.tracking import wording
+from gpal.service.pricing.tracking.standing import track
+from gpal.service.projects.progress import DeliveryProgress, ReviewerStatus
+from gpal.service.projects.status import ProjectStatus, TranslatorStatus, project_status
+from gpal.service.wording import count, duration, interval, moment, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
-from gpal.web.views.outage import watch_server
 from gpal.web.views.plain import Tile
-from gpal.web.views.projects.progress import show_delivery, show_reviewers
 from gpal.web.views.projects.scores import show_scores
-from gpal.web.views.tracking.forecast import show_forecast, show_risks
-from gpal.web.wording import count, duration, interval, moment, shortened
+from gpal.web.views.tracking.forecast import show_forecast
+from gpal.web.views.watcher import watch_server
 
 _PICKS_SHOWN = 5
 _LARGE_TEAM = 30
@@ -36,7 +37,7 @@ def _show(project: Project) -> None:
     with st.container():
         _show_heading(project, status)
         _show_warnings(status)
-        show_risks(jobs)
+        plain.warnings(each for job in jobs for each in wording.warnings(job))
         if project.simulated:
             _show_replay(project)
         elif not status.segments:
@@ -46,7 +47,7 @@ def _show(project: Project) -> None:
         plain.tiles(_tiles(status))
         job = status.delivery
         if (job.post_edited or job.open_questions) and not project.simulated:
-            show_delivery(project, job)
+            _show_delivery(project, job)
     above = st.container()
     show_scores(project, status)
     below = st.container()
@@ -59,14 +60,14 @@ def _show(project: Project) -> None:
         _show_model(status)
 
 
-def _show_heading(project: Project, status: Status) -> None:
+def _show_heading(project: Project, status: ProjectStatus) -> None:
     about = count(status.segments, "segment")
     if project.source_lang or project.target_lang:
         about = f"{project.source_lang or '?'} → {project.target_lang or '?'} · {about}"
     frame.heading(project.name, about, frame.marks(project, synthetic=status.synthetic))
 
 
-def _show_warnings(status: Status) -> None:
+def _show_warnings(status: ProjectStatus) -> None:
     if not status.trainer_running:
         plain.notice(status.summary, "warning")
     if status.progress:
@@ -92,40 +93,43 @@ def _show_replay(project: Project) -> None:
 
 
 def _show_next_steps(project: Project) -> None:
-    with st.container(border=True):
-        frame.section(
+    with (
+        frame.card(
             "Nothing is post-edited yet",
             "Send each translator a personal link. This page follows their work by itself.",
-        )
-        with st.container(horizontal=True):
-            frame.link("people", "Invite translators", project.slug)
-            frame.link("edit", "Try the editor yourself", project.slug)
+        ),
+        st.container(horizontal=True),
+    ):
+        frame.link("people", "Invite translators", project.slug)
+        frame.link("edit", "Try the editor yourself", project.slug)
 
 
 def _is_working(person: TranslatorStatus) -> bool:
     """Return whether they hold a claim, or have only just sent an edit."""
-    return person.holding > 0 or time.time() - (person.last_edit_at or 0) < 5
+    return person.holding > 0 or abs(time.time() - (person.last_edit_at or 0)) < 5
 
 
-def _time_left(status: Status) -> Tile:
-    if 0 < status.labelled == status.segments:
-        return Tile("Time left", "None", "all is timed" if status.only_timed else "all is finished")
+def _time_left(status: ProjectStatus) -> Tile:
+    if status.times and status.labelled == status.segments:
+        return Tile(
+            "Time left", "None", "all is timed" if status.delivery.only_timed else "all is finished"
+        )
     if status.remaining:
         spread = f"90%: {interval(status.remaining)}" + ", synthetic" * status.synthetic
         return Tile("Time left", duration(status.remaining.seconds), spread)
     return Tile("Time left", "–", "known after the model's first fit")
 
 
-def _post_edited(status: Status) -> Tile:
+def _post_edited(status: ProjectStatus) -> Tile:
     job = status.delivery
-    if status.segments and not job.segments:
+    if status.times and not job.segments:
         return Tile("Post-edited", "–", "there is only past work")
     share = 100 * job.post_edited // max(job.segments, 1)
     progress = f"and {job.only_timed:,} only timed" if job.only_timed else f"{share}% finished"
     return Tile("Post-edited", f"{job.post_edited:,} of {job.segments:,}", progress)
 
 
-def _tiles(status: Status) -> list[Tile]:
+def _tiles(status: ProjectStatus) -> list[Tile]:
     working = sum(map(_is_working, status.translators))
     return [
         _post_edited(status),
@@ -140,28 +144,27 @@ def _tiles(status: Status) -> list[Tile]:
     ]
 
 
-def _show_translators(project: Project, status: Status) -> None:
+def _show_translators(project: Project, status: ProjectStatus) -> None:
     frame.section("Who is working", "" if status.translators else "No translator is invited yet.")
-    if status.translators:
-        rows = [
-            (
-                person.name,
-                "Working" if _is_working(person) else "Away" if person.labels else "Not started",
-                moment(person.last_edit_at) if person.last_edit_at else "–",
-                f"{person.labels:,}",
-                duration(person.seconds),
-            )
-            for person in sorted(status.translators, key=lambda person: not _is_working(person))
-        ]
-        headers = ("Translator", "State", "Last edit", "Labels", "Time")
-        plain.table("Translators", headers, rows, numbers=("Labels", "Time"))
-    show_reviewers(status.delivery.reviewers)
+    rows = [
+        (
+            person.name,
+            "Working" if _is_working(person) else "Away" if person.labels else "Not started",
+            moment(person.last_edit_at) if person.last_edit_at else "–",
+            f"{person.labels:,}",
+            duration(person.seconds),
+        )
+        for person in sorted(status.translators, key=lambda person: not _is_working(person))
+    ]
+    headers = ("Translator", "State", "Last edit", "Labels", "Time")
+    plain.table("Translators", headers, rows, numbers=("Labels", "Time"))
+    _show_reviewers(status.delivery.reviewers)
     if status.flagged:
         label = f"Check {count(status.flagged, 'flagged time')}"
         frame.link("review", label, project.slug, tab="Flagged times")
 
 
-def _show_model(status: Status) -> None:
+def _show_model(status: ProjectStatus) -> None:
     frame.section("The model", status.summary if status.trainer_running else "It is stopped.")
     if status.next_picks:
         rows = [
@@ -179,3 +182,47 @@ def _show_model(status: Status) -> None:
         )
     elif 0 < status.labelled == status.segments:
         plain.text("Every segment has a time: there is nothing left to pick.")
+
+
+def _show_delivery(project: Project, job: DeliveryProgress) -> None:
+    spent = f"Review has taken {duration(job.review_seconds)}, apart from the translators' time."
+    with st.container(border=True, gap="small", key="delivery"):
+        frame.section("Progress to delivery", spent if job.review_seconds else "")
+        _show_steps(job)
+        if job.open_questions:
+            plain.notice(f"Waiting for your answer: {count(job.open_questions, 'question')}.")
+        with st.container(horizontal=True):
+            if job.open_questions:
+                frame.link("questions", "Answer questions", project.slug)
+            if job.awaiting_review:
+                frame.link("review", "Review post-edits", project.slug)
+            if job.awaiting_review and not job.reviewers:
+                frame.link("people", "Invite a reviewer", project.slug)
+            if job.post_edited == job.segments:
+                frame.link("export", "Export", project.slug)
+
+
+def _show_reviewers(reviewers: Sequence[ReviewerStatus]) -> None:
+    rows = [
+        (
+            person.name,
+            "Working" if person.holding else "Away" if person.segments else "Not started",
+            f"{person.segments:,}",
+            duration(person.seconds),
+        )
+        for person in reviewers
+    ]
+    headers = ("Reviewer", "State", "Segments", "Time")
+    plain.table("Reviewers", headers, rows, numbers=headers[2:])
+
+
+def _show_steps(job: DeliveryProgress) -> None:
+    steps = [
+        ("reviewed", job.reviewed, "reviewed"),
+        ("awaiting", job.awaiting_review, "awaiting review"),
+        ("returned", job.sent_back, "sent back"),
+        ("unfinished", job.segments - job.post_edited, "not post-edited"),
+    ]
+    bar = "".join(f'<span class="{look}" style="flex: {n}"></span>' for look, n, _ in steps)
+    key = "".join(f'<li class="{look}"><b>{n:,}</b> {words}</li>' for look, n, words in steps)
+    st.html(f'<div class="gpal-steps"><div class="bar">{bar}</div><ul>{key}</ul></div>')

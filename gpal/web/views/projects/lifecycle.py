@@ -6,19 +6,20 @@ import streamlit as st
 
 from gpal.service import Project
 from gpal.service.projects import lifecycle
+from gpal.service.wording import count
 from gpal.web import session
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain
+from gpal.web.views import drafts, frame, plain
 
 
 def ask_name(project: Project) -> None:
-    with st.form(f"name-{project.id}"):
-        frame.section("Name", "Links and addresses stay as they are.")
-        name = st.text_input("Project name", project.name)
+    newer = f"The name is now “{project.name}”."
+    card = frame.card("Name", "Links and addresses stay as they are.")
+    with card, drafts.form(f"name {project.id}", project.name, newer) as draft:
+        name = st.text_input("Project name", project.name, key=f"name {draft.key}")
         if st.form_submit_button("Rename"):
-            with plain.errors_shown():
-                lifecycle.rename(database(), project, name)
-                frame.done("The project is renamed.")
+            lifecycle.rename(database(), project, name, draft.seen)
+            draft.done("The project is renamed.")
 
 
 def offer_ending(project: Project) -> None:
@@ -33,16 +34,27 @@ def offer_ending(project: Project) -> None:
             with plain.errors_shown():
                 lifecycle.set_archived(database(), project, not project.archived)
                 frame.done(f"The project is {'restored' if project.archived else 'archived'}.")
-    with deleting, st.form(f"delete-{project.id}", border=False):
-        frame.section(
-            "Delete",
-            "Its files, post-edits, times, links and quotes go for good. Export them first.",
-        )
+    with deleting:
+        _offer_deletion(project)
+
+
+def _offer_deletion(project: Project) -> None:
+    contents = lifecycle.contents(database(), project)
+    nouns = "segment", "time", "review", "question"
+    held = ", ".join(map(count, contents, nouns))
+    frame.section(
+        "Delete",
+        f"Its files, post-edits, links and quotes go for good, with {held}. Export them first.",
+    )
+    refusal = f"Nothing was deleted: the project has changed, and now holds {held}."
+    with (
+        drafts.confirming(f"delete {project.id}", contents, refusal) as draft,
+        st.form(draft.name, border=False),
+    ):
         typed = st.text_input("Type the project's name to confirm")
         if st.form_submit_button("Delete the project"):
-            with plain.errors_shown():
-                lifecycle.delete(database(), project, typed)
-                frame.done(f"“{project.name}” is deleted.")
+            lifecycle.delete(database(), project, typed, draft.seen)
+            draft.done(f"“{project.name}” is deleted.")
 
 
 def show_gone(reason: str, others: Sequence[Project]) -> None:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from gpal.service import Project
-from gpal.service.projects.status import ENOUGH_EVALUATION, METRICS, Status
+from gpal.service.projects.status import ENOUGH_EVALUATION, METRICS, ProjectStatus
+from gpal.service.wording import count
 from gpal.web.charts.component import show_chart
 from gpal.web.charts.curves import AXIS_TITLES, Axis, learning_curve
 from gpal.web.views import frame, plain
-from gpal.web.wording import count
 
 #: Each metric's name, and its explanation in a line.
 MEANINGS = {
@@ -22,7 +22,7 @@ _VERDICTS = {
 }
 
 
-def show_scores(project: Project, status: Status) -> None:
+def show_scores(project: Project, status: ProjectStatus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         frame.section("How well it predicts", _verdict(status))
         axis = ask_axis()
@@ -48,7 +48,7 @@ def ask_axis() -> Axis:
     return chosen or "labels"
 
 
-def _tile(name: str, status: Status, metric: str) -> plain.Tile:
+def _tile(name: str, status: ProjectStatus, metric: str) -> plain.Tile:
     score, constant = status.score(metric), status.score(metric, "baseline")
     if score is None:
         return plain.Tile(name, "–", "not known yet")
@@ -56,7 +56,7 @@ def _tile(name: str, status: Status, metric: str) -> plain.Tile:
     return plain.Tile(name, f"{score:.2f}", note)
 
 
-def _verdict(status: Status) -> str:
+def _verdict(status: ProjectStatus) -> str:
     if not status.curves or not status.curves.verdict:
         return (
             "The curves start once the model has had its first fit and some of the evaluation "

@@ -5,9 +5,9 @@ import streamlit as st
 from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Project, projects
-from gpal.service.editing import verdicts
+from gpal.service.editing import time_rule
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain
+from gpal.web.views import drafts, frame, plain
 from gpal.web.views.choices import ask_model, ask_strategy
 from gpal.web.views.projects import lifecycle
 from gpal.web.views.projects.conditions import ask_shares
@@ -19,13 +19,8 @@ def show_settings(project: Project) -> None:
     with st.container():  # reserved, so that nothing below remounts
         if project.archived:
             plain.notice("To change anything, first restore the project at the foot of this page.")
-    with st.form(f"languages-{project.id}"):
-        frame.section("Languages", "The editor and the model both use them.")
-        source, target = ask_languages(project)
-        if st.form_submit_button("Save languages"):
-            with plain.errors_shown():
-                projects.set_languages(database(), project, source, target)
-                frame.done("The languages are saved.")
+    with st.container(border=True):
+        _ask_project_languages(project)
     with st.container(border=True):
         _ask_picking(project)
     if not project.simulated:
@@ -33,32 +28,41 @@ def show_settings(project: Project) -> None:
             ask_shares(project)
     with st.container(border=True, key="starting-point"):
         ask_starting_point(project)
-    with st.form(f"time-rule-{project.id}"):
+    with st.container(border=True):
         _ask_time_rule(project)
     lifecycle.ask_name(project)
     lifecycle.offer_ending(project)
 
 
-def ask_languages(project: Project | None) -> tuple[str, str]:
+def ask_languages(project: Project | None, key: str = "") -> tuple[str, str]:
     known = (project.source_lang, project.target_lang) if project else (None, None)
     source, target = (
         column.text_input(
             f"{side} language",
             language or "",
             placeholder="A code such as en, de or pt-BR",
-            key=f"{side} language {project and project.id} {language}",
+            key=f"{side} language {key}",
         )
         for column, side, language in zip(st.columns(2), ("Source", "Target"), known, strict=True)
     )
     return source, target
 
 
-def apply_picking(project: Project, model: ModelChoice, strategy: str) -> str:
+def apply_picking(project: Project, model: ModelChoice, strategy: str, seen: object) -> str:
     """Save both, keep the project's starting point, and return what to tell the manager."""
-    model = projects.with_starting_point(model, project)
-    projects.set_model(database(), project, model)  # first, since only it can be refused
-    projects.set_strategy(database(), project, strategy)
+    model = projects.set_picking(database(), project, strategy, model, seen)
     return f"“{project.name}” now picks by {strategy}, with the model {model}."
+
+
+def _ask_project_languages(project: Project) -> None:
+    frame.section("Languages", "The editor and the model both use them.")
+    pair = projects.languages_of(project)
+    newer = f"The languages are now {' to '.join(each or 'none' for each in pair)}."
+    with drafts.form(f"languages {project.id}", pair, newer) as draft:
+        source, target = ask_languages(project, draft.key)
+        if st.form_submit_button("Save languages"):
+            projects.set_languages(database(), project, source, target, draft.seen)
+            draft.done("The languages are saved.")
 
 
 def _ask_picking(project: Project) -> None:
@@ -66,18 +70,19 @@ def _ask_picking(project: Project) -> None:
         "How sentences are picked",
         "Translators can carry on: the present model picks until a new one is fitted.",
     )
-    left, right = st.columns(2)
-    with left:
-        strategy = ask_strategy(project.strategy, project.slug)
-    with right:
-        present = projects.model_of(project)
-        model = ask_model(GP_MODELS, present, f"of {project.slug}", with_prior=False)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        saving = st.button("Save strategy and model", disabled=model is None)
-        frame.link("simulate", "Compare them in a simulation", project.slug)
-    if saving and model:
-        with plain.errors_shown():
-            frame.done(apply_picking(project, model, strategy))
+    present = projects.model_of(project)
+    newer = f"The project now picks by {project.strategy}, with the model {present}."
+    with drafts.editing(f"picking {project.id}", projects.picking_of(project), newer) as draft:
+        left, right = st.columns(2)
+        with left:
+            strategy = ask_strategy(project.strategy, draft.key)
+        with right:
+            model = ask_model(GP_MODELS, present, draft.key, with_prior=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            saving = st.button("Save strategy and model", disabled=model is None)
+            frame.link("simulate", "Compare them in a simulation", project.slug)
+        if saving and model:
+            draft.done(apply_picking(project, model, strategy, draft.seen))
 
 
 def _ask_time_rule(project: Project) -> None:
@@ -87,12 +92,24 @@ def _ask_time_rule(project: Project) -> None:
         "counts in full if it ends within the limit. At the limit the editor pauses itself, and "
         "the stretch counts only for as long as the sentence takes to read.",
     )
-    limit = st.number_input(
-        "Limit, in seconds", value=project.idle_limit, step=10.0, format="%g", width=240
-    )
-    count_away = st.checkbox("Count time spent in other tabs and windows", project.count_away)
-    plain.text("Saving recounts the times already recorded. The raw timings never change.", "muted")
-    if st.form_submit_button("Save the time rule"):
-        with plain.errors_shown():
-            verdicts.set_time_rule(database(), project, limit, count_away)
-            frame.done("The time rule is saved, and every recorded time has been recounted.")
+    rule = project.idle_limit, project.count_away
+    away = "counts" if project.count_away else "does not count"
+    newer = f"The limit is now {project.idle_limit:g} seconds, and time in other windows {away}."
+    with drafts.form(f"time rule {project.id}", rule, newer) as draft:
+        limit = st.number_input(
+            "Limit, in seconds",
+            value=project.idle_limit,
+            step=10.0,
+            format="%g",
+            key=f"limit {draft.key}",
+            width=240,
+        )
+        count_away = st.checkbox(
+            "Count time spent in other tabs and windows", project.count_away, f"away {draft.key}"
+        )
+        plain.text(
+            "Saving recounts the times already recorded. The raw timings never change.", "muted"
+        )
+        if st.form_submit_button("Save the time rule"):
+            time_rule.set_time_rule(database(), project, limit, count_away, seen=draft.seen)
+            draft.done("The time rule is saved, and every recorded time has been recounted.")

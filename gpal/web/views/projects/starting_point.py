@@ -4,12 +4,13 @@ import streamlit as st
 
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.priors import Prior, read_prior
-from gpal.service import Project, priors, projects
+from gpal.service import Project, projects
+from gpal.service.estimating import priors
+from gpal.service.wording import count, shortened
 from gpal.web import session
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain
+from gpal.web.views import drafts, frame, plain
 from gpal.web.views.choices import ask_words_per_hour
-from gpal.web.wording import count, shortened
 
 _BUILT_IN, _PAST, _FILE, _NONE = "The built-in prior", "Past projects", "A prior file", "No prior"
 _KINDS = {
@@ -46,27 +47,42 @@ def _ask_prior(project: Project, model: ModelChoice) -> None:
     present, learned_from = _NONE if model.prior else _BUILT_IN, tuple[str, ...]()
     if isinstance(model.prior, Prior):
         present, learned_from = _PAST if model.prior.projects else _FILE, model.prior.projects
-    kinds, key = list(_KINDS), f"{project.id} {present} {learned_from}"
-    kind = st.radio(
-        "Start from", kinds, kinds.index(present), captions=[*_KINDS.values()], key=f"prior {key}"
-    )
-    with st.container(), plain.errors_shown():
+    kinds, prior = list(_KINDS), model.prior_in_force
+    newer = f"The project now starts from {f'a prior from {prior.name}' if prior else 'no prior'}."
+    with drafts.editing(f"prior {project.id}", priors.option(project, "prior"), newer) as draft:
+        kind = st.radio(
+            "Start from",
+            kinds,
+            kinds.index(present),
+            captions=[*_KINDS.values()],
+            key=f"prior {draft.key}",
+        )
         if kind == _PAST:
-            _ask_past(project, learned_from, key)
+            _ask_past(project, learned_from, draft)
         elif kind == _FILE:
-            file = st.file_uploader("Prior file", key=f"prior file {key}")
+            file = st.file_uploader("Prior file", key=f"prior file {draft.key}")
             prior = read_prior(file.name, file.getvalue()) if file else None
             if st.button("Save the starting point", disabled=not prior) and prior:
-                priors.set_prior(database(), project, prior)
-                frame.done(_SAVED)
+                priors.set_prior(database(), project, prior, seen=draft.seen)
+                draft.done(_SAVED)
         elif st.button("Save the starting point", disabled=kind == present):
-            priors.set_prior(database(), project, "none" if kind == _NONE else None)
-            frame.done(_SAVED)
+            priors.set_prior(
+                database(), project, "none" if kind == _NONE else None, seen=draft.seen
+            )
+            draft.done(_SAVED)
     with st.container():
-        _show_learning(project)
+        job = frame.follow_latest(priors.PRIOR, project)
+        if job and job.result:
+            draft.shown = priors.option(project, "prior")
+            plain.notice(_SAVED, "success")
+            plain.warnings(job.result.warnings)
+        elif job and job.state != "running":
+            frame.show_ending(job, "The starting point is unchanged.")
 
 
-def _ask_past(project: Project, learned_from: tuple[str, ...], key: str) -> None:
+def _ask_past(
+    project: Project, learned_from: tuple[str, ...], draft: drafts.FormDraft[dict[str, object]]
+) -> None:
     others = {p.slug: p for p in reversed(session.reachable_projects()) if p.id != project.id}
     slugs = st.multiselect(
         "Learn from",
@@ -75,7 +91,7 @@ def _ask_past(project: Project, learned_from: tuple[str, ...], key: str) -> None
         format_func=lambda slug: others[slug].name if slug in others else slug,
         placeholder="Choose projects" if others else "There is no other project yet",
         select_all=False,
-        key=f"learn from {key}",
+        key=f"learn from {draft.key}",
     )
     plain.text(
         "The project keeps a snapshot, so deleting the others does no harm. Learn again to take "
@@ -83,31 +99,10 @@ def _ask_past(project: Project, learned_from: tuple[str, ...], key: str) -> None
         "muted",
     )
     if st.button("Learn from these projects", disabled=not slugs):
-        priors.start_learning(database(), project, [others[s] for s in slugs if s in others])
-
-
-def _show_learning(project: Project) -> None:
-    """Show the latest job's progress and then, until the page is next used, how it ended."""
-    key, saved = f"learning {project.id}", priors.PRIOR.saved(database(), project.id)
-    if saved and saved[0].state == "running":
-        st.session_state[key] = saved[0].id
-        _follow(saved[0].id)
-    elif saved and st.session_state.pop(key, None) == saved[0].id:
-        job = priors.PRIOR.get(database(), saved[0].id)
-        if job.result:
-            plain.notice(_SAVED, "success")
-            for warning in job.result.warnings:
-                plain.notice(warning, "warning")
-        elif job.state == "failed":
-            plain.notice(f"{job.message} The starting point is unchanged.", "error")
-
-
-@frame.live(0.5)
-def _follow(job_id: int) -> None:
-    job = priors.PRIOR.get(database(), job_id)
-    if job.state != "running":
-        st.rerun()
-    frame.job_progress(job, "Cancel")
+        past = [others[slug] for slug in slugs if slug in others]
+        job_id = priors.start_learning(database(), project, past, draft.seen)
+        frame.note_start(priors.PRIOR, project, job_id)
+        draft.refused = False
 
 
 def _show_prior(prior: Prior) -> None:
@@ -122,9 +117,10 @@ def _show_prior(prior: Prior) -> None:
 
 
 def _ask_pace(project: Project, model: ModelChoice) -> None:
-    with st.form(f"pace {project.id} {model.words_per_hour}", border=False):
-        words_per_hour = ask_words_per_hour(f"pace of {project.id}", model.words_per_hour)
+    stored, pace = priors.option(project, "words_per_hour"), model.words_per_hour
+    newer = f"The usual pace is now {f'{pace:g} words an hour' if pace else 'not known'}."
+    with drafts.form(f"pace {project.id}", stored, newer) as draft:
+        words_per_hour = ask_words_per_hour(f"pace {draft.key}", pace)
         if st.form_submit_button("Save the pace"):
-            with plain.errors_shown():
-                priors.set_words_per_hour(database(), project, words_per_hour)
-                frame.done(f"The usual pace is {'saved' if words_per_hour else 'cleared'}.")
+            priors.set_words_per_hour(database(), project, words_per_hour, draft.seen)
+            draft.done(f"The usual pace is {'saved' if words_per_hour else 'cleared'}.")

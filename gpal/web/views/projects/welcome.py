@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from gpal.service.files import sample
-from gpal.service.lab import replay
+from gpal.service.lab import replay, sample
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain

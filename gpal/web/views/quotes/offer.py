@@ -4,29 +4,27 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from gpal.service.offers import wording
-from gpal.service.offers.amounts import written
-from gpal.service.offers.client_sheet import band_title
-from gpal.service.offers.results import Line, Offer
-from gpal.service.quotes.results import Quote
-from gpal.service.quotes.terms import Terms
-from gpal.service.spans import Span
+from gpal.service.estimating.quotes.results import Quote
+from gpal.service.pricing import wording
+from gpal.service.pricing.amounts import written
+from gpal.service.pricing.client_sheet import band_title
+from gpal.service.pricing.results import Offer, OfferLine
+from gpal.service.pricing.terms import PricingTerms
+from gpal.service.time_estimate import TimeEstimate
+from gpal.service.wording import chance, count, duration, interval, shortened
 from gpal.web.views import frame, plain
 from gpal.web.views.plain import Tile
-from gpal.web.wording import chance, count, duration, interval, shortened
 
 _ROWS_SHOWN = 20
 _Row = dict[str, str | None]
 
 
-def show_price(quote: Quote, terms: Terms, offer: Offer) -> None:
+def show_price(quote: Quote, terms: PricingTerms, offer: Offer) -> None:
     allowed = f"with {100 * terms.allowance:g}% for review and breaks; " if terms.allowance else ""
     overrun = f"{allowed}{chance(offer.overrun_chance)} chance of running over"
     hours = duration(offer.quoted_seconds) if offer.price is None else f"{written(offer.hours)} h"
-    tiles = [Tile("Hours to quote", hours, overrun)]
-    if quote.words is not None:
-        repeated = "" if quote.repeated_words is None else f"{quote.repeated_words:,} repeated"
-        tiles.append(Tile("Source words", f"{quote.words:,}", repeated))
+    words = Tile("Source words", f"{quote.words:,}", f"{quote.repeated_words:,} repeated")
+    tiles = [Tile("Hours to quote", hours, overrun), words]
     if offer.price is None:
         tiles.append(Tile("Price to quote", "–", "give an hourly rate or a price per word below"))
     else:
@@ -35,7 +33,7 @@ def show_price(quote: Quote, terms: Terms, offer: Offer) -> None:
     plain.tiles(tiles)
 
 
-def show_consequences(terms: Terms, offer: Offer, quoted_on: date) -> None:
+def show_consequences(terms: PricingTerms, offer: Offer, quoted_on: date) -> None:
     tiles = []
     if paying := offer.paying_word_price:
         value = written(paying.value, offer.currency)
@@ -79,7 +77,7 @@ def show_documents(quote: Quote, offer: Offer) -> None:
     rows: list[_Row] = [
         {
             "Document": shortened(each.name or "–", 60),
-            "Words": None if each.words is None else f"{each.words:,}",
+            "Words": f"{each.words:,}",
             "Time": duration(each.seconds),
             "90%": interval(each),
             **_quoted(line.hours, line.price),
@@ -110,7 +108,9 @@ def _quoted(hours: Decimal, price: Decimal | None) -> _Row:
     return {} if price is None else {"Hours to quote": written(hours), "Price": written(price)}
 
 
-def _longest(rows: list[_Row], parts: Sequence[Span], lines: Sequence[Line]) -> list[_Row]:
+def _longest(
+    rows: list[_Row], parts: Sequence[TimeEstimate], lines: Sequence[OfferLine]
+) -> list[_Row]:
     """Return the rows, the longest first. Of many, the shortest are put together in one."""
     order = sorted(range(len(rows)), key=lambda n: -parts[n].seconds)
     shown, rest = [rows[n] for n in order[:_ROWS_SHOWN]], order[_ROWS_SHOWN:]

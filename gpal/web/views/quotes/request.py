@@ -5,21 +5,24 @@ import streamlit as st
 from gpal.conditions import SCRATCH
 from gpal.formats import READABLE_EXTENSIONS
 from gpal.learning.models.choice import ModelChoice
-from gpal.service import Project, projects, quotes
-from gpal.service.bands.stated_shares import LEAST, MOST, StatedShares
+from gpal.service import Project, projects
+from gpal.service.comparisons import timed_in_project
+from gpal.service.estimating import quotes
+from gpal.service.estimating.quotes.request import QuoteRequest
+from gpal.service.estimating.quotes.results import Quote
+from gpal.service.estimating.stated_shares import LEAST, MOST, StatedShares
 from gpal.service.files.request import FileRequest
 from gpal.service.jobs import SavedJob
-from gpal.service.projects.status import Status, project_status
-from gpal.service.quotes.request import QuoteRequest
-from gpal.service.quotes.results import Quote
-from gpal.service.quotes.terms import save_terms, terms_of
+from gpal.service.pricing.saved import start_quote, usual_terms
+from gpal.service.pricing.terms import save_terms
+from gpal.service.projects.status import ProjectStatus, project_status
+from gpal.service.wording import count, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain, saved_jobs
 from gpal.web.views.choices import ask_words_per_hour
-from gpal.web.views.files.chooser import ask_how_to_read
+from gpal.web.views.importing.chooser import ask_how_to_read
 from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.quotes.result import show_result
-from gpal.web.wording import count, shortened
 
 _REST, _FILES, _ALONE = "The rest of this project", "New files", "An unrelated job"
 _KINDS = {
@@ -27,7 +30,7 @@ _KINDS = {
     _FILES: "From this project's prior and times.",
     _ALONE: "Files, from the built-in prior alone.",
 }
-_BANDS = {"repeats": "Repeats", "100%": "100% matches", "fuzzy": "Fuzzy matches"}
+_BANDS = {"repeats": "Repeats", "100%": "100% matches", "fuzzy": "Fuzzy matches", "no MT": "No MT"}
 _SavedQuote = SavedJob[QuoteRequest, Quote]
 
 
@@ -36,13 +39,7 @@ def show_quote(project: Project | None) -> None:
         frame.project_heading("Quote", project)
     else:
         frame.heading("Quote", "How long will it take to post-edit a pre-translated file?")
-    saved = saved_jobs.of_project(quotes.QUOTE.saved(database()), project)
-    shown = saved_jobs.asked_for(saved)
-    with saved_jobs.setup("New quote", shown):
-        _ask(project)
-    if shown:
-        saved_jobs.follow(quotes.QUOTE, shown, _show)
-    saved_jobs.show_saved(saved, shown, _title)
+    saved_jobs.show_runs(quotes.QUOTE, project, _ask, _title, _show)
 
 
 def _ask(project: Project | None) -> None:
@@ -74,21 +71,20 @@ def _ask(project: Project | None) -> None:
         with plain.errors_shown():
             files = files.or_languages(*languages)
             db = database()
-            job_id = quotes.start_quote(
-                db, own, files, team, words_per_hour, stated_shares=stated, condition=condition
-            )
+            terms = usual_terms(db, own).changed(stated_shares=stated)
+            job_id = start_quote(db, own, files, team, words_per_hour, terms, condition=condition)
             if own and stated != StatedShares.of(own):
-                save_terms(db, own, terms_of(own).overridden(stated_shares=stated))
+                save_terms(db, own, terms)
             saved_jobs.open_job(job_id)
 
 
 def _ask_files() -> FileRequest | None:
-    chosen = st.file_uploader("Pre-translated files", accept_multiple_files=True)
+    chosen = st.file_uploader("Files to quote", accept_multiple_files=True)
     plain.text(f"{', '.join(READABLE_EXTENSIONS)}. They are not added to any project.", "muted")
     return ask_how_to_read(chosen)
 
 
-def _ask_team(status: Status | None, model: ModelChoice, kind: str) -> list[str]:
+def _ask_team(status: ProjectStatus | None, model: ModelChoice, kind: str) -> list[str]:
     prior = model.prior_in_force
     names = [person.name for person in status.translators] if status else []
     team = st.multiselect(
@@ -105,7 +101,7 @@ def _ask_team(status: Status | None, model: ModelChoice, kind: str) -> list[str]
 
 
 def _ask_condition(project: Project, kind: str) -> str | None:
-    timed = quotes.timed_conditions(database(), project)
+    timed = timed_in_project(database(), project)
     if len(timed) < 2 and SCRATCH not in timed:
         return None
     is_split = kind == _REST and project.conditions
@@ -124,7 +120,7 @@ def _ask_pace(model: ModelChoice) -> float | None:
 
 
 def _ask_shares(project: Project | None) -> StatedShares:
-    saved, percents = quotes.usual_terms(database(), project).stated_shares.by_band, []
+    saved, percents = usual_terms(database(), project).stated_shares.by_band, []
     for column, (band, share) in zip(st.columns(len(saved)), saved.items(), strict=True):
         label = f"{_BANDS[band]}, % of the MT's time"
         key = f"share of {band} in {project and project.id}"
@@ -137,7 +133,7 @@ def _ask_shares(project: Project | None) -> StatedShares:
     return StatedShares(*(percent / 100 for percent in percents))
 
 
-def _title(job: _SavedQuote) -> saved_jobs.Title:
+def _title(job: _SavedQuote) -> saved_jobs.RunTitle:
     request = job.request
     files = shortened(", ".join(file.name for file in request.files), 80)
     facts = [] if request.project else ["no project"]
@@ -148,15 +144,9 @@ def _title(job: _SavedQuote) -> saved_jobs.Title:
     if request.words_per_hour:
         facts.append(f"{request.words_per_hour:,g} words an hour")
     name = f"Quote {job.id}: {files or 'the rest of the project'}"
-    return saved_jobs.Title(name, " · ".join(facts))
+    return saved_jobs.RunTitle(name, " · ".join(facts))
 
 
-def _show(job: _SavedQuote) -> None:
-    if not (quote := job.result):
-        saved_jobs.heading(job, _title(job))
-        return
-    saved_jobs.heading(
-        job, _title(job), labels=quote.labels, synthetic=quote.synthetic, warnings=quote.warnings
-    )
+def _show(job: _SavedQuote, quote: Quote) -> None:
     if job.state == "done":
         show_result(job.id, quote)

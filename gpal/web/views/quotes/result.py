@@ -5,13 +5,15 @@ from datetime import date
 import streamlit as st
 
 from gpal.learning.models.catalogue import FIRST_FIT
-from gpal.service import jobs, quotes
-from gpal.service.offers import saved
-from gpal.service.offers.pricing import make_offer
-from gpal.service.offers.results import Offer
-from gpal.service.offers.workbooks import client_workbook, quote_workbook
-from gpal.service.quotes.results import Quote
-from gpal.service.quotes.terms import Terms
+from gpal.service import jobs
+from gpal.service.estimating import quotes
+from gpal.service.estimating.quotes.results import Quote
+from gpal.service.pricing import saved
+from gpal.service.pricing.pricing import make_offer
+from gpal.service.pricing.results import Offer
+from gpal.service.pricing.terms import PricingTerms
+from gpal.service.pricing.workbooks import client_workbook, quote_workbook
+from gpal.service.wording import about, count, duration
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain, unmatched
 from gpal.web.views.downloads import download
@@ -20,7 +22,6 @@ from gpal.web.views.quotes import offer as figures
 from gpal.web.views.quotes.terms import ask_terms
 from gpal.web.views.quotes.triage import show_triage
 from gpal.web.views.tracking.sending import offer_to_mark
-from gpal.web.wording import about, count, duration
 
 
 def show_result(job_id: int, quote: Quote) -> None:
@@ -40,12 +41,12 @@ def show_result(job_id: int, quote: Quote) -> None:
         if saved.sets_project_terms(db, job_id):
             kept += ", and what you change is saved for the project's next one"
         frame.section("Terms", f"{kept}.")
-        ask_terms(job_id, quote, terms)
+        are_saved = ask_terms(job_id, quote, terms)
         with st.container():
             figures.show_consequences(terms, offer, quoted_on)
     with st.container(border=True):
         _show_sending(job_id, quote, terms, quoted_on)
-        offer_to_mark(job_id, terms)
+        offer_to_mark(job_id, terms, are_saved=are_saved)
     for parts, show in (
         (quote.bands, figures.show_bands),
         (quote.translators, figures.show_translators),
@@ -62,23 +63,22 @@ def show_result(job_id: int, quote: Quote) -> None:
             show_triage(job_id, quote)
 
 
-def _show_total(quote: Quote, terms: Terms, offer: Offer) -> None:
+def _show_total(quote: Quote, terms: PricingTerms, offer: Offer) -> None:
     note = "A rough figure: plan on the whole interval, not on its middle."
     if quote.flat_seconds:
         note = (
             f"A flat {quote.flat_rate:.2f} s a token, as in the labels, would give "
             f"{duration(quote.flat_seconds)}."
         )
-    work = "Translating" if quote.is_from_scratch else "Post-editing"
+    work = quote.service.replace("ranslation", "ranslating")
     plain.figure(Tile(f"{work} {count(quote.segments, 'segment')}", about(quote), note))
     figures.show_price(quote, terms, offer)
-    if quote.rests_on:
-        plain.notice(quote.rests_on, "info" if quote.labels >= FIRST_FIT else "warning")
+    plain.notice(quote.rests_on, "info" if quote.labels >= FIRST_FIT else "warning")
     others = [note for note in quote.notes if note != quote.rests_on]
     plain.text(" ".join([quote.another_hour.text, *others]), "muted")
 
 
-def _show_sending(job_id: int, quote: Quote, terms: Terms, quoted_on: date) -> None:
+def _show_sending(job_id: int, quote: Quote, terms: PricingTerms, quoted_on: date) -> None:
     frame.section(
         "Send it",
         "The client's page names nobody. The XLSX adds internal sheets, with names and paces.",

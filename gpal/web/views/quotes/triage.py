@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from gpal.service import quotes
-from gpal.service.offers.workbooks import triage_workbook
-from gpal.service.quotes.results import Quote
+from gpal.service.estimating import quotes
+from gpal.service.estimating.quotes.results import Quote
+from gpal.service.pricing.workbooks import triage_workbook
+from gpal.service.wording import chance, count, duration, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 from gpal.web.views.downloads import download
-from gpal.web.wording import chance, count, duration, shortened
 
 _ROWS_SHOWN = 20
 _ASSUMED_RATE = 350.0

@@ -5,22 +5,16 @@ from collections.abc import Sequence
 import streamlit as st
 
 from gpal.service import Project
-from gpal.service.tracking.results import TrackedQuote, Tracking
-from gpal.service.tracking.sending import withdraw
-from gpal.service.tracking.standing import forecasts_of
+from gpal.service.pricing.tracking import wording
+from gpal.service.pricing.tracking.results import TrackedQuote, Tracking
+from gpal.service.pricing.tracking.sending import withdraw
+from gpal.service.pricing.tracking.standing import forecasts_of
+from gpal.service.wording import chance, duration, interval, moment, shortened
 from gpal.web.charts.component import show_chart
 from gpal.web.charts.forecast import forecast_chart
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 from gpal.web.views.plain import Tile
-from gpal.web.views.tracking import wording
-from gpal.web.wording import chance, duration, interval, moment, shortened
-
-
-def show_risks(jobs: Sequence[Tracking]) -> None:
-    for job in jobs:
-        for warning in wording.warnings(job):
-            plain.notice(warning, "warning")
 
 
 def show_forecast(project: Project, jobs: Sequence[Tracking]) -> None:
@@ -57,7 +51,12 @@ def _show_heading(project: Project, job: Tracking, quote: TrackedQuote) -> None:
             return
         with st.popover("Withdraw", key=f"withdraw-{quote.id}"):
             plain.text("The quote and its forecasts go. An earlier quote stands again.", "muted")
-            if st.button("Withdraw the quote", key=f"really-withdraw-{quote.id}", type="primary"):
+            # A withdrawn quote's id may be given to a new one.
+            if st.button(
+                "Withdraw the quote",
+                key=f"really-withdraw-{quote.id} {quote.sent_at}",
+                type="primary",
+            ):
                 with plain.errors_shown():
                     withdraw(database(), project, quote.id)
                     frame.done("The quote is withdrawn.")
@@ -92,6 +91,5 @@ def _show_earlier(jobs: Sequence[Tracking]) -> None:
         for job in jobs
         if (quote := job.quote)
     ]
-    if rows:
-        headers = ("Earlier quote", "Sent", "Offer", "Forecast or actual", "Outcome")
-        plain.table("Earlier quotes", headers, rows)
+    headers = ("Earlier quote", "Sent", "Offer", "Forecast or actual", "Outcome")
+    plain.table("Earlier quotes", headers, rows)

@@ -5,13 +5,13 @@ from datetime import date
 
 import streamlit as st
 
-from gpal.service.tracking.overview import Overview, TrackedProject, overview
-from gpal.service.tracking.results import Tracking
+from gpal.service.pricing.tracking import wording
+from gpal.service.pricing.tracking.overview import Overview, TrackedProject, overview
+from gpal.service.pricing.tracking.results import Tracking
+from gpal.service.wording import chance, count, duration, interval, moment, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
-from gpal.web.views.plain import Link
-from gpal.web.views.tracking import wording
-from gpal.web.wording import chance, count, duration, interval, moment, shortened
+from gpal.web.views.plain import LinkCell
 
 _Row = tuple[TrackedProject, Tracking]
 _RISKS = {"overrun": "Likely overrun", "deadline": "Likely late"}
@@ -55,7 +55,7 @@ def _urgency(row: _Row) -> tuple[bool, date]:
 
 def _show_under_way(rows: Sequence[_Row]) -> None:
     frame.section("Under way", "Hours are of post-editing." if rows else "No work is waiting.")
-    cells: list[Sequence[plain.Cell]] = []
+    cells: list[Sequence[plain.ShownCell]] = []
     for project, job in rows:
         quote, progress = job.quote, _progress(job)
         against = ["–", "–", "–"]
@@ -65,10 +65,9 @@ def _show_under_way(rows: Sequence[_Row]) -> None:
                 against[2] = f"{wording.due(quote)}: {wording.deadline(job, quote)}"
         spent = duration(job.spent.seconds) if job.spent.seconds else "–"
         cells.append((_named(project, job), progress, spent, wording.forecast(job), *against))
-    if cells:
-        headers = ["Project", "Progress", "Spent", "Forecast", "Quoted", "Chance of an overrun"]
-        headers.append("Meeting the deadline")
-        plain.table("Under way", headers, cells, numbers=headers[2:])
+    headers = ["Project", "Progress", "Spent", "Forecast", "Quoted", "Chance of an overrun"]
+    headers.append("Meeting the deadline")
+    plain.table("Under way", headers, cells, numbers=headers[2:])
 
 
 def _show_past_quotes(found: Overview, ended: Sequence[_Row]) -> None:
@@ -91,9 +90,8 @@ def _show_past_quotes(found: Overview, ended: Sequence[_Row]) -> None:
         for project, job in ended
         if (quote := job.quote)
     ]
-    if cells:
-        headers = ("Project", "Quote", "Quoted", "90% interval", "Actual", "Outcome", "Deadline")
-        plain.table("Past quotes", headers, cells, numbers=headers[2:5])
+    headers = ("Project", "Quote", "Quoted", "90% interval", "Actual", "Outcome", "Deadline")
+    plain.table("Past quotes", headers, cells, numbers=headers[2:5])
 
 
 def _show_past_work(projects: Sequence[TrackedProject]) -> None:
@@ -112,10 +110,10 @@ def _show_past_work(projects: Sequence[TrackedProject]) -> None:
     plain.table("Other projects", headers, cells, numbers=headers[2:])
 
 
-def _named(project: TrackedProject, job: Tracking) -> Link:
+def _named(project: TrackedProject, job: Tracking) -> LinkCell:
     marks = frame.marks(project, synthetic=job.synthetic)
     marks += [_RISKS[risk] for risk in job.quote.warnings] if job.quote else []
-    return Link(project.name, f"/?project={project.slug}", marks)
+    return LinkCell(project.name, f"/?project={project.slug}", marks)
 
 
 def _progress(job: Tracking) -> str:

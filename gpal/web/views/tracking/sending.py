@@ -2,15 +2,30 @@
 
 import streamlit as st
 
-from gpal.comparing import folded
-from gpal.service import projects, quotes
-from gpal.service.quotes.terms import Terms
-from gpal.service.tracking import sending
+from gpal.normal_forms import folded
+from gpal.service import projects
+from gpal.service.estimating import quotes
+from gpal.service.pricing.terms import PricingTerms
+from gpal.service.pricing.tracking import sending
 from gpal.web.runtime import database
-from gpal.web.views import frame, plain
+from gpal.web.views import drafts, frame, plain
 
 
-def offer_to_mark(job_id: int, terms: Terms) -> None:
+def draft_name(job_id: int) -> str:
+    """Return the name of the draft that knows which of the quote's terms the manager has seen."""
+    return f"terms {job_id}"
+
+
+def offer_to_mark(job_id: int, terms: PricingTerms, *, are_saved: bool) -> None:
+    """Offer to mark the quote on the terms shown, unless one that was typed could not be saved."""
+    refusal = "Not marked: the terms were changed elsewhere. Check them and the price above."
+    with drafts.confirming(draft_name(job_id), terms, refusal) as draft:
+        _offer(job_id, terms, draft, are_saved)
+
+
+def _offer(
+    job_id: int, terms: PricingTerms, draft: drafts.FormDraft[PricingTerms], are_saved: bool
+) -> None:
     """Files can be done in any project, or in a new one. The rest of a project, only in its own."""
     db = database()
     job = quotes.QUOTE.get(db, job_id)
@@ -30,7 +45,7 @@ def offer_to_mark(job_id: int, terms: Terms) -> None:
             )
         project = next((p for p in in_use.values() if folded(p.name) == folded(name or "")), None)
         marked = project and sending.is_marked(db, project, job.created_at, terms)
-        clicked = st.button("Mark as sent", disabled=bool(marked or not name))
+        clicked = st.button("Mark as sent", disabled=bool(marked or not name or not are_saved))
         if project and marked:
             frame.link("dashboard", "Sent on these terms. Follow it on the dashboard", project.slug)
     if not marked:
@@ -39,7 +54,8 @@ def offer_to_mark(job_id: int, terms: Terms) -> None:
             "work against. It replaces any earlier quote for the same files.",
             "muted",
         )
-    if clicked and name:
-        with plain.errors_shown():
-            project = sending.mark_sent(db, job_id, terms, project.slug if project else name)
-            frame.done(f"The quote is marked as sent in “{project.name}”.")
+    if clicked and name and are_saved:
+        project = sending.mark_sent(
+            db, job_id, terms, project.slug if project else name, draft.seen
+        )
+        draft.done(f"The quote is marked as sent in “{project.name}”.")

@@ -4,10 +4,11 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml import constants
 
 from gpal.errors import InputError
-from gpal.formats import read_file, write_table
-from tests.formats.samples import pairs, workbook
+from gpal.formats import list_sheets, read_file, write_table
+from tests.formats.samples import pairs, seconds_of, workbook
 
 
 def test_the_sheet_with_the_table_is_found_and_others_like_it_are_named():
@@ -23,12 +24,12 @@ def test_the_sheet_with_the_table_is_found_and_others_like_it_are_named():
 def test_time_cells():
     cells = [dt.time(0, 1, 5, 500_000), dt.timedelta(hours=25, seconds=1), 16.747]
     data = workbook(Job=[["source", "mt", "time"], *[["a", "b", cell] for cell in cells]])
-    assert [each.seconds for each in read_file("a.xlsx", data).records] == [65.5, 90_001, 16.747]
+    assert seconds_of(read_file("a.xlsx", data)) == [65.5, 90_001, 16.747]
 
 
 def test_formulas_with_no_result_are_pointed_out():
     parsed = read_file("a.xlsx", workbook(Job=[["source", "mt"], ["a", "b"], ["c", "=A3"]]))
-    assert (parsed.skipped, "Formulas" in parsed.warnings[0]) == (1, True)
+    assert (parsed.records[1].mts, "Formulas" in parsed.warnings[0]) == ((), True)
 
 
 @pytest.mark.parametrize("name", ["a.xls", "a.xlsx"])
@@ -68,21 +69,28 @@ def formatted(rows, **codes):
     return built(rows, change)
 
 
-def by_hand(rows, strings="", settings=""):
-    """A workbook as other libraries write it: prefixed names, and no addresses."""
-    relation = '<Relationship Id="{0}" Type="x/{0}" Target="{1}"/>'.format
+def by_hand(rows, strings="", settings="", after="", doctype=""):
+    """A workbook as other libraries write it: shared strings, prefixed names, and no addresses."""
+    kind = '<Override PartName="/xl/{}" ContentType="{}"/>'.format
+    main = constants.SHEET_MAIN_NS
+    names = f'xmlns="{main}" xmlns:x="{main}" xmlns:r="{constants.REL_NS}"'
     parts = {
-        "_rels/.rels": relation("officeDocument", "/xl/Book.xml"),
-        "xl/_rels/Book.xml.rels": relation("worksheet", "a.xml") + relation("sharedStrings", "s"),
-        "xl/Book.xml": f'<x:sheet name="Job" r:id="worksheet"/>{settings}',
+        "[Content_Types].xml": kind("Book.xml", constants.XLSX)
+        + kind("s", constants.SHARED_STRINGS),
+        "xl/_rels/Book.xml.rels": '<Relationship Id="a" Type="x/worksheet" Target="a.xml"/>',
+        "xl/Book.xml": f'<sheets><x:sheet name="Job" sheetId="1" r:id="a"/></sheets>{settings}',
+        "xl/styles.xml": '<fonts><font><family val="99"/><color rgb="red"/></font></fonts>',
         "xl/s": f"<si><t>source</t></si><si><t>mt</t></si>{strings}",
-        "xl/a.xml": '<x:row><x:c t="s"><x:v>0</x:v></x:c><x:c t="s"><x:v>1</x:v></x:c></x:row>'
-        + "".join(f"<row>{row}</row>" for row in rows),
+        "xl/a.xml": "<sheetData>"
+        '<x:row><x:c t="s"><x:v>0</x:v></x:c><x:c t="s"><x:v>1</x:v></x:c></x:row>'
+        + "".join(f"<row>{row}</row>" for row in rows)
+        + f"</sheetData>{after}",
     }
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         for name, xml in parts.items():
-            archive.writestr(name, f"<root>{xml}</root>")
+            start = doctype if name == "xl/a.xml" else ""
+            archive.writestr(name, f"{start}<root {names}>{xml}</root>")
     return out.getvalue()
 
 
@@ -92,7 +100,7 @@ def test_texts_read_as_shown_and_numbers_keep_their_value():
     codes = {"A2": "0000", "B2": "0%", "C2": "d mmmm yyyy", "D2": "#,##0", "E2": "0.0"}
     (record,) = read_file("a.xlsx", formatted(rows, **codes, F2="0%", G2="0%")).records
     assert (record.id, record.source, record.mt) == ("0042", "50%", "9 December 2024")
-    assert (record.seconds, record.match) == (1.234567, 85)
+    assert (record.labels[0].seconds, record.match) == (1.234567, 85)
     assert record.features == {"feat_a": 1 / 3, "feat_b": 0.126}
 
 
@@ -102,7 +110,7 @@ def test_texts_read_as_shown_and_numbers_keep_their_value():
 )
 def test_a_duration_is_its_value_however_it_is_shown(value, code, seconds):
     data = formatted([["source", "mt", "time"], ["a", "b", value]], C2=code)
-    assert read_file("a.xlsx", data).records[0].seconds == seconds
+    assert seconds_of(read_file("a.xlsx", data)) == [seconds]
 
 
 def test_a_date_is_no_duration():
@@ -122,7 +130,7 @@ def test_dates_counted_from_1904():
 
 def test_an_error_cell_is_no_text():
     parsed = read_file("a.xlsx", workbook(Job=[["source", "mt"], ["a", "#REF!"], ["c", "d"]]))
-    assert ([each.mt for each in parsed.records], parsed.untranslated) == (["d"], 1)
+    assert [each.mt for each in parsed.records] == ["", "d"]
     assert "B2 (#REF!)" in parsed.warnings[0]
 
 
@@ -138,6 +146,7 @@ def test_a_merged_cell_holds_for_its_rows_but_not_across_columns():
     assert [(each.document, each.source) for each in records] == [
         ("x", "a"),
         ("x", "b"),
+        ("x", "Part two"),
         (None, "c"),
     ]
 
@@ -157,7 +166,8 @@ def test_what_is_hidden_is_read_and_reported():
 
 
 def test_rich_text_is_joined_without_its_phonetic_guide():
-    rich = "<si><r><t>東京 </t></r>\n<r><rPr><b/></rPr><t>駅</t></r><rPh><t>えき</t></rPh></si>"
+    guide = '<rPh sb="3" eb="4"><t>えき</t></rPh>'
+    rich = f"<si><r><t>東京 </t></r>\n<r><rPr><b/></rPr><t>駅</t></r>{guide}</si>"
     row = '<c t="s"><v>2</v></c><c t="str"><f>A1</f><v>_xD83D__xDE00_ a_x000D_</v></c>'
     assert pairs("a.xlsx", by_hand([row], rich)) == [("東京 駅", "😀 a\r")]
 
@@ -165,4 +175,62 @@ def test_rich_text_is_joined_without_its_phonetic_guide():
 def test_a_zero_that_stands_in_for_a_result_is_no_text():
     rows = ["<c><v>1</v></c><c><f>A2</f><v>0</v></c>", "<c><v>2</v></c><c><v>0</v></c>"]
     assert pairs("a.xlsx", by_hand(rows)) == [("1", "0"), ("2", "0")]
-    assert pairs("a.xlsx", by_hand(rows, settings='<calcPr fullCalcOnLoad="1"/>')) == [("2", "0")]
+    assert pairs("a.xlsx", by_hand(rows, settings='<calcPr fullCalcOnLoad="1"/>')) == [
+        ("1", ""),
+        ("2", "0"),
+    ]
+
+
+def test_an_escaped_escape_in_a_shared_string_is_text():
+    row = '<c t="s"><v>2</v></c><c><v>1</v></c>'
+    assert pairs("a.xlsx", by_hand([row], "<si><t>_x005F_x000D_</t></si>")) == [("_x000D_", "1")]
+
+
+def test_a_filter_that_openpyxl_refuses_is_not_read():
+    rule = '<customFilters><customFilter operator="notEqual" val="x"/></customFilters>'
+    after = f'<autoFilter ref="A1:B2"><filterColumn colId="0">{rule}</filterColumn></autoFilter>'
+    assert pairs("a.xlsx", by_hand(["<c><v>1</v></c>"], after=after)) == [("1", "")]
+
+
+def test_a_sheet_longer_than_one_piece_of_xml():
+    strings = "".join(f"<si><t>Line {n}</t></si>" for n in range(4000))
+    rows = [f'<c t="s"><v>{n + 2}</v></c><c><v>{n}</v></c>' for n in range(4000)]
+    assert pairs("a.xlsx", by_hand(rows, strings)) == [(f"Line {n}", str(n)) for n in range(4000)]
+
+
+def test_entities_are_refused():
+    data = by_hand(["<c><v>&a;</v></c>"], doctype='<!DOCTYPE root [<!ENTITY a "1">]>')
+    with pytest.raises(InputError, match="not an ordinary XLSX"):
+        read_file("a.xlsx", data)
+
+
+@pytest.mark.parametrize("part", ["rows", "strings", "settings"])
+def test_what_would_have_to_be_held_whole_is_limited(part):
+    huge = f"<t>{'x' * 21 * 2**20}</t>"
+    with pytest.raises(InputError, match="limit of 20 MB"):
+        read_file("a.xlsx", by_hand(**{"rows": []} | {part: [huge] if part == "rows" else huge}))
+
+
+COVER = [["Client", "Acme"], ["Source", "English"], ["Target", "German"]]
+GERMAN = [["Ref", "English", "German"], *[[f"K{n}", "Go on.", "Weiter."] for n in range(4)]]
+FRENCH = [["Ref", "English", "French"], ["K1", "Go on.", "Continuez."]]
+
+
+@pytest.mark.parametrize("cover", [COVER, COVER[1:], [["Please return by Friday."]] * 9, []])
+@pytest.mark.parametrize(("language", "mt"), [(None, "Weiter."), ("fr", "Continuez.")])
+def test_a_cover_sheet_is_passed_over(cover, language, mt):
+    data = workbook(Cover=cover, de=GERMAN, fr=FRENCH)
+    assert read_file("a.xlsx", data, target_lang=language).records[0].mt == mt
+
+
+def test_a_sheet_can_be_chosen():
+    data = workbook(Job=[["source", "mt"], ["a", "b"]], Français=FRENCH, Empty=[])
+    assert list_sheets("a.xlsx", data) == ["Job", "Français", "Empty"]
+    assert list_sheets("a.csv", b"source,mt") == []
+    parsed = read_file("a.xlsx", data, sheet="français")
+    assert parsed.records[0].mt == "Continuez."
+    assert not any("sheet" in warning for warning in parsed.warnings)
+    with pytest.raises(InputError, match=r"no sheet “x”\. Its sheets are “Job”, “Français”"):
+        read_file("a.xlsx", data, sheet="x")
+    with pytest.raises(InputError, match="sheet “Empty”, is empty"):
+        read_file("a.xlsx", data, sheet="Empty")

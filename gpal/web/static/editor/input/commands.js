@@ -1,5 +1,6 @@
 // What the translator can ask for, by key or by button. Each takes the Editor.
 
+import { newId } from "../api.js";
 import { element } from "../dom.js";
 import { withChips } from "../tagbar.js";
 import { missing, nextTag, offered, placement } from "../tags.js";
@@ -13,7 +14,7 @@ export function allowed({ api, work, desk, panels, covered }) {
   if (api.denial) return ["saveUnsent"];
   const { visit } = work;
   if (visit?.paused) return ["resume"];
-  const names = ["resend", "discard", "withdraw", "overwrite", "dismiss"];
+  const names = ["resend", "discard", "withdraw", "overwrite", "reconsider", "dismiss"];
   if (!desk.facts) return names;
   names.push(...panels.passing("offered", "allowed"));
   if (covered) return names;
@@ -33,13 +34,14 @@ export const COMMANDS = {
     const { visit } = work;
     editor.readText();
     if (bounce.early) return editor.warned || view.notify(TOO_EARLY);
-    if (editor.warned) return editor.submit();
     const { text } = visit;
-    const others = await panels.objections(visit);
+    const { warned } = editor;
+    const others = await editor.untimed(panels.objections(visit));
     if (work.visit !== visit || visit.text !== text || !allowed(editor).includes("submit")) return;
+    // A press passes only what had been said before it.
     const doubt = objection(visit, others);
-    if (!doubt) return editor.submit();
-    editor.warned = true;
+    if (!doubt || doubt === warned) return editor.submit();
+    editor.warned = doubt;
     bounce.start();
     view.notify(doubt);
   },
@@ -48,7 +50,7 @@ export const COMMANDS = {
     editor.chooser.show({
       title: "Why skip this sentence?",
       options: SKIP_REASONS.map((reason) => ({ content: [reason], value: reason })),
-      other: "Another reason",
+      other: "Type a number or another reason, then Enter",
       onChoose(reason) {
         const { id, claim, text, extra } = editor.work.visit;
         const draft = {
@@ -95,7 +97,8 @@ export const COMMANDS = {
     if (!editor.work.mine) return editor.life.takeOver();
     editor.timer.input();
     editor.claims.renewNow();
-    editor.bounce.start();
+    const { paused, claim, text } = editor.work.visit;
+    editor.bounce.start(...(paused === "ready" ? [claim.source, text] : []));
     return editor.setPaused(null);
   },
 
@@ -167,6 +170,26 @@ export const COMMANDS = {
     settled(editor);
   },
 
+  /** Open a refused visit's sentence as it stands, with the comment, the time and what was typed. */
+  async reconsider(editor, { claim, body }) {
+    const { api, outbox, work, view } = editor;
+    const reply = await api.claim(newId(), { segment: claim.segment });
+    const letters = outbox.refusedOf(claim);
+    if (!work.mine || !letters.length) return;
+    if (!reply.body) return view.notify(reply.error);
+    const draft = {
+      post_edit: body.post_edit === body.previous ? reply.body.post_edit : body.post_edit,
+      comment: body.comment,
+      seconds: letters.reduce((sum, letter) => sum + letter.body.seconds, 0),
+      gaps: letters.flatMap((letter) => letter.body.gaps),
+      keystrokes: letters.reduce((sum, letter) => sum + letter.body.keystrokes, 0),
+    };
+    editor.switchTo({ ...newVisit({ ...reply.body, draft }), claim: reply.body });
+    for (const letter of letters) outbox.discard(letter);
+    editor.desk.refreshNow();
+    return settled(editor);
+  },
+
   withdraw(editor, { claim }) {
     for (const letter of editor.outbox.refusedOf(claim)) editor.outbox.discard(letter);
     editor.api.act(claim, "release");
@@ -175,7 +198,7 @@ export const COMMANDS = {
   },
 
   discard(editor, letter) {
-    if (confirm("Discard this post-edit and its time for good?")) COMMANDS.withdraw(editor, letter);
+    if (confirm("Discard this text, its comment and its time for good?")) COMMANDS.withdraw(editor, letter);
   },
 
   dismiss(editor, notice) {

@@ -1,10 +1,14 @@
-// The server's warnings about the text in the box. Editing never waits for them.
+// The server's warnings about the text in the box.
+//
+// Submit waits for those of the very text that it sends. They are asked for at the first gap in
+// the typing, and as Ctrl or a finger goes down, so as a rule they are there already.
 
 import { element } from "../dom.js";
 import { isolated, withChips } from "../tagbar.js";
 import { tagProblems } from "../tags.js";
 
-const DEBOUNCE_MS = 400;
+const GAP_MS = 200;
+const SHOW_MS = 400; // so that a half-typed word is not warned of
 const MAX_LATE = 3;
 
 export default class Checks {
@@ -37,8 +41,12 @@ export default class Checks {
     this.notices.dataset.testid = "late-warnings";
     // The caret, and with it a phone's keyboard, stays in the text.
     this.list.onmousedown = this.notices.onmousedown = (event) => event.preventDefault();
-    editor.view.slots.below.append(this.list);
-    editor.view.slots.banner.append(this.notices);
+    const { root, slots, parts } = editor.view;
+    slots.warnings.append(this.list);
+    slots.banner.append(this.notices);
+    const askAhead = () => editor.timer && this.#ask(editor.work.visit);
+    parts.commands.addEventListener("pointerdown", askAhead);
+    root.addEventListener("keydown", ({ key }) => ["Control", "Meta"].includes(key) && askAhead());
   }
 
   load(visit) {
@@ -47,12 +55,15 @@ export default class Checks {
     this.#drawList();
     if (!visit) return;
     this.#forget(visit.claim);
-    this.#timeout = setTimeout(() => this.#check(visit), DEBOUNCE_MS / 4);
+    this.#timeout = setTimeout(() => this.#check(visit), GAP_MS / 2);
   }
 
   changed(visit) {
     clearTimeout(this.#timeout);
-    this.#timeout = setTimeout(() => this.#check(visit), DEBOUNCE_MS);
+    this.#timeout = setTimeout(() => {
+      this.#ask(visit);
+      this.#timeout = setTimeout(() => this.#check(visit), SHOW_MS - GAP_MS);
+    }, GAP_MS);
   }
 
   draw() {
@@ -61,8 +72,6 @@ export default class Checks {
   }
 
   async objection(visit) {
-    // With no warning on show, Submit does not wait for the server. `submitted` sees to the rest.
-    if (!standing(this.#shown?.warnings).length) return undefined;
     const [first, ...more] = standing(await this.#check(visit));
     if (!more.length) return first?.message;
     return `${first.message} There are ${more.length + 1} warnings in all.`;
@@ -78,7 +87,7 @@ export default class Checks {
 
   async #warnLate(visit) {
     const { claim } = visit;
-    const [all] = await Promise.all([this.#check(visit), this.editor.outbox.sent]);
+    const [all] = await Promise.all([this.#ask(visit), this.editor.outbox.sent]);
     // The offer to correct its repeats says the same, and mends it.
     const isOffered = ({ check }) => check === "consistency" && this.#withRepeats.has(claim.segment);
     const warnings = standing(all).filter((warning) => !isOffered(warning));
@@ -89,22 +98,28 @@ export default class Checks {
   }
 
   /** A promise of the warnings of a visit's text, or of null if the server does not answer. */
-  #check(visit) {
-    const { claim, text } = visit;
+  #ask({ claim, text }) {
     if (this.#request?.text === text) return this.#request.answer;
     const { api } = this.editor;
     const request = (this.#request = { text });
     const path = `${api.project}/segments/${claim.segment}/warnings`;
-    request.answer = api.call("POST", path, { text }).then((reply) => {
-      const warnings = reply.body?.warnings.filter((each) => !isSaid(each, claim, text)) ?? null;
-      if (this.#request !== request) return warnings;
-      if (!warnings) this.#request = null;
-      this.#shown = warnings && { text, warnings };
-      this.#drawList();
-      this.editor.draw();
-      return warnings;
+    request.answer = api.call("POST", path, { text }).then(({ body }) => {
+      if (!body && this.#request === request) this.#request = null;
+      return body?.warnings.filter((each) => !isSaid(each, claim, text)) ?? null;
     });
     return request.answer;
+  }
+
+  /** Ask for a visit's warnings, and list them if its text still stands when they come. */
+  async #check(visit) {
+    const { text } = visit;
+    const warnings = await this.#ask(visit);
+    if (this.editor.work.visit !== visit || visit.text !== text) return warnings;
+    if (warnings === this.#shown?.warnings) return warnings;
+    this.#shown = warnings && { text, warnings };
+    this.#drawList();
+    this.editor.draw();
+    return warnings;
   }
 
   async #toggle(warning) {
@@ -132,7 +147,9 @@ export default class Checks {
   }
 
   #forget({ segment }) {
-    this.#late = this.#late.filter(({ claim }) => claim.segment !== segment);
+    const others = this.#late.filter(({ claim }) => claim.segment !== segment);
+    if (others.length === this.#late.length) return;
+    this.#late = others;
     this.#drawNotices();
   }
 

@@ -33,6 +33,7 @@ export default class DocumentPanel {
   }
 
   submitted({ claim }) {
+    this.repeats.moveOn();
     if (claim.segment === this.#opened?.claim.segment) this.#opened.submitted = true;
   }
 

@@ -5,7 +5,7 @@
 //   changed(visit)     Its text has changed.
 //   draw()             Anything else may have: the desk, the outbox, a pause. It is called often.
 //   objection(visit)   A sentence that says why Submit needs a second press, or a promise of one.
-//                      A promise that takes more than 30 ms is passed over.
+//                      A promise that takes more than 2 s is passed over. The wait is not timed.
 //   submitted(visit, fields)   Its edit is in the outbox, with these fields if there are any.
 //   acknowledged(letter, receipt)   The server has stored a letter: {action, claim, body}.
 //   escape()           Esc was pressed. Return true if that closed something of the panel's.
@@ -20,10 +20,11 @@
 //   editor.desk.facts            The desk, or null at first. editor.desk.refreshNow() fetches it.
 //   editor.reviewing             Whether this is a review desk.
 //   editor.api.call(method, path, payload), editor.api.project, editor.outbox, editor.storage
-//   editor.view.slots            Elements to append to: `banner` above the sentence, `below` right
-//                                under the box, and `side`, which is beside it or on a phone under
-//                                it. The last two hide with the sentence. Set `hidden` on what has
-//                                nothing to show. The classes card, caption and context are shared.
+//   editor.view.slots            Elements to append to. Two are always on screen: `banner` above the
+//                                sentence, and `warnings` above Submit. `below` is right under the
+//                                box, and `side` beside it or on a phone under it. All but `banner`
+//                                hide with the sentence. Set `hidden` on what has nothing to show.
+//                                The classes card, caption and context are shared.
 //   editor.view.mark(owner, [{start, end, className, title}])   Marks in the source, by UTF-16
 //                                offsets. They replace that owner's, and go with the sentence.
 //   editor.view.notify(text), editor.view.focus(), editor.chooser.show({title, options, onChoose})
@@ -34,7 +35,8 @@
 //                                Shows `element` in place of the sentence, whose clock stops.
 //                                Esc and a successful `open` uncover.
 //
-// Inside a <dialog> the editor's keys are off. In a panel's own field, Enter is the panel's.
+// Inside a <dialog> the editor's keys are off. In a panel's own field, Enter is the panel's, and a
+// field in `below` gets the focus back after a pause or a cover.
 
 export const PANELS = [
   "checks",

@@ -46,9 +46,8 @@ export default class Instructions {
 
   #isFree() {
     const { work, view, api, covered } = this.editor;
-    const field = view.root.querySelector("dialog[open], input:focus");
     const away = !work.mine || document.hidden || work.visit?.paused || api.denial || covered;
-    return !away && !field && performance.now() - this.#typedAt > TYPING_MS;
+    return !away && !view.aside && performance.now() - this.#typedAt > TYPING_MS;
   }
 
   #open() {

@@ -154,7 +154,7 @@ export default class Questions {
       const reply = await editor.api.call("POST", path, { answered_at: answer.answered_at });
       trouble.textContent = reply.error ?? "";
       await this.#fetchAnswers();
-      editor.view.focus();
+      editor.view.refocus();
     };
     const open = async () => {
       const isOpen = editor.work.visit?.claim.segment === answer.segment;
@@ -167,9 +167,9 @@ export default class Questions {
     const opener = answer.number ? [button("Open the sentence", open)] : [];
     this.#banner.replaceChildren(
       element("div", { className: "caption" }, `An answer to your question${about}${others}`),
+      said(answer.answered_by, answer.answer, "reply"), // first, as a small screen shows little
+      said("You asked", answer.text),
       this.#quoted(answer.source),
-      said("You", answer.text),
-      said(answer.answered_by, answer.answer, "reply"),
       trouble,
       element("div", { className: "actions" }, ...opener, button("Mark as read", read)),
     );

@@ -34,20 +34,34 @@ export class Cards {
   }
 
   #refused(letter) {
-    const { claim, body, refusal, newer } = letter;
+    const { claim, body, refusal, newer, sentBack } = letter;
+    const comment = body.comment ? [labelled("Your comment", body.comment)] : [];
     const source = line(claim.source, "context");
     if (newer == null) {
       const choices = { "Send again": "resend", Discard: "discard" };
       return this.#card(
         `Not accepted: ${refusal}`,
-        [source, line(body.post_edit)],
+        [source, line(body.post_edit), ...comment],
         choices,
         letter,
       );
     }
-    const texts = [labelled("Newer version", newer), labelled("Your version", body.post_edit)];
-    const choices = { "Keep the newer version": "withdraw", "Replace it with mine": "overwrite" };
-    return this.#card(refusal, [source, ...texts], choices, letter);
+    const review = claim.kind === "review";
+    const texts = [
+      newer !== body.previous && labelled("Newer version", newer),
+      labelled(review && isVerdict(body) ? "The version you read" : "Your version", body.post_edit),
+    ].filter(Boolean);
+    let choices = { "Keep the newer version": "withdraw", "Replace it with mine": "overwrite" };
+    if (sentBack && !review) {
+      choices = { "Go on with my version": "reconsider", Discard: "discard" };
+    } else if (review) {
+      // Only a text that has been read can be approved or sent back.
+      const mine = !sentBack && !isVerdict(body) && !body.send_back;
+      choices = { "Review it again": "reconsider" };
+      if (mine) choices["Replace it with mine"] = "overwrite";
+      choices.Discard = "discard";
+    }
+    return this.#card(refusal, [source, ...texts, ...comment], choices, letter);
   }
 
   #notice(notice) {
@@ -65,6 +79,11 @@ export class Cards {
       element("div", { className: "choices" }, ...Object.entries(choices).map(button)),
     );
   }
+}
+
+/** Whether a review left the text as it found it. */
+function isVerdict({ post_edit: text, previous }) {
+  return text === previous;
 }
 
 function line(text, className = "") {

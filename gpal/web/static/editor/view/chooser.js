@@ -4,12 +4,8 @@ import { element } from "../dom.js";
 import { composing } from "../keys.js";
 
 const MAX_REASON = 200;
-// Beside a text field, a digit may begin a text. It picks its option if nothing follows so soon.
-const DIGIT_MS = 1000;
 
 export class Chooser {
-  #pending = null;
-
   constructor(parent, onClose) {
     this.dialog = element("dialog", { onclose: onClose, onkeydown: (event) => this.#key(event) });
     parent.append(this.dialog);
@@ -49,14 +45,12 @@ export class Chooser {
     this.dialog.querySelector("input")?.focus();
   }
 
+  /** A digit may begin a text, so here an option's number needs Enter too. */
   #freeText(label, choose) {
     const input = element("input", { required: true, maxLength: MAX_REASON, dir: "auto" });
     const numbered = () => this.buttons.find((_, i) => input.value === String(i + 1));
     input.oninput = () => {
-      clearTimeout(this.#pending);
       for (const button of this.buttons) button.classList.toggle("picked", button === numbered());
-      const pick = () => this.open && input.isConnected && numbered()?.click();
-      this.#pending = setTimeout(pick, DIGIT_MS);
     };
     const onsubmit = (event) => {
       event.preventDefault();

@@ -11,12 +11,14 @@ export const MARKUP = `
   </div>
   <progress data-part="bar" aria-label="The project's progress" value="0"></progress>
 </header>
-<div class="decisions" data-part="cards" data-testid="refused"></div>
-<div class="banner" data-slot="banner"></div>
+<div class="inbox" data-part="inbox" aria-live="polite">
+  <div class="decisions" data-part="cards" data-testid="refused"></div>
+  <div class="banner" data-slot="banner"></div>
+</div>
 <div class="cover" data-part="cover" hidden></div>
 <div class="bench" data-part="bench">
   <div class="main">
-    <section class="card curtain" data-part="curtain" data-testid="curtain" hidden>
+    <section class="card curtain" data-part="curtain" data-testid="curtain" tabindex="-1" hidden>
       <div role="status"><p class="title" data-part="title"></p><p data-part="explanation"></p></div>
       <button type="button" class="primary" data-command="resume" data-part="resume"></button>
     </section>
@@ -24,9 +26,9 @@ export const MARKUP = `
       <div class="caption">
         <span data-part="number">Source</span><span class="document" data-part="document" dir="auto"></span>
       </div>
-      <p class="note" data-part="note" data-testid="note" dir="auto"></p>
       <div class="passage" data-part="passage" translate="no">
         <p class="context" data-part="before" data-testid="before"></p>
+        <p class="note" data-part="note" data-testid="note" dir="auto" translate="yes"></p>
         <p class="source" id="gpal-source" data-part="source" data-testid="source"></p>
       </div>
       <div class="caption">
@@ -40,12 +42,17 @@ export const MARKUP = `
         <div class="tags" data-part="tags" translate="no"></div>
       </div>
       <p class="tag-state" data-part="tagState" data-testid="tag-state" role="status"></p>
-      <p class="notice" data-part="caution" data-testid="caution" role="status"></p>
-      <p class="notice" data-part="notice" role="alert"></p>
       <div class="below" data-slot="below"></div>
       <p class="context after" data-part="after" data-testid="after" translate="no"></p>
     </section>
-    <div class="commands" data-part="commands"></div>
+    <div class="dock" data-part="dock">
+      <div class="messages" data-part="messages">
+        <p class="notice" data-part="notice" role="alert"></p>
+        <p class="notice" data-part="caution" data-testid="caution" role="status"></p>
+        <div data-slot="warnings"></div>
+      </div>
+      <div class="commands" data-part="commands"></div>
+    </div>
   </div>
   <div class="rail">
     <div class="tools" data-part="tools" role="group" aria-label="Tools"></div>

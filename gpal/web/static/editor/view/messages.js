@@ -24,13 +24,16 @@ const LOSSES = {
   finished:
     "Someone else has finished this sentence, and their version is delivered. " +
     "If you submit yours, it is kept with its time.",
+  removed:
+    "This sentence has been removed from the job. " +
+    "If you submit it, your work and its time are kept, but it is not delivered.",
   ended: "This sentence is not reserved for you any more. You can still submit it.",
 };
 
 const REVIEW_LOSSES = {
   ...LOSSES,
-  taken: "Another reviewer now has this sentence too. The later review counts.",
-  reviewed: "This sentence has been reviewed in the meantime. Your review would replace that one.",
+  taken: "Another reviewer now has this sentence too.",
+  reviewed: "This sentence has been reviewed in the meantime. If that changed it, you are shown how when you submit.",
 };
 
 const AWAY = [
@@ -42,6 +45,7 @@ const AWAY = [
 // Shown in place of the sentence: [title, explanation, button].
 const CURTAINS = {
   manual: ["Paused", "The clock is stopped and your draft is kept.", "Resume"],
+  ready: ["A sentence is ready", "Its clock waits for you. Press Enter to start.", "Start"],
   idle: AWAY,
   asleep: AWAY,
   elsewhere: [
@@ -156,7 +160,8 @@ export function tagState(problems) {
 /** Why a post-edit must be confirmed before it is submitted, if it must. */
 export function objection({ claim, text }, others) {
   const again = "Submit again if that is what you mean.";
-  if (!text.trim()) return `The post-edit is empty. ${again}`;
+  const written = isFromScratch(claim) ? "translation" : "post-edit";
+  if (!text.trim()) return `The ${written} is empty. ${again}`;
   const problems = tagProblems(claim, text);
   const doubts = problems.length ? [tagState(problems), ...others] : others;
   return doubts.length ? `Not submitted: ${doubts.join(" ")} ${again}` : null;

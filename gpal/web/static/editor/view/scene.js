@@ -31,13 +31,14 @@ export function scene(editor) {
 function curtainOf(editor, sending) {
   const { api, work, claims, desk, outbox } = editor;
   if (!work.mine) return curtain("elsewhere");
-  if (api.denial) return closedCurtain(api.denial, unsent(editor).length);
+  if (api.denial) return { ...closedCurtain(api.denial, unsent(editor).length), waiting: true };
   if (work.visit) return work.visit.paused && curtain(work.visit.paused);
   const failure = claims.failure ?? (sending ? outbox : desk).failure;
   // Until its edit arrives, the server takes this person's last sentence for a reserved one.
   const state = (!sending && claims.reason) || "loading";
   const { reviewing, facts, sentBack } = desk;
-  return curtain(state, { failure, reviewing, skipped: facts?.skipped, sentBack: sentBack.length });
+  const details = { failure, reviewing, skipped: facts?.skipped, sentBack: sentBack.length };
+  return { ...curtain(state, details), waiting: Boolean(failure) || state !== "loading" };
 }
 
 /** The label of each command that has a button. */

@@ -1,4 +1,4 @@
-// Keeps one claim in hand ahead of the translator, and renews the leases of all that are held.
+// Keeps one claim in hand ahead of a translator, and renews the leases of all that are held.
 
 import { newId, retryAfter } from "../api.js";
 
@@ -15,8 +15,8 @@ export class Claims {
   #renewAt = 0;
   #renewAgain = false;
 
-  constructor(api, work, outbox, { onChange, onRenewal }) {
-    Object.assign(this, { api, work, outbox, onChange, onRenewal });
+  constructor(api, work, outbox, desk, { onChange, onRenewal }) {
+    Object.assign(this, { api, work, outbox, desk, onChange, onRenewal });
   }
 
   /** Forget the last answer, which no longer holds, and ask again. */
@@ -31,6 +31,8 @@ export class Claims {
     if (!work.mine || work.next || this.#asking || performance.now() < this.#askAt) return;
     // A forgotten tab must not take a sentence that has come free.
     if (document.hidden && !work.visit) return;
+    // A finished text may change while it waits, so a reviewer holds none in reserve.
+    if (work.visit && this.desk.reviewing) return;
     // The id is stored first, so that a reply lost to a reload or an outage strands no claim.
     const id = (work.request ??= newId());
     work.save();
@@ -77,7 +79,9 @@ export class Claims {
     if (performance.now() < this.#renewAt) return;
     this.#renewAt = performance.now() + (this.#renewAgain ? GRACE_MS / 2 : (lease * 1000) / 3);
     this.#renewAgain = false;
-    for (const claim of this.work.claims) {
+    // The reserve comes first, so that a lost sentence does not give way to another lost one.
+    const { next } = this.work;
+    for (const claim of [next, ...this.work.claims.filter((each) => each !== next)].filter(Boolean)) {
       const reply = await this.api.act(claim, "renew");
       if (!this.work.mine) return;
       if (reply.ok || reply.refused) this.onRenewal(claim, reply);

@@ -12,8 +12,8 @@ export class Desk {
   #due = 0;
   #edits = 0;
 
-  constructor(storage, api, outbox, onChange) {
-    Object.assign(this, { storage, api, outbox, onChange });
+  constructor(storage, api, outbox, { onChange, onNewJob }) {
+    Object.assign(this, { storage, api, outbox, onChange, onNewJob });
     this.load();
   }
 
@@ -71,6 +71,7 @@ export class Desk {
     this.#due = performance.now() + (current ? REFRESH_MS : retryAfter(reply));
     this.failure = reply.ok ? null : reply;
     if (current) {
+      if (this.facts && this.facts.job_version !== reply.body.job_version) this.onNewJob();
       // The server lists no recent reviews, so this browser's own list stands.
       const recent = (this.reviewing && this.facts?.recent) || reply.body.recent;
       this.facts = { ...reply.body, recent };
@@ -84,7 +85,7 @@ export class Desk {
 function finished(claim, text) {
   const kind = claim.kind === "review" ? "review" : "correction";
   const review = claim.review?.outcome === "returned" ? null : claim.review; // It is answered.
-  return { ...claim, kind, review, post_edit: text, draft: null };
+  return { ...claim, kind, review, unread: [], post_edit: text, draft: null };
 }
 
 function latest(claims) {

@@ -8,11 +8,12 @@ const GONE = {
   finished: "Someone else has finished the sentence you had open.",
   reviewed: "The sentence you had open has been reviewed in the meantime.",
   taken: "The sentence you had open went to someone else in the meantime.",
+  removed: "The sentence you had open has been removed from the job.",
   ended: "The sentence you had open is not reserved for you any more.",
 };
 
 export function afterRenewal(editor, { claim }, reply) {
-  const { work, view } = editor;
+  const { work } = editor;
   const { post_edit: newer = null, suggestion } = reply.body ?? {};
   const loss = reply.ok ? newer !== null && "own" : (reply.details.reason ?? "ended");
   if (work.next?.claim === claim) {
@@ -23,8 +24,7 @@ export function afterRenewal(editor, { claim }, reply) {
   if (visit && loss && !isTouched(visit)) {
     work.parked = work.parked.filter((other) => other !== visit);
     if (visit === work.visit) {
-      editor.moveOn();
-      view.notify(GONE[loss] ?? GONE.ended);
+      editor.moveOnUnasked(GONE[loss] ?? GONE.ended);
     }
   } else if (visit) {
     Object.assign(visit, { newer, lost: reply.ok ? null : loss });

@@ -15,6 +15,11 @@ export function timeOf({ seconds, gaps, keystrokes }) {
   return { ...noTime(), total: seconds * 1000, gaps: gaps.map(inMs), keystrokes: keystrokes ?? 0 };
 }
 
+/** Whether a visit is in a pause that nobody asked for, which any input ends. */
+export function isPausedByItself(visit) {
+  return ["idle", "asleep"].includes(visit?.paused);
+}
+
 function read() {
   const away = document.hidden || !document.hasFocus();
   return { steady: performance.now(), wall: Date.now(), away };

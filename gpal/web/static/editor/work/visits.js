@@ -18,7 +18,7 @@ export function newVisit(claim, reopened = claim.kind === "correction") {
     text: draft?.post_edit ?? start,
     caret: 0,
     replaced: null, // the draft that was restored over
-    paused: null, // or "manual", "idle" or "asleep"
+    paused: null, // or "manual", "idle", "asleep", or "ready" until it is first shown
     lost: null, // what the server said when it would not renew the lease
     newer: null, // a text that this person has finished it with elsewhere
     time: draft ? timeOf(draft) : noTime(),

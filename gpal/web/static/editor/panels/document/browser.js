@@ -25,7 +25,16 @@ export class Browser {
       onDraw: () => this.#draw(),
       onPick: (row) => this.#open(row),
     });
-    this.preview = new Preview(editor, { verb: "Replace in", onOpen: (row) => this.#open(row) });
+    this.preview = new Preview(editor, {
+      name: "replacement",
+      verb: "Replace in",
+      onOpen: (row) => this.#open(row),
+      onUndone: (news) => {
+        this.#load(news);
+        this.preview.focus();
+      },
+    });
+    this.preview.list.after(this.preview.outcome.root);
     this.notice = element("p", { className: "notice", role: "alert" });
     this.tally = element("span", { role: "status" });
     const pager = (label, pages) =>
@@ -68,7 +77,7 @@ export class Browser {
 
   escape() {
     if (!this.shown || !this.form.replacing) return false;
-    this.form.setReplacing(false);
+    if (!this.preview.escape()) this.form.setReplacing(false);
     return true;
   }
 
@@ -90,15 +99,24 @@ export class Browser {
     this.listing.load();
   }
 
-  #load() {
+  #load(news = "") {
     const { api } = this.editor;
     const { replacing, replacement } = this.form;
     this.listing.root.hidden = this.foot.hidden = replacing;
     this.preview.root.hidden = !replacing;
+    if (!replacing) return this.listing.load();
+    const { find, replacement: text } = replacement;
+    this.preview.outcome.draw();
+    if (!find) return this.preview.clear(`${news} Type the text to find.`);
     const path = `${api.project}/replacements/preview`;
-    if (!replacing) this.listing.load();
-    else if (!replacement.find) this.preview.clear("Type the text to find.");
-    else this.preview.load((after) => api.call("POST", path, { ...replacement, after }));
+    const blank = text ? "only a space" : "nothing";
+    const request = {
+      fetch: (after) => api.call("POST", path, { ...replacement, after }),
+      subject: find.trim().toLowerCase(),
+      title: `“${find}” to ${text.trim() ? `“${text}”` : blank}`,
+      doubt: !text.trim() && `Delete “${find}”, and put ${blank} in its place?`,
+    };
+    this.preview.load(request, { news });
   }
 
   #draw() {
@@ -122,7 +140,9 @@ export class Browser {
     const { form, listing } = this;
     if (composing(event) || altKey || metaKey) return;
     if (form.replacing) {
-      if (key === "Enter" && target.type === "text") this.preview.focus();
+      if (key !== "Enter" || event.repeat) return;
+      if (target === form.search) form.focus(form.with);
+      else if (target === form.with && form.with.value) this.preview.focus();
       return;
     }
     const inList = target === listing.root;

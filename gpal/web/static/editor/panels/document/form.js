@@ -44,9 +44,10 @@ export class Form {
       element("label", {}, this.matchCase, "Match case"),
       element("label", {}, this.wholeWord, "Whole word"),
     ];
-    this.replaceRow = Object.assign(row("bar", this.with, ...options), { hidden: true });
-    const bar = row("bar", this.search, fold, this.toggle, close);
-    this.root = row("fields", bar, this.replaceRow, filters);
+    this.options = row("bar", ...options);
+    this.with.hidden = this.options.hidden = true;
+    const bar = row("bar", this.search, this.with, fold, this.toggle, close);
+    this.root = row("fields", bar, this.options, filters);
   }
 
   get query() {
@@ -75,18 +76,18 @@ export class Form {
     this.role = role;
   }
 
-  focus() {
-    this.search.focus();
-    this.search.select();
+  focus(field = this.search) {
+    field.focus();
+    field.select();
   }
 
   setReplacing(replacing) {
     const { state, warning, field, person } = this.filters;
     this.replacing = this.toggle.ariaExpanded = replacing;
-    this.replaceRow.hidden = !replacing;
+    this.with.hidden = this.options.hidden = !replacing;
     for (const node of [state, warning, field, this.number]) node.hidden = replacing;
     person.hidden = replacing && this.role === "translator";
-    (replacing && this.search.value ? this.with : this.search).focus();
+    this.focus(replacing && this.search.value ? this.with : this.search);
     this.onChange();
   }
 }

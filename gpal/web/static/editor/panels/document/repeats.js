@@ -7,6 +7,7 @@ import { count } from "./rows.js";
 export class Repeats {
   /** By segment, the latest last: {claim, repeats}. */
   #offers = new Map();
+  #shown = null; // the claim whose repeats were last previewed
 
   constructor(editor) {
     this.editor = editor;
@@ -17,19 +18,28 @@ export class Repeats {
       button("Leave them", () => this.#settle(this.#offer.claim)),
     ];
     this.line = element("div", { className: "repeats-offer", hidden: true }, this.text, ...buttons);
-    this.line.onmousedown = (event) => event.preventDefault(); // The caret stays in the text.
     this.preview = new Preview(editor, {
+      name: "repeats",
       verb: "Correct",
       onOpen: async ({ segment }) => setText(this.notice, (await editor.open({ segment })).error ?? ""),
-      onDone: (news) => {
-        if (editor.covered === this.root) editor.uncover();
+      onDone: (finished) => {
+        this.#settle(this.#shown);
+        if (finished) this.#close();
+      },
+      onUndone: (news) => {
+        this.#close();
         editor.view.notify(news);
       },
     });
     this.preview.root.hidden = false;
+    this.news = element("div", { className: "repeats" }, this.line, this.preview.outcome.root);
+    this.news.onmousedown = (event) => event.preventDefault(); // The caret stays in the text.
     this.title = element("p", { className: "title" });
     this.notice = element("p", { className: "notice", role: "alert" });
-    const leave = button("Leave them", () => editor.uncover());
+    const leave = button("Leave them", () => {
+      this.#settle(this.#shown);
+      this.#close();
+    });
     const bar = element("div", { className: "bar" }, this.title, leave);
     this.root = element("section", { className: "whole" }, bar, this.preview.root, this.notice);
   }
@@ -54,24 +64,39 @@ export class Repeats {
     const { claim } = this.#offer;
     setText(this.title, `Give the text of sentence ${claim.number} to its repeats`);
     setText(this.notice, "");
+    this.#shown = claim;
     editor.cover(this.root);
-    this.#settle(claim);
     preview.clear("Loading…");
     const path = `claims/${encodeURIComponent(claim.claim)}/repeats`;
-    preview.load((after) => editor.api.call("GET", `${path}?after=${after}`), 0);
+    const fetch = (after) => editor.api.call("GET", `${path}?after=${after}`);
+    const title = `Repeats of sentence ${claim.number}`;
+    preview.load({ fetch, subject: claim.segment, title }, { delay: 0 });
     preview.focus();
   }
 
-  /** Under the box, so that the sentence does not move when the offer comes. */
+  /** Above Submit, so that the sentence does not move when the offer comes. */
   draw() {
     const { work, view, covered, api } = this.editor;
-    const offer = work.mine && !api.denial && !work.visit?.paused && this.#offer;
+    const offer = covered !== this.root && this.#offer;
     this.line.hidden = !offer;
+    const hasNews = offer || !this.preview.outcome.root.hidden;
+    this.news.hidden = !(hasNews && work.mine && !api.denial && !work.visit?.paused);
+    if (this.news.hidden) return;
+    const slot = work.visit && !covered ? view.slots.warnings : view.slots.banner;
+    if (this.news.parentNode !== slot) slot.append(this.news);
     if (!offer) return;
-    const slot = work.visit && !covered ? view.slots.below : view.slots.banner;
-    if (this.line.parentNode !== slot) slot.append(this.line);
     const repeats = count(offer.repeats, "repeat");
     setText(this.text, `Sentence ${offer.claim.number} has ${repeats} with another text.`);
+  }
+
+  /** The person has submitted a sentence, so the last correction of repeats is behind them. */
+  moveOn() {
+    this.preview.forget();
+  }
+
+  #close() {
+    if (this.editor.covered === this.root) this.editor.uncover();
+    else this.editor.draw();
   }
 
   #settle(claim) {

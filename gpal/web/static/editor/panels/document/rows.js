@@ -11,7 +11,6 @@ export const STATES = {
   returned: "Sent back",
   reviewed: "Reviewed",
   timed: "Timed, no text",
-  history: "Past work",
 };
 
 const WITHHELD = "Hidden for now: you may be asked to do this sentence too.";

@@ -10,7 +10,6 @@ export class Comment {
   #label = element("label", { htmlFor: "gpal-comment", className: "caption" }, "Comment");
   #hint = element("p", { id: "gpal-comment-hint", className: "context", role: "status" });
   #form = element("div", { className: "review-comment" }, this.#label, this.#field, this.#hint);
-  #interrupted = false; // by a pause
 
   command = {
     key: "F4",
@@ -42,19 +41,8 @@ export class Comment {
 
   load(visit) {
     this.#field.value = visit?.extra.comment ?? "";
-    this.#interrupted = false;
     if (this.#field.value) this.#open();
     else this.#form.remove();
-  }
-
-  /** After a pause the editor gives the focus to the box, where the comment must not go on. */
-  draw() {
-    if (this.#visit?.paused) {
-      this.#interrupted ||= document.activeElement === this.#field;
-    } else if (this.#interrupted) {
-      this.#interrupted = false;
-      queueMicrotask(() => this.#field.focus());
-    }
   }
 
   escape() {

@@ -43,19 +43,23 @@ export class Feedback {
 
   /** A correction is read once it is opened. What was sent back stays until it is submitted. */
   load(visit) {
-    if (visit?.claim.review && !isSentBack(visit.claim.review)) this.forget([visit.claim.segment]);
+    const { segment, version, kind, review, unread = [] } = visit?.claim ?? {};
+    if (kind !== "correction") return;
+    const shown = new Set([review, ...unread].map((each) => each?.version));
+    const news = (this.editor.desk.facts?.feedback ?? []).filter(
+      (item) => item.segment === segment && !isSentBack(item) && item.version <= version,
+    );
+    if (news.length && news.every((item) => shown.has(item.version))) this.#markRead(news);
   }
 
-  /** Submitting answers a send-back, so one that came after the sentence opened is said first. */
-  objection({ claim }) {
-    const news = this.editor.desk.sentBack.find(({ segment }) => segment === claim.segment);
-    if (!news || news.comment === claim.review?.comment) return undefined;
-    return `${news.by} has sent this sentence back in the meantime: “${news.comment}”`;
+  /** Drop the send-backs that a claim showed, without waiting for the server. */
+  forget({ segment, version }) {
+    this.#drop((item) => isSentBack(item) && item.segment === segment && item.version <= version);
   }
 
-  forget(segments) {
+  #drop(isGone) {
     const { facts } = this.editor.desk;
-    if (facts?.feedback) facts.feedback = facts.feedback.filter((x) => !segments.includes(x.segment));
+    if (facts?.feedback) facts.feedback = facts.feedback.filter((item) => !isGone(item));
   }
 
   draw() {
@@ -64,7 +68,7 @@ export class Feedback {
     this.#banner.hidden = Boolean(!items.length || covered || api.denial || !work.mine || work.visit?.paused);
     const sentBack = items.filter(isSentBack);
     const counts = [
-      sentBack.length && `${sentBack.length} sent back`,
+      sentBack.length && `${new Set(sentBack.map(({ segment }) => segment)).size} sent back`,
       items.length > sentBack.length && `${items.length - sentBack.length} to read`,
     ];
     const summary = `From review: ${counts.filter(Boolean).join(", ")}`;
@@ -103,7 +107,7 @@ export class Feedback {
       if (item.text === item.before) note.append(texts.changes(item.text, item.text));
       return element("li", {}, note, button("Open", () => this.#open(item), "open"));
     });
-    const read = items.filter((item) => !isSentBack(item)).map(({ segment }) => segment);
+    const read = items.filter((item) => !isSentBack(item));
     const title = element("header", {}, element("h2", { className: "title" }, "Feedback"));
     if (read.length) title.append(button(`Mark ${read.length} as read`, () => this.#markRead(read)));
     return [title, element("ul", {}, ...rows)];
@@ -128,11 +132,13 @@ export class Feedback {
     if (!reply.body) this.#complain(reply);
   }
 
-  async #markRead(segments) {
+  async #markRead(items) {
     const { editor } = this;
-    const reply = await editor.api.call("POST", `${editor.api.project}/feedback/read`, { segments });
+    const segments = items.map(({ segment }) => segment);
+    const version = Math.max(...items.map((item) => item.version));
+    const reply = await editor.api.call("POST", `${editor.api.project}/feedback/read`, { segments, version });
     if (!reply.ok) return this.#complain(reply);
-    this.forget(segments);
+    this.#drop((item) => !isSentBack(item) && segments.includes(item.segment) && item.version <= version);
     editor.desk.refreshNow();
     if (editor.covered !== this.#page) return editor.draw();
     return this.#items.length ? this.#show() : editor.uncover();

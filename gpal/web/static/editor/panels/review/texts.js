@@ -10,7 +10,10 @@ const DEEDS = {
   approved: "Approved",
   corrected: "Corrected",
   returned: "Sent back",
+  replaced: "Changed with Replace",
 };
+
+const WHEN = { dateStyle: "medium", timeStyle: "short" };
 
 export class Texts {
   /** `facts` is the desk, which gives the languages; `tags` describes the sentence's own tags. */
@@ -58,8 +61,7 @@ export class Texts {
     let before = mt;
     for (const { kind, at, ...version } of versions) {
       const note = this.review({ ...version, outcome: kind, before });
-      const when = new Date(at * 1000).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-      note.firstChild.append(element("time", {}, when));
+      if (at) note.firstChild.append(element("time", {}, new Date(at * 1000).toLocaleString("en-GB", WHEN)));
       notes.push(note);
       if (kind !== "returned") before = version.text; // The text of a send-back is only advice.
     }

@@ -1,0 +1,64 @@
+"""An offer as the command prints it."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from gpal.service.estimating.quotes.results import Quote
+from gpal.service.pricing import wording
+from gpal.service.pricing.amounts import written
+from gpal.service.pricing.results import Offer, OfferLine
+from gpal.service.pricing.terms import PricingTerms
+from gpal.service.wording import chance
+
+_SHOWN_LINES = 20
+
+
+def offer_keys(offer: Offer) -> dict[str, Any]:
+    """Return the offer's figures for `--json`, without those that lack a term."""
+    unpriced = {"lines"} if offer.price is None else set()
+    return offer.model_dump(mode="json", exclude={"overrun_chance", *unpriced}, exclude_none=True)
+
+
+def offer_lines(quote: Quote, terms: PricingTerms, offer: Offer, quoted_on: date) -> Iterator[str]:
+    allowed = f", with {100 * terms.allowance:g}% for review and breaks" if terms.allowance else ""
+    overrun = f"{offer.overrun_chance:.0%} chance of running over"
+    yield f"Quote {written(offer.hours)} hours{allowed}: a {overrun}."
+    if offer.price is not None:
+        price = written(offer.price, offer.currency)
+        yield f"Price: {wording.product(quote, terms, offer)} = {price}."
+    if paying := wording.with_interval(offer.paying_word_price):
+        yield f"The price per word that pays the hourly rate is {paying}."
+    if earned := wording.with_interval(offer.hourly_earnings):
+        yield f"An hour's work earns {earned}{_loss(offer.loss_chance)}."
+    if offer.deadline_chance is not None:
+        within = wording.time_available(terms, quoted_on)
+        yield f"The chance of finishing {within}: {chance(offer.deadline_chance)}."
+        yield wording.deadline_assumptions(terms, quoted_on)
+    if offer.price is None:
+        return
+    if len(bands := offer.lines.bands) > 1:
+        yield "The price by band:"
+        for band in bands:
+            paying = wording.with_interval(band.paying_word_price)
+            yield _line(band) + (f"; {paying} a word pays the rate" if paying else "")
+    if 1 < len(documents := offer.lines.documents) <= _SHOWN_LINES:
+        yield "The price by document:"
+        yield from map(_line, documents)
+    if len(people := offer.lines.translators) > 1:
+        yield "The price by translator:"
+        for each in people:
+            earned = wording.with_interval(each.hourly_earnings)
+            yield (
+                _line(each)
+                + (f"; earns {earned} an hour" if earned else "")
+                + _loss(each.loss_chance)
+            )
+
+
+def _line(line: OfferLine) -> str:
+    return f"  {line.name}: {line.hours:,f} hours, {line.price:,f}"
+
+
+def _loss(probability: float | None) -> str:
+    return "" if probability is None else f"; the chance of a loss is {chance(probability)}"

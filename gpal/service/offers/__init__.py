@@ -1,1 +1,0 @@
-"""Money and dates: a quote under a manager's terms."""

@@ -1,0 +1,1 @@
+"""What people consult as they edit: memory, glossary, instructions and answers."""

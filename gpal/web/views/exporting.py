@@ -1,0 +1,122 @@
+"""Downloading a project: its original files with the post-edits, a memory, or a table."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+from typing import Literal
+
+import streamlit as st
+
+from gpal.formats import TABLE_EXTENSIONS
+from gpal.service import Project, exporting
+from gpal.service.exporting import delivery
+from gpal.service.projects.status import project_status
+from gpal.service.wording import count
+from gpal.web.runtime import database
+from gpal.web.views import frame, plain
+
+_MESSAGES_IN_VIEW = 5
+_MOST_LISTED = 200
+
+
+def show_export(project: Project) -> None:
+    frame.project_heading("Export", project)
+    # A file is built outside any run of the page, so what it has to say comes back in a list.
+    messages: list[str] = []
+    _show_state(project, messages)
+    checked, known = st.container(), set[str]()
+    _show_downloads(project, messages, known)
+    # Last, so that nobody waits for a large job's checks before they can download.
+    with checked, st.spinner("Checking the texts"):
+        warnings = delivery.all_warnings(database(), project)
+    known.update(warnings)
+    if warnings:
+        title = f"The checks warn of {count(len(warnings), 'segment')}. You can still export."
+        with checked:
+            _show_list(title, warnings, "warning")
+
+
+def _show_downloads(project: Project, messages: list[str], known: set[str]) -> None:
+    """Offer the files. Each adds its warnings to `messages`, but for those already `known`."""
+    export = partial(exporting.export, database(), project)
+
+    def offer(label: str, name: str, make: Callable[[], delivery.Export]) -> None:
+        def build() -> bytes:
+            result = make()
+            messages.extend(each for each in result.warnings if each not in known)
+            return result.data
+
+        frame.download(label, name, build, messages)
+
+    if originals := delivery.originals(database(), project):
+        with st.container(border=True):
+            frame.section(
+                "The files to deliver",
+                "Each file as it came, with the post-edits written in and marked as translated, or "
+                "as reviewed once approved. Segments that are unfinished, locked or approved by "
+                "the client stay as they were.",
+            )
+            all_files = f"All {len(originals)} files, as a ZIP"
+            name = st.selectbox("File", [all_files] * (len(originals) > 1) + originals)
+            if name in originals:
+                offer("Download the file", name, partial(export, PurePath(name).suffix, file=name))
+            else:
+                offer("Download the files", f"{project.slug}.zip", partial(export, ".zip"))
+    with st.container(border=True):
+        frame.section(
+            "Everything, as a table",
+            "A row for each label: the post-edit, who made it, its time, the raw timings and the "
+            "edit distance. Where a segment has several, “delivered” marks the one to use, "
+            "and its “post_edit” is the reviewer's text if there is one.",
+        )
+        extension = st.radio(
+            "Format", TABLE_EXTENSIONS, format_func=lambda e: e[1:].upper(), horizontal=True
+        )
+        labelled = st.checkbox("Only the finished segments")
+        offer("Download", project.slug + extension, partial(export, extension, labelled=labelled))
+    with st.container(border=True):
+        frame.section(
+            "A new file for a CAT tool",
+            "A TMX memory holds the job's finished segments, but for any that were sent back. An "
+            "XLIFF 1.2 holds all its segments, with any unedited MT marked for review.",
+        )
+        if project.source_lang and project.target_lang:
+            create = partial(delivery.deliver, database(), project, new=True)
+            with st.container(horizontal=True):
+                for label, kind in (("Download TMX", ".tmx"), ("Download XLIFF", ".xlf")):
+                    offer(label, project.slug + kind, partial(create, kind))
+        else:
+            frame.link("settings", "Give the project's languages first", project.slug)
+
+
+@frame.live(2.0)
+def _show_state(project: Project, messages: list[str]) -> None:
+    status = project_status(database(), project)
+    segments = count(status.segments, "segment")
+    if unfinished := status.segments - status.labelled:
+        plain.notice(f"Unfinished: {unfinished:,} of {segments}.", "warning")
+    if returned := status.delivery.sent_back:
+        plain.notice(f"Sent back, and not yet corrected: {returned:,} of {segments}.", "warning")
+    if unreviewed := status.delivery.awaiting_review:
+        plain.notice(f"Awaiting review: {unreviewed:,} of {segments}.")
+    if timed := status.delivery.only_timed:
+        plain.notice(
+            f"No text to deliver for {timed:,} of {segments}: they were imported with "
+            "a time but no post-edit, and are not handed out to translators.",
+            "warning",
+        )
+    if not status.segments:
+        plain.notice("The job has no segments yet, so there is nothing to deliver.")
+    elif status.delivery.post_edited == status.segments and not returned:
+        plain.notice(f"All finished: {segments}.", "success")
+    if status.synthetic:
+        plain.notice("This project has synthetic times. The column “timing” marks them.")
+    if messages:
+        _show_list("About the last download:", messages, "error")
+
+
+def _show_list(title: str, lines: list[str], tone: Literal["warning", "error"]) -> None:
+    more = [f"And {len(lines) - _MOST_LISTED:,} more."] * (len(lines) > _MOST_LISTED)
+    height: int | Literal["content"] = 180 if len(lines) > _MESSAGES_IN_VIEW else "content"
+    with st.container(height=height, border=False):
+        plain.notice("\n".join([title, *lines[:_MOST_LISTED], *more]), tone)

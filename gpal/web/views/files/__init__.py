@@ -1,1 +1,0 @@
-"""The Import and Export pages, and the file chooser."""

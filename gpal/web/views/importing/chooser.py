@@ -1,0 +1,96 @@
+"""Asking how to read uploaded files: encoding, sheet and columns, with a preview of the result."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from gpal import formats
+from gpal.formats import Table
+from gpal.service.files import uploads
+from gpal.service.files.request import FileRequest
+from gpal.service.jobs import Upload
+from gpal.web.views import plain
+from gpal.web.views.importing.columns import choose_columns, show_glances, show_preview
+
+T = TypeVar("T")
+
+
+def ask_how_to_read(
+    uploaded: list[UploadedFile],
+    *,
+    ask_engines: bool = False,
+    with_defaults: Callable[[FileRequest], FileRequest] = lambda request: request,
+    **how: Any,
+) -> FileRequest | None:
+    """Return the request, with no languages, or None if it is not worth trying.
+
+    `how` has more fields of the request. For a single table, its `columns` has every field: None
+    if no column holds it.
+    """
+    if not uploaded:
+        st.session_state.pop("read", None)
+        return None
+    with st.container(), plain.errors_shown():
+        request = _ask_options(uploaded, **how)
+        read = with_defaults(request)
+        if not request.aligned and (len(uploaded) > 1 or formats.is_bilingual(*request.files[0])):
+            show_glances(_read_once(uploaded, read, uploads.glances))
+            return request
+        table = _read_table(uploaded, read)
+        if request.aligned:
+            return request if show_preview(table, formats.guess_columns(table)) else None
+        key = f"{uploaded[0].file_id} {request.encoding} {table.sheet}"
+        columns = choose_columns(read, table, key, ask_engines=ask_engines)
+        if columns is not None and show_preview(table, columns):
+            unused = dict.fromkeys([*formats.FIELDS, *formats.guess_columns(table)])
+            return request.model_copy(update={"columns": unused | columns, "sheet": table.sheet})
+    return None
+
+
+def ask_table(uploaded: list[UploadedFile]) -> tuple[FileRequest, Table]:
+    """Return the request and its table, whatever its columns hold. Raises if it is unreadable."""
+    request = _ask_options(uploaded)
+    table = _read_table(uploaded, request)
+    plain.warnings(table.warnings)
+    return request, table
+
+
+def _ask_options(uploaded: list[UploadedFile], **how: Any) -> FileRequest:
+    files, key = [Upload(file.name, file.getvalue()) for file in uploaded], uploaded[0].file_id
+    if any(formats.is_plain_text(*file) for file in files):
+        hint = "Detected. If letters look wrong, name another, such as cp1250"
+        typed = st.text_input("Encoding", placeholder=hint, key=f"encoding {key}", width=480)
+        how["encoding"] = typed.strip() or None
+    if any(formats.is_bilingual(*file) for file in files):
+        label = "Include the segments that the client has approved"
+        how["include_approved"] = st.checkbox(label, key=f"approved {key}")
+    elif len(files) == 1 and len(sheets := _sheets(key, files[0])) > 1:
+        how["sheet"] = st.selectbox(
+            "Sheet", sheets, None, placeholder="Choose another", key=f"sheet {key}", width=480
+        )
+    return FileRequest(files=files, **how)
+
+
+@st.cache_data(max_entries=20, show_spinner=False)
+def _sheets(file_id: str, _file: Upload) -> list[str]:
+    return formats.list_sheets(*_file)
+
+
+def _read_table(uploaded: list[UploadedFile], request: FileRequest) -> Table:
+    table = _read_once(uploaded, request, FileRequest.table)
+    plain.text(" ".join(table.notes), "muted")
+    return table
+
+
+def _read_once(
+    uploaded: list[UploadedFile], request: FileRequest, read: Callable[[FileRequest], T]
+) -> T:
+    """Return `read(request)`, which the session keeps until the files or the request change."""
+    key = [file.file_id for file in uploaded], request.model_dump(), request.layouts, read.__name__
+    if st.session_state.get("read", (None,))[0] != key:
+        with st.spinner("Reading"):
+            st.session_state["read"] = key, read(request)
+    found: T = st.session_state["read"][1]
+    return found

@@ -1,0 +1,165 @@
+"""Which of a table's columns holds what, and a preview of the result."""
+
+import streamlit as st
+
+from gpal.errors import InputError
+from gpal.formats import FIELDS, ParsedFile, Record, Table, guess_columns, parse_table
+from gpal.formats.tables.columns import possible_mts
+from gpal.formats.tables.engine_headers import PREFIX, engine_columns, field_of
+from gpal.languages import primary
+from gpal.service.files import uploads
+from gpal.service.files.request import FileRequest
+from gpal.service.importing import joining
+from gpal.service.wording import count, shortened
+from gpal.web.views import plain
+
+_LABELS = {
+    "source": "Source",
+    "mt": "Machine translation",
+    "id": "Segment id",
+    "document": "Document",
+    "seconds": "Time taken",
+    "post_edit": "Post-edited text",
+    "translator": "Translator",
+    "order": "Order of work",
+    "mt_tokens": "Token count",
+    "source_tree": "Source parse tree",
+    "mt_tree": "MT parse tree",
+    "note": "Note to the translator",
+    "max_length": "Length limit",
+    "match": "Memory match, %",
+    "condition": "Engine or “scratch”",
+}
+#: No header starts with a space.
+_NO_COLUMN = " –"
+_PER_ROW = 4
+_ROWS_SHOWN = 5
+
+
+def choose_columns(
+    request: FileRequest, table: Table, key: str, *, ask_engines: bool
+) -> dict[str, str] | None:
+    """Return each field's header, or None while the MT is in doubt. `key` names the upload."""
+    try:
+        guessed, is_sure = request.chosen(table), True
+    except InputError:
+        guessed, is_sure = guess_columns(table), False
+    columns, key = {}, f"{key} {sorted(guessed.items())} {is_sure}"
+    options = [_NO_COLUMN, *table.headers]
+    for position, field in enumerate(FIELDS):
+        if position % _PER_ROW == 0:
+            cells = st.columns(_PER_ROW)
+        # The guess is the box's own default. One set through the session would be lost if the
+        # page ran again before the browser had drawn the box.
+        header = cells[position % _PER_ROW].selectbox(
+            _LABELS[field],
+            options,
+            options.index(guessed.get(field, _NO_COLUMN)),
+            key=f"{field} {key}",
+        )
+        if header != _NO_COLUMN:
+            columns[field] = header
+    names = {header: name for name, header in engine_columns(guessed).items()}
+    headers = [
+        header
+        for header in names
+        if ask_engines or header == columns.get("mt") or header not in columns.values()
+    ]
+    if ask_engines:
+        headers = st.multiselect(
+            "Several engines: the column of each one's MT",
+            table.headers,
+            headers,
+            placeholder="Only if you want to compare engines",
+            key=f"engines {key}",
+        )
+    columns |= {field_of(names.get(header, header)): header for header in headers}
+    columns = {"mt": headers[0]} | columns if headers else columns
+    if "source" in columns and possible_mts(table, columns):
+        label = "There is no MT: translate from scratch"
+        if not st.checkbox(label, is_sure and "mt" not in guessed, key=f"no mt {key}"):
+            plain.notice(f"{table.name} has no “mt” column. Choose it, or tick the box.", "error")
+            _show_rows(table.headers, list(table.rows[:_ROWS_SHOWN]))
+            return None
+    return columns
+
+
+def show_preview(table: Table, columns: dict[str, str]) -> bool:
+    """Show the first rows, and return whether the whole table is worth reading."""
+    start = uploads.first_rows(table)
+    try:
+        file = parse_table(start, columns)
+    except InputError as error:
+        plain.notice(str(error), "error")
+        _show_rows(table.headers, list(start.rows[:_ROWS_SHOWN]))
+        # A long table may have nothing but blanks in the rows that the preview reads.
+        return len(table.rows) > len(start.rows)
+    fields = [field for field in FIELDS if field in columns and not field.endswith("_tree")]
+    engines = engine_columns(columns)
+    # The MT is the second field. It is shown under its engine's name, if it has one.
+    fields[1 if columns.get("mt") in engines.values() else 2 : 2] = map(field_of, engines)
+    headers = _LABELS | {field_of(name): f"MT by {name}" for name in engines}
+    shown = file.records[:_ROWS_SHOWN]
+    rows = [[_cell(record, field) for field in fields] for record in shown]
+    _show_rows([headers[field] for field in fields], rows)
+    about = f"The first {len(rows)} of {count(len(table.rows), 'row')}."
+    timed = [label for record in file.records for label in record.labels]
+    counts = (
+        (sum(not (each.mts or each.labels) for each in file.records), "row", "with no MT"),
+        (sum(label.mt is None for label in timed), "time", "from scratch"),
+        (len({name for each in file.records for name in each.features}), "feature", "of your own"),
+    )
+    if found := [f"{count(number, noun)} {kind}" for number, noun, kind in counts if number]:
+        is_whole = len(start.rows) == len(table.rows)
+        about += " It has" if is_whole else f" The first {len(start.rows):,} have"
+        about += f" {', '.join(found)}."
+    if any(label.synthetic for label in timed):
+        about += " The file marks its times as synthetic."
+    plain.text(about, "muted")
+    plain.warnings(file.warnings)
+    return True
+
+
+def show_glances(glances: list[ParsedFile | InputError]) -> None:
+    files = [glance for glance in glances if isinstance(glance, ParsedFile)]
+    pairs = [(file.source_lang, file.target_lang) for file in files]
+    if any(len({primary(tag) for tag in side if tag}) > 1 for side in zip(*pairs, strict=True)):
+        advice = "and a project has one pair. Give each pair a project of its own."
+        plain.notice(f"These files have different languages, {advice}", "error")
+    if files:
+        headers = ("File", "Languages", "Segments", "With no MT", "With times", "Left out")
+        plain.table("Files", headers, list(map(_summary, files)), headers[2:])
+    if first := [record for file in files for record in file.records[:_ROWS_SHOWN]][:_ROWS_SHOWN]:
+        _show_rows([_LABELS["source"], _LABELS["mt"]], [[r.source, r.mt] for r in first])
+    if not all(file.records for file in files):
+        plain.text("Large files are checked as they are imported, and not here.", "muted")
+    for glance in glances:
+        if isinstance(glance, InputError):
+            plain.notice(str(glance), "error")
+        elif glance.warnings:
+            plain.notice("\n".join(glance.warnings), "warning")
+
+
+def _summary(file: ParsedFile) -> list[str]:
+    joined = joining.join([file]) if file.records else []
+    timed = [is_timed for each in joined for is_timed in each.is_timed]
+    bare = sum(not (s.mts or s.labels) for each in joined for s in each.segments)
+    counts = len(timed), bare, sum(timed), file.skipped
+    pair = f"{file.source_lang or '?'} → {file.target_lang or '?'}"
+    return [file.name, pair, *(f"{n:,}" if joined else "–" for n in counts)]
+
+
+def _cell(record: Record, field: str) -> str:
+    if field.startswith(PREFIX):
+        return {mt.engine: mt.text for mt in record.mts}.get(field.removeprefix(PREFIX), "")
+    parts = record, *record.labels
+    value = next((getattr(part, field) for part in parts if hasattr(part, field)), None)
+    if field in ("condition", "mt_tokens") and not value and record.mts:
+        value = record.mts[0].engine if field == "condition" else record.mts[0].tokens
+    if value is None:
+        return ""
+    return f"{value:g} s" if field == "seconds" else str(value)
+
+
+def _show_rows(headers: list[str], rows: list[list[str]]) -> None:
+    plain.table("Preview", headers, [[shortened(cell) for cell in row] for row in rows])

@@ -1,0 +1,1 @@
+"""The People, Team and Timesheet pages."""

@@ -1,0 +1,1 @@
+"""The Brief and Questions pages: instructions, glossary, memories and answers."""

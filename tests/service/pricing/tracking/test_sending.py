@@ -1,0 +1,141 @@
+import time
+from decimal import Decimal
+
+import pytest
+
+from gpal.errors import ConflictError, InputError, NotFoundError
+from gpal.service import jobs, projects
+from gpal.service.pricing.terms import PricingTerms, save_terms, terms_of
+from gpal.service.pricing.tracking.sending import mark_sent, marked_in, withdraw
+from gpal.service.pricing.tracking.standing import track
+from gpal.service.projects import lifecycle
+from gpal.store.schema import Job
+from tests.projects import make_project
+from tests.service.pricing.tracking.examples import (
+    add_file,
+    latest,
+    records,
+    save_quote,
+    save_rest,
+    send,
+    timed,
+    work,
+)
+
+JOB = {"job.tsv": records(12)}
+
+
+@pytest.fixture
+def project(db):
+    return make_project(db, JOB["job.tsv"])
+
+
+def test_a_sent_quote_is_kept_once_and_outlasts_its_saved_quote_and_terms(db, project):
+    job_id = save_quote(db, JOB, 36_000)
+    for _ in range(2):
+        mark_sent(
+            db, job_id, PricingTerms(hourly_rate=50, currency="EUR", allowance=0.1), project.slug
+        )
+    quoted_at = jobs.get_job(db, job_id).created_at
+    assert [marked_in(db, at) for at in (quoted_at, quoted_at + 0.01)] == [project.id, None]
+    (before,) = track(db, project)
+    median = 36_000 / 1.04**0.5
+    assert before.quote.hours == round(Decimal(1.1 * median / 3600), 2)
+    assert before.quote.price == 50 * before.quote.hours
+    assert before.quote.editing_seconds == pytest.approx(median, rel=0.001)
+    assert before.quote.overrun_chance == pytest.approx(0.5, abs=0.002)
+    jobs.delete_job(db, job_id)
+    save_terms(db, project, PricingTerms(hourly_rate=1))
+    assert track(db, project) == [before]
+
+
+def test_a_later_quote_replaces_one_for_the_same_file_until_it_is_withdrawn(db, project):
+    send(db, project, JOB, 1000)
+    send(db, project, JOB, 2000)
+    later, earlier = (job.quote for job in track(db, project))
+    assert (later.predicted.seconds, later.state, earlier.state) == (2000, "open", "replaced")
+    with pytest.raises(NotFoundError):
+        withdraw(db, make_project(db, 2), later.id)
+    withdraw(db, project, later.id)
+    with pytest.raises(NotFoundError, match="withdrawn"):
+        withdraw(db, project, later.id)
+    assert [(job.quote.id, job.quote.state) for job in track(db, project)] == [(earlier.id, "open")]
+
+
+def test_quotes_for_different_files_are_each_held_against_their_own_hours(db, project):
+    send(db, project, JOB, 100)
+    work(db, project, 12, 10)
+    add_file(db, project, "next.tsv", records(5, "next"))
+    assert latest(db, project).unquoted == 5
+    send(db, project, {"next.tsv": records(5, "next")}, 100)
+    work(db, project, 2, 7)
+    found = [(j.quote.state, j.segments, j.spent.seconds) for j in track(db, project)]
+    assert found == [("open", 5, 14), ("finished", 12, 120)]
+
+
+def test_a_quote_made_before_its_project_finds_its_file_under_another_name(db):
+    project = mark_sent(db, save_quote(db, JOB, 600), PricingTerms(), "New client")
+    assert mark_sent(db, save_quote(db, JOB, 600), PricingTerms(), "new client").id == project.id
+    add_file(db, project, "past.tsv", timed(JOB["job.tsv"], 99), history=True)
+    add_file(db, project, "pilot.tsv", timed(JOB["job.tsv"][:3] + records(9, "other")[3:], 50))
+    job = latest(db, project)
+    assert (job.not_imported, job.segments, job.finished) == (["job.tsv"], 12, 0)
+    assert (job.spent.seconds, job.forecast) == (0, job.quote.predicted)
+
+    add_file(db, project, "renamed.tsv", JOB["job.tsv"])
+    work(db, project, 3, 10)
+    job = latest(db, project)
+    assert (job.not_imported, job.segments, job.finished, job.spent.seconds) == ([], 12, 3, 30)
+    assert job.forecast.seconds == pytest.approx(30 + 600 * 9 / 12)
+
+
+def test_a_file_imported_in_parts_is_found_and_copies_are_told_apart(db):
+    rows = records(40)
+    halves = make_project(db, rows[:20], file="first.tsv")
+    add_file(db, halves, "second.tsv", rows[20:])
+    send(db, halves, {"whole.tsv": rows}, 100)
+    assert (latest(db, halves).not_imported, latest(db, halves).unquoted) == ([], 0)
+
+    copied = make_project(db, rows, file="a.tsv")
+    send(db, copied, {"a.tsv": rows, "b.tsv": rows}, 100)
+    assert (latest(db, copied).not_imported, latest(db, copied).segments) == (["b.tsv"], 80)
+
+
+def test_the_rest_leaves_out_the_pilot_however_late_it_is_marked(db, project):
+    work(db, project, 2, 100)
+    asked_at = time.time()
+    work(db, project, 1, 100)  # while the quote's process starts
+    rest, whole = save_rest(db, project, 90, asked_at=asked_at), save_quote(db, JOB, 120)
+    work(db, project, 4, 10)
+    mark_sent(db, rest, PricingTerms(), project.slug)
+    job = latest(db, project)
+    assert (job.segments, job.finished, job.spent.seconds) == (9, 4, 40)
+    mark_sent(db, whole, PricingTerms(), project.slug)
+    job = latest(db, project)
+    assert (job.segments, job.finished, job.spent.seconds) == (12, 7, 340)
+
+
+def test_what_cannot_be_marked_leaves_nothing_behind(db, project):
+    rest = save_rest(db, project, 90)
+    with pytest.raises(InputError, match="only in its own project"):
+        mark_sent(db, rest, PricingTerms(), "Another")
+    with pytest.raises(InputError, match="name"):
+        mark_sent(db, save_quote(db, JOB, 90), PricingTerms(), " ")
+    lifecycle.set_archived(db, project, True)
+    with pytest.raises(ConflictError, match="archived"):
+        mark_sent(db, rest, PricingTerms(), project.slug)
+    assert latest(db, project).quote is None
+    assert len(projects.list_projects(db)) == 1
+
+
+def test_the_project_that_gets_the_job_takes_the_quotes_terms_and_pace(db):
+    job_id, terms = (
+        save_quote(db, JOB, 1000),
+        PricingTerms(hourly_rate=45, currency="EUR", allowance=0.2),
+    )
+    with db.write() as tx:
+        tx.get(Job, job_id).params = tx.get(Job, job_id).params | {"words_per_hour": 1200}
+    for each in (PricingTerms(), terms, PricingTerms(hourly_rate=1)):
+        mark_sent(db, job_id, each, "New client")
+    project = projects.get_project(db, "New client")
+    assert (terms_of(project), projects.model_of(project).words_per_hour) == (terms, 1200)

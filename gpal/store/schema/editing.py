@@ -123,6 +123,8 @@ class Label(OnMt, Versioned, Row):
     #: As counted by the project's time rule.
     seconds: Mapped[float]
     post_edit: Mapped[str | None]
+    #: In a rating project, the last edit's value for each target. A file may give only some.
+    ratings: Mapped[Json | None]
     picked_by: Mapped[PickedBy]
     #: The sampling weight: 1 if drawn uniformly or imported, 0 if picked on purpose, and otherwise
     #: inverse to its relative probability.
@@ -166,6 +168,7 @@ class Edit(Timed, Versioned, Row):
     claim_id: Mapped[str | None] = child_of("claims", index=False)
     request_id: Mapped[str | None]
     post_edit: Mapped[str | None]
+    ratings: Mapped[Json | None]
     started_from: Mapped[Start] = mapped_column(default="mt", server_default="mt")
     created_at: Mapped[float] = now()
 

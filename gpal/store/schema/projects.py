@@ -48,6 +48,10 @@ class _ProjectRow(Row):
     source_lang: Mapped[str | None]
     target_lang: Mapped[str | None]
     seed: Mapped[int] = mapped_column(BigInteger)
+    #: What its people rate, each as a `Target`. With none, they post-edit.
+    targets: Mapped[list[Json]] = mapped_column(default=list, server_default="[]")
+    #: The headers of the one or two texts that are rated: a segment's source, and its MT.
+    text_columns: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     #: Filled by a replay, not by people.
     simulated: Mapped[bool] = mapped_column(default=False)
     idle_limit: Mapped[float] = mapped_column(default=120.0)
@@ -148,6 +152,8 @@ class Segment(Row):
     #: Reading order within the job, from 0 and without gaps. Negative outside the job.
     position: Mapped[int]
     document: Mapped[str | None]
+    #: In a rating project, the group that its file puts it in, such as an MT system.
+    condition: Mapped[str | None]
     source: Mapped[str]
     #: The same in repeats of one source.
     source_hash: Mapped[int] = mapped_column(

@@ -146,8 +146,9 @@ class ProjectTrainer:
                 self._forget()
                 return
             self._follow(tx, project)
-            self._labels.update(tx, project)
-            size = job.size(tx, project.id)
+            if not project.targets:
+                self._labels.update(tx, project)
+            size = 0 if project.targets else job.size(tx, project.id)
             state = QueueState.of(tx, project, RESERVE * leaving)
         if not (size or self._labels.done):  # its last file was removed
             self._forget()

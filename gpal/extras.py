@@ -5,11 +5,12 @@ from typing import Literal
 
 from gpal.errors import InputError
 
-Extra = Literal["cluster", "embeddings", "kernels", "parse", "postgres"]
+Extra = Literal["cluster", "embeddings", "gpu", "kernels", "parse", "postgres"]
 
 _MODULES: dict[Extra, str] = {
     "cluster": "distributed",
     "embeddings": "sentence_transformers",
+    "gpu": "torch",
     "kernels": "numba",
     "parse": "spacy",
     "postgres": "psycopg",

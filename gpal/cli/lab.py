@@ -39,6 +39,7 @@ def evaluate(
     start: PriorOptions,
     how: o.FileOptions,
     aligned: o.Aligned,
+    device: o.Device = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -100,6 +101,7 @@ def simulate(
     start: PriorOptions,
     how: o.FileOptions,
     aligned: o.Aligned,
+    device: o.Device = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:

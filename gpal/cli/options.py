@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 from typer.main import get_command
 
 from gpal.cli.outputs import Output, check_outputs
+from gpal.devices import VARIABLE, checked_device
 from gpal.errors import InputError
 from gpal.languages import checked
 from gpal.learning.models.catalogue import DEFAULT, KERNELS, MODELS, TEXT_KERNELS, WARPS, Features
@@ -50,6 +51,22 @@ TargetColumns = Annotated[
 
 def _text(metavar: str, help: str) -> Any:
     return Option(metavar=metavar, help=help)
+
+
+def _use_device(name: str | None) -> None:
+    if name := checked_device(name):
+        os.environ[VARIABLE] = name
+
+
+#: It takes effect as it is read, for the command and the processes that it starts.
+Device = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        callback=_use_device,
+        help="Run encoders and string kernels with PyTorch on cuda, mps or cpu.",
+    ),
+]
 
 
 class Aligned(NamedTuple):

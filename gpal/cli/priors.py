@@ -85,6 +85,7 @@ def prior(
     base: Annotated[
         str | None, Option("--prior", metavar="FILE", help="Add to this, not the built-in one.")
     ] = None,
+    device: o.Device = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:

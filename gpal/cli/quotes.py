@@ -65,6 +65,7 @@ def quote(
     start: PriorOptions,
     how: o.FileOptions,
     include_approved: o.IncludeApproved = False,
+    device: o.Device = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -136,6 +137,7 @@ def predict(
     start: PriorOptions,
     how: o.FileOptions,
     include_approved: o.IncludeApproved = False,
+    device: o.Device = None,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:

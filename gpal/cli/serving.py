@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Option
 
-from gpal.cli.options import Db
+from gpal.cli.options import Db, Device
 from gpal.errors import InputError
 from gpal.paths import APP_DIR
 from gpal.service import Database
@@ -26,6 +26,7 @@ def serve(
     no_trainer: Annotated[
         bool, Option("--no-trainer", help="Leave the training to gpal train.")
     ] = False,
+    device: Device = None,
     db: Db = None,
 ) -> None:
     """Run the app, and print the manager's sign-in link."""
@@ -44,7 +45,7 @@ def serve(
     )
 
 
-def train(db: Db = None) -> None:
+def train(device: Device = None, db: Db = None) -> None:
     """Run the trainer on its own. If another has the database, this one stands by."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(Database(db)) as database, running_trainer(database), suppress(KeyboardInterrupt):

@@ -3,12 +3,13 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpal.devices import device
 from gpal.errors import InputError
 from gpal.extras import require
 from gpal.progress import Progress, silent
@@ -31,7 +32,7 @@ def embed(encoder: str, texts: Sequence[str], progress: Progress = silent) -> Ve
 
     def compute(batch: list[str]) -> list[bytes]:
         with _ONE_AT_A_TIME:
-            model = _load(encoder, state)
+            model = _load(encoder, state, device())
             split = [_stretches(model, text) for text in batch]
             rows = model.encode(
                 [stretch for stretches in split for stretch in stretches],
@@ -66,11 +67,11 @@ def load_encoder(encoder: str, load: Callable[..., Loaded]) -> Loaded:
 
 
 @lru_cache(maxsize=2)
-def _load(encoder: str, state: str) -> Any:
+def _load(encoder: str, state: str, device: str | None) -> Any:
     require("embeddings", "A sentence encoder")
     from sentence_transformers import SentenceTransformer
 
-    return load_encoder(encoder, SentenceTransformer)
+    return load_encoder(encoder, partial(SentenceTransformer, device=device))
 
 
 def _stretches(model: Any, text: str) -> list[str]:

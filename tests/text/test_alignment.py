@@ -94,15 +94,32 @@ def test_int8_is_close_to_the_middle_layer_in_floats(aligner):
 def test_one_huge_activation_does_not_coarsen_other_pieces():
     import torch
 
-    from gpal.text.alignment.encoder import Int8Linear
+    from gpal.text.alignment.encoder import Int8Linear, has_int8
 
-    if "fbgemm" not in torch.backends.quantized.supported_engines:
+    if not has_int8():
         pytest.skip("int8 is used only on x86")
     torch.manual_seed(0)
     layer, inputs = torch.nn.Linear(64, 32), torch.randn(2, 5, 64)
     inputs[0, 0, 0], inputs[0, 1] = 1e4, 0
     with torch.inference_mode():
         assert_allclose(Int8Linear(layer)(inputs)[:, 1:], layer(inputs)[:, 1:], atol=0.05)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("error", [AttributeError, RuntimeError])
+def test_without_int8_operators_the_encoder_runs_in_float32(aligner, monkeypatch, error):
+    import torch
+
+    from gpal.text.alignment.encoder import Int8Linear, PieceEncoder
+
+    def missing(*_):
+        raise error
+
+    (usual,) = PieceEncoder(str(aligner)).encode([" ".join(WORDS[:5])])
+    monkeypatch.setattr(torch, "quantize_per_channel", missing)
+    encoder = PieceEncoder(str(aligner))
+    assert not any(isinstance(each, Int8Linear) for each in encoder._model.modules())
+    assert_allclose(encoder.encode([" ".join(WORDS[:5])])[0].vectors, usual.vectors, atol=0.1)
 
 
 @pytest.mark.slow

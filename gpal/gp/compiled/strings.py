@@ -30,7 +30,7 @@ def compare(
     values: Floats,
     columns: Ints,
 ) -> Floats:
-    """k = Σ coefficients[l] k_l. Returns Σ weights ∘ k_l, and below it Σ weights ∘ ∂k_l/∂gap."""
+    """k = Σ coefficients[l] k_l. Returns Σ weights ∘ k_l for each l, then Σ weights ∘ ∂k/∂gap."""
     keys_a, keys_b = keys
     order, width = len(coefficients), longest(b.starts)
     first = np.full(len(keys_a) + len(keys_b), NONE)
@@ -41,7 +41,7 @@ def compare(
         powers[1, power] = power * gap ** max(power - 1, 0)
     prefixes, slopes = np.empty((order, width + 1)), np.empty((order, width + 1))
     places, matches = np.empty(width + 1, np.intp), np.empty(width)
-    sums, totals = np.empty((2, order)), np.zeros((2, order))
+    sums, totals = np.empty((2, order)), np.zeros(order + 1)
 
     for column in columns:
         start, stop = b.starts[column], b.starts[column + 1]
@@ -60,8 +60,8 @@ def compare(
             value = 0.0
             for level in range(order):
                 value += coefficients[level] * sums[0, level]
-                totals[0, level] += weights[row, column] * sums[0, level]
-                totals[1, level] += weights[row, column] * sums[1, level]
+                totals[level] += weights[row, column] * sums[0, level]
+                totals[order] += weights[row, column] * coefficients[level] * sums[1, level]
             values[row, column] = value
         unchain(keys_b, start, stop, first)
     return totals

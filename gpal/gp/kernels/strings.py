@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from gpal.gp.arrays import Floats
+from gpal.devices import device
+from gpal.gp.arrays import Floats, Ints
 from gpal.gp.kernels.structural import Loop, Structural
 from gpal.gp.parameters import Gradient, Parameter
 from gpal.gp.structures import Pack
@@ -23,18 +24,33 @@ class Subsequence(Structural):
     orders: Parameter  # a weight for each length, from one up
 
     def loop(self, a: Pack, b: Pack, similarity: Floats) -> Loop:
-        from gpal.gp.compiled import nodes, strings
+        from gpal.gp.compiled import strings
 
-        keys, gap = nodes.numbered(a.labels, b.labels), float(self.gap.value)
-        return partial(
-            strings.compare, a, b, similarity, keys, gap, self.orders.value * self._matches
-        )
+        return partial(strings.compare, *self._arguments(a, b, similarity))
+
+    def compare(
+        self, a: Pack, b: Pack, similarity: Floats, weights: Floats, derive: bool
+    ) -> tuple[Floats, Floats]:
+        """On a device, if one is named, by the matrix form."""
+        if (name := device()) is None:
+            return super().compare(a, b, similarity, weights, derive)
+        from gpal.gp import vectorised
+
+        return vectorised.compare(*self._arguments(a, b, similarity), weights, derive, name)
 
     def slopes(self, totals: Floats) -> Gradient:
-        by_order, by_gap = totals * self._matches
+        by_order = totals[:-1] * self._matches
         yield self.orders, by_order
-        yield self.gap, float(self.orders.value @ by_gap)
+        yield self.gap, float(totals[-1])
         yield self.match, float(self.orders.value @ (self._powers * by_order) / self.match.value)
+
+    def _arguments(
+        self, a: Pack, b: Pack, similarity: Floats
+    ) -> tuple[Pack, Pack, Floats, tuple[Ints, Ints], float, Floats]:
+        from gpal.gp.compiled.nodes import numbered
+
+        keys, coefficients = numbered(a.labels, b.labels), self.orders.value * self._matches
+        return a, b, similarity, keys, float(self.gap.value), coefficients
 
     @property
     def _powers(self) -> Floats:

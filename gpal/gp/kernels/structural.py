@@ -43,6 +43,21 @@ class Structural(Kernel):
     def slopes(self, totals: Floats) -> Gradient:
         """The gradient, from the sum of what the loops return."""
 
+    def compare(
+        self, a: Pack, b: Pack, similarity: Floats, weights: Floats, derive: bool
+    ) -> tuple[Floats, Floats]:
+        """Return k where the weights are not zero, and the sum of what the loops return."""
+        from gpal.gp.compiled.nodes import THREADS
+
+        values = np.zeros(weights.shape)
+        run = partial(self.loop(a, b, similarity), weights, derive, values)
+        threads = min(THREADS, 1 + int(np.count_nonzero(weights)) // _PAIRS_PER_THREAD)
+        stripes = [np.arange(first, weights.shape[1], threads) for first in range(threads)]
+        # Not numba's own threads, which abort the process if two callers use them at once.
+        with ThreadPoolExecutor(threads) as pool:
+            others = pool.map(run, stripes[1:])
+            return values, sum(others, run(stripes[0]))
+
     def matrix(self, pairs: Pairs) -> Floats:
         return self.remembered(pairs, partial(self._matrix, pairs)).copy()
 
@@ -105,17 +120,8 @@ class Structural(Kernel):
         weights: np.ndarray,
         derive: bool,
     ) -> tuple[Floats, Floats]:
-        from gpal.gp.compiled.nodes import THREADS
-
-        values = np.zeros(weights.shape)
-        loop = self.loop(a[0], b[0], similarities(a[1], b[1]))
-        run = partial(loop, np.array(weights, dtype=float, order="C"), derive, values)
-        threads = min(THREADS, 1 + int(np.count_nonzero(weights)) // _PAIRS_PER_THREAD)
-        stripes = [np.arange(first, weights.shape[1], threads) for first in range(threads)]
-        # Not numba's own threads, which abort the process if two callers use them at once.
-        with ThreadPoolExecutor(threads) as pool:
-            others = pool.map(run, stripes[1:])
-            total = sum(others, run(stripes[0]))
+        weights = np.array(weights, dtype=float, order="C")
+        values, total = self.compare(a[0], b[0], similarities(a[1], b[1]), weights, derive)
         if not np.isfinite(values).all():
             raise np.linalg.LinAlgError("A string or tree has too many fragments to count.")
         return values, total

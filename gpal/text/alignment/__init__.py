@@ -6,7 +6,7 @@ Results are cached by pair. torch and the encoder are loaded only if the cache l
 import json
 import threading
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
@@ -14,6 +14,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from gpal.devices import device
 from gpal.extras import require
 from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
@@ -83,7 +84,7 @@ def _results(
 
     def compute(batch: list[tuple[str, str]]) -> list[bytes]:
         with _LOADING:
-            model = _load(encoder, state)
+            model = _load(encoder, state, device())
         texts = list(dict.fromkeys(text for pair in batch for text in pair))
         pieces = dict(zip(texts, model.encode(texts), strict=True))
         return [
@@ -103,11 +104,11 @@ def _mean_vector(pieces: Vectors) -> NDArray[np.float16]:
 
 
 @lru_cache(maxsize=2)
-def _load(encoder: str, state: str) -> "PieceEncoder":
+def _load(encoder: str, state: str, device: str | None) -> "PieceEncoder":
     require("embeddings", "Comparing the source with the MT")
     from gpal.text.alignment.encoder import PieceEncoder
 
-    return load_encoder(encoder, PieceEncoder)
+    return load_encoder(encoder, partial(PieceEncoder, device=device or "cpu"))
 
 
 def _plain(text: str) -> str:

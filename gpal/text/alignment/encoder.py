@@ -17,6 +17,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from gpal.text.alignment.matching import Pieces
 
 _BATCH_PIECES = 512  # more is no faster, as a batch then outgrows the processor's cache
+_GPU_PIECES = 16_384
 _OVERLAP = 8  # a window repeats an eighth of the one before, as context
 _LEVELS = 63  # either side of zero: with 8 bits, AVX2's 16-bit sums of products would overflow
 
@@ -24,7 +25,7 @@ _LEVELS = 63  # either side of zero: with 8 bits, AVX2's 16-bit sums of products
 class PieceEncoder:
     """Gives each word piece of a text a vector that does not depend on the other texts."""
 
-    def __init__(self, name: str, *, local_files_only: bool = False) -> None:
+    def __init__(self, name: str, *, device: str = "cpu", local_files_only: bool = False) -> None:
         config = AutoConfig.from_pretrained(name, local_files_only=local_files_only)
         config.num_hidden_layers = max(config.num_hidden_layers // 2, 1)
         self._tokeniser = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
@@ -32,8 +33,9 @@ class PieceEncoder:
         self._window = min(self._tokeniser.model_max_length, config.max_position_embeddings)
         self._model = AutoModel.from_pretrained(
             name, config=config, dtype=torch.float32, local_files_only=local_files_only
-        )
-        if "fbgemm" in torch.backends.quantized.supported_engines:  # torch's int8 kernels for x86
+        ).to(device)
+        self._is_on_cpu = self._model.device.type == "cpu"
+        if self._is_on_cpu and has_int8():
             for module in list(self._model.modules()):
                 for label, child in module.named_children():
                     if isinstance(child, torch.nn.Linear):
@@ -78,11 +80,12 @@ class PieceEncoder:
         states: dict[int, Any] = {}
         with torch.inference_mode():
             for length, rows in by_length.items():
-                size = max(_BATCH_PIECES // length, 1)
+                size = max((_BATCH_PIECES if self._is_on_cpu else _GPU_PIECES) // length, 1)
                 for start in range(0, len(rows), size):
                     batch = rows[start : start + size]
-                    output = self._model(torch.tensor([windows[row] for row in batch]))
-                    states.update(zip(batch, output.last_hidden_state.numpy(), strict=True))
+                    pieces = torch.tensor([windows[row] for row in batch])
+                    output = self._model(pieces.to(self._model.device)).last_hidden_state
+                    states.update(zip(batch, output.cpu().numpy(), strict=True))
         return [states[row] for row in range(len(windows))]
 
 
@@ -109,6 +112,21 @@ class Int8Linear(torch.nn.Module):  # type: ignore[misc]
             inputs / scales, 1 / _LEVELS, _LEVELS + 1, self._weight
         )
         return torch.addcmul(self._bias, product, scales, out=product)
+
+
+def has_int8() -> bool:
+    """Return whether `Int8Linear` works here. If not, the layers stay in float32.
+
+    PyTorch is removing its operators, and some ARM builds list them but cannot run them.
+    """
+    if "fbgemm" not in torch.backends.quantized.supported_engines:  # its fast kernels, for x86
+        return False
+    layer, inputs = torch.nn.Linear(16, 16), torch.linspace(-1, 1, 32).view(2, 16)
+    try:
+        with torch.inference_mode():
+            return bool(torch.allclose(Int8Linear(layer)(inputs), layer(inputs), atol=0.05))
+    except (AttributeError, RuntimeError):
+        return False
 
 
 def _largest(rows: Any) -> Any:

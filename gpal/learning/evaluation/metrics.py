@@ -10,6 +10,7 @@ from gpal.gp.arrays import Floats
 from gpal.gp.predictive import Predictive
 
 _LEVEL = 0.9  # of bootstrap intervals
+_RESAMPLES = 400
 
 FigureT = TypeVar("FigureT")
 
@@ -44,7 +45,7 @@ def bands(
     rates: ArrayLike,
     groups: ArrayLike | None = None,
     *,
-    resamples: int = 400,
+    resamples: int = _RESAMPLES,
 ) -> Metrics[BootstrapBand]:
     """Return a curve's metrics with 90% percentile bootstrap intervals.
 
@@ -57,16 +58,39 @@ def bands(
     return Metrics(*(_band(metric) for metric in _weighted(predictives, rates, weights)))
 
 
-def verdict(gains: Floats, groups: ArrayLike | None = None) -> Literal["better", "worse", "level"]:
-    """Return whether the mean gain's 90% bootstrap interval is above, below or across zero."""
-    weights = _resamples(len(gains), groups, resamples=1000)
-    _, (low,), (high,) = _band((weights @ gains / weights.sum(axis=1))[None])
+def compared(
+    predictives: Sequence[Predictive],
+    baseline: Predictive,
+    rates: ArrayLike,
+    groups: ArrayLike | None = None,
+) -> tuple[Metrics[BootstrapBand], Metrics[BootstrapBand], Metrics[BootstrapBand]]:
+    """Return the `bands` of a model, of a baseline, and of the model's lead over the baseline.
+
+    A lead is positive where the model is better. Both are scored on the same resamples, so the
+    luck of the sample cancels, and the lead's band is far narrower than either's own.
+    """
+    rates = np.asarray(rates, dtype=float)
+    weights = _resamples(len(rates), groups)
+    ours, theirs = _weighted(predictives, rates, weights), _weighted([baseline], rates, weights)
+    lead = theirs.nlpd - ours.nlpd, theirs.mae - ours.mae, ours.r - theirs.r
+    return Metrics(*map(_band, ours)), Metrics(*map(_band, theirs)), Metrics(*map(_band, lead))
+
+
+def mean_band(scores: Floats, groups: ArrayLike | None = None) -> BootstrapBand:
+    """Return the mean at each point of `scores`, of shape (points, labels), as `bands` would."""
+    weights = _resamples(scores.shape[1], groups)
+    return _band(scores @ (weights.T / weights.sum(axis=1)))
+
+
+def verdict(lead: BootstrapBand) -> Literal["better", "worse", "level"]:
+    """Return whether the band of a lead ends above, below or across zero."""
+    low, high = lead.low[-1], lead.high[-1]
     if low is None or high is None or low <= 0 <= high:
         return "level"
     return "better" if low > 0 else "worse"
 
 
-def _resamples(size: int, groups: ArrayLike | None, resamples: int) -> Floats:
+def _resamples(size: int, groups: ArrayLike | None, resamples: int = _RESAMPLES) -> Floats:
     """Return how often each label counts: in the sample itself, then in each resample."""
     names, group = np.unique(
         np.arange(size) if groups is None else np.asarray(groups), return_inverse=True

@@ -33,5 +33,7 @@ class Curves(_ByName, frozen=True):
     evaluated: int = 0
     model: Scores = Scores()
     baseline: Scores = Scores()
+    #: The paired difference, positive where the model is better. A constant has no r to lead.
+    lead: Scores = Scores()
     #: How the model's last NLPD compares with the baseline's.
     verdict: Literal["better", "worse", "level"] | None = None

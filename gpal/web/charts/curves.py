@@ -19,11 +19,13 @@ Axis = Literal["labels", "hours"]
 BLUE = "#3b78d8"
 GREY = "#8a8f98"
 ORANGE = "#e07b1a"
+GREEN = "#1f9d6b"
 _GRID = "rgba(128,128,128,0.2)"
 _CLEAR = "rgba(0,0,0,0)"
 #: Up to this many points, each has a marker: a line alone would hide a single one.
 _FEW_POINTS = 12
 _HOVER_WIDTH, _HOVER_LINES = 50, 4
+_LEAD = "Lead over the constant"
 
 AXIS_TITLES: dict[Axis, str] = {"labels": "Labels", "hours": "Translator hours"}
 
@@ -42,6 +44,8 @@ class Curve:
     texts: Sequence[str] = ()
     #: Plotly's attributes, in place of the usual ones.
     style: Mapping[str, Any] = field(default_factory=dict)
+    #: Whether it is drawn in a second panel, under the others.
+    below: bool = False
 
 
 def chart(
@@ -87,18 +91,42 @@ def line_chart(curves: Sequence[Curve], *, empty: str = "", **options: Any) -> F
 
 
 def learning_curve(curves: Curves | None, metric: str, axis: Axis, view: str) -> Figure:
-    """Return the chart of one metric, for the model and for the constant baseline."""
+    """Return the chart of one metric for the model and the constant, above the model's lead.
+
+    The lead has the band, since two bands on the same labels would overlap and hide it. Where
+    the constant has no score, there is no lead, and the model has the band.
+    """
     drawn = []
-    if curves:
-        x = curves.labels if axis == "labels" else [s / 3600 for s in curves.seconds]
-        for of, name, colour in (("model", "Model", BLUE), ("baseline", "Constant", GREY)):
-            scores = curves[of][metric]
-            if set(_finite(scores.value)) - {None}:
-                band = scores.low, scores.high
-                drawn.append(Curve(name, x, scores.value, band, colour, of == "baseline"))
-    return line_chart(
-        drawn, x_title=AXIS_TITLES[axis], view=f"{view} {axis}", empty="No scores yet"
+    curves = curves or Curves()
+    x = curves.labels if axis == "labels" else [s / 3600 for s in curves.seconds]
+    model, constant, lead = (curves[of][metric] for of in ("model", "baseline", "lead"))
+    if _has_values(model.value):
+        band = None if _has_values(lead.value) else (model.low, model.high)
+        drawn.append(Curve("Model", x, model.value, band))
+    if _has_values(constant.value):
+        drawn.append(Curve("Constant", x, constant.value, colour=GREY, dashed=True))
+    if _has_values(lead.value):
+        band, style = (lead.low, lead.high), {"showlegend": False}
+        drawn.append(Curve(_LEAD, x, lead.value, band, GREEN, style=style, below=True))
+    figure = line_chart(
+        drawn, x_title=AXIS_TITLES[axis], view=f"{view} {axis}", empty="No scores yet", height=350
     )
+    if _has_values(lead.value):
+        _add_lead_panel(figure["layout"])
+    return figure
+
+
+def _add_lead_panel(layout: Figure) -> None:
+    zero = {"rangemode": "tozero", "zerolinecolor": GREY, "zerolinewidth": 2}
+    layout["yaxis2"] = layout["yaxis"] | zero | {"domain": [0, 0.4]}
+    layout["yaxis"]["domain"], layout["xaxis"]["anchor"] = [0.53, 1], "y2"
+    layout["hoversubplots"] = "axis"
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": 0.4, "yanchor": "bottom"}
+    layout["annotations"] = [place | {"text": _LEAD, "showarrow": False}]
+
+
+def _has_values(values: Values) -> bool:
+    return any(value is not None for value in _finite(values))
 
 
 def _line(curve: Curve) -> dict[str, Any]:
@@ -109,6 +137,7 @@ def _line(curve: Curve) -> dict[str, Any]:
     return {
         "name": as_text(curve.name),
         "legendgroup": curve.name,
+        "yaxis": "y2" if curve.below else "y",
         "x": list(curve.x),
         "y": y,
         "mode": "lines+markers" if len(y) - y.count(None) <= _FEW_POINTS else "lines",
@@ -127,6 +156,7 @@ def _band(curve: Curve) -> dict[str, Any]:
     red, green, blue = bytes.fromhex(curve.colour[1:])
     return {
         "legendgroup": curve.name,
+        "yaxis": "y2" if curve.below else "y",
         "x": [x for x, _ in outline],
         "y": [y for _, y in outline],
         "mode": "none",

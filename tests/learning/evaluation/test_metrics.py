@@ -6,7 +6,7 @@ from scipy import stats
 from gpal.gp.predictive import Predictive
 from gpal.gp.warps import Log
 from gpal.learning.evaluation.constant import baseline_prefixes
-from gpal.learning.evaluation.metrics import bands, score
+from gpal.learning.evaluation.metrics import bands, compared, mean_band, score, verdict
 
 MEANS, ERRORS = np.random.default_rng(0).normal(0, 0.5, (2, 120))
 RATES = np.exp(MEANS + ERRORS)
@@ -43,6 +43,19 @@ def test_resamples_are_paired_across_points_and_calls():
     joined = bands([log_normal(np.stack([-MEANS, MEANS])), one], RATES)
     for band, alone in zip(joined, bands([one], RATES), strict=True):
         assert_allclose(band.low[1:], alone.low * 2)
+
+
+def test_a_lead_is_paired_and_so_shows_where_the_two_bands_overlap():
+    model, baseline = log_normal(MEANS[None]), log_normal(0.3 * MEANS[None])
+    ours, theirs, lead = compared([model], baseline, RATES)
+    gains = abs(np.exp(0.3 * MEANS) - RATES) - abs(np.exp(MEANS) - RATES)
+    paired = stats.bootstrap((gains,), np.mean, confidence_level=0.9, method="percentile", rng=0)
+    assert_allclose(np.ravel(lead.mae), [gains.mean(), *paired.confidence_interval], atol=0.012)
+    assert_allclose(mean_band(gains[None]), lead.mae)
+    assert ours.mae.high > theirs.mae.low
+    assert verdict(lead.mae) == "better"
+    assert verdict(mean_band(-gains[None])) == "worse"
+    assert verdict(mean_band(gains[None] - gains.mean())) == "level"
 
 
 def test_repeats_of_a_segment_do_not_narrow_the_band():

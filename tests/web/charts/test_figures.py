@@ -14,6 +14,7 @@ CURVES = Curves(
     seconds=[1800, 5400],
     model={"nlpd": SCORES, "r": SCORES},
     baseline={"nlpd": SCORES, "r": NONE},
+    lead={"nlpd": {"value": [0, 0.2], "low": [-0.1, 0.1], "high": [0.1, 0.3]}, "r": NONE},
 )
 
 
@@ -22,7 +23,7 @@ def lines(figure):
 
 
 def test_plotly_accepts_every_attribute():
-    assert len(go.Figure(learning_curve(CURVES, "nlpd", "labels", "job")).data) == 4
+    assert len(go.Figure(learning_curve(CURVES, "nlpd", "labels", "job")).data) == 6
     assert go.Figure(learning_curve(None, "nlpd", "labels", "job")).layout.annotations
 
 
@@ -35,6 +36,15 @@ def test_hours_are_another_view_of_the_same_scores():
 
 def test_a_curve_with_no_values_is_left_out():
     assert list(lines(learning_curve(CURVES, "r", "labels", "job"))) == ["Model"]
+
+
+def test_the_lead_has_the_only_band_and_a_panel_of_its_own():
+    def bands(metric):
+        traces = learning_curve(CURVES, metric, "labels", "job")["data"]
+        return [(each["yaxis"], each["y"]) for each in traces if "fill" in each and each["y"]]
+
+    assert bands("nlpd") == [("y2", [0.1, 0.3, 0.1, -0.1])]
+    assert bands("r") == [("y", [2.5, 1.25, 0.75, 1.5])]
 
 
 def test_values_that_are_not_numbers_leave_gaps():

@@ -49,14 +49,15 @@ class Scorer:
         baseline = constant.baseline_prefixes(label_cache.rates(training), len(evaluation), sizes)
         rates = label_cache.rates(evaluation)
         spent = list(accumulate(label.seconds for label in training))
-        gain = (model[-1].logpdf(rates) - baseline.logpdf(rates)[-1]).ravel()
+        ours, theirs, lead = metrics.compared(model, baseline, rates, groups)
         return Curves(
             labels=sizes,
             seconds=[round(spent[size - 1], 3) for size in sizes],
             evaluated=len(evaluation),
-            model=_rounded(metrics.bands(model, rates, groups)),
-            baseline=_rounded(metrics.bands([baseline], rates, groups)),
-            verdict=metrics.verdict(gain, groups),
+            model=_rounded(ours),
+            baseline=_rounded(theirs),
+            lead=_rounded(lead),
+            verdict=metrics.verdict(lead.nlpd),
         )
 
     def _predict(self, live: LiveModel, labels: LabelCache, sizes: list[int]) -> list[Predictive]:

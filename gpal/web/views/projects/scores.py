@@ -68,4 +68,5 @@ def _verdict(status: ProjectStatus) -> str:
         return (
             f"Too early to judge. {scored} With fewer than {ENOUGH_EVALUATION}, it is mostly noise."
         )
-    return f"{_VERDICTS[status.curves.verdict]} {scored} Bands are 90% intervals."
+    bands = "Bands are 90% intervals: a lead is real where its band is above zero."
+    return f"{_VERDICTS[status.curves.verdict]} {scored} {bands}"

@@ -1,17 +1,19 @@
 """Files to plain records, and rows to files. Nothing here knows projects or models."""
 
 from gpal.formats.cat.creating import write_bilingual
-from gpal.formats.cat.writing import Deliverable, write_back
+from gpal.formats.cat.writing import Deliverable
 from gpal.formats.files import (
     BILINGUAL_EXTENSIONS,
     NEW_BILINGUAL_EXTENSIONS,
     READABLE_EXTENSIONS,
     TABLE_EXTENSIONS,
     is_bilingual,
+    is_document,
     is_plain_text,
     list_sheets,
     read_file,
     read_table,
+    write_back,
     write_table,
 )
 from gpal.formats.records import LabelRecord, MtRecord, ParsedFile, Record, Written
@@ -38,6 +40,7 @@ __all__ = [
     "aligned_table",
     "guess_columns",
     "is_bilingual",
+    "is_document",
     "is_plain_text",
     "list_sheets",
     "parse_table",

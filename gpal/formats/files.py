@@ -6,11 +6,14 @@ from functools import partial
 from pathlib import PurePath
 
 from gpal.errors import InputError
+from gpal.formats.cat import writing
 from gpal.formats.cat.creating import WRITERS
 from gpal.formats.cat.markup import root_name
 from gpal.formats.cat.reading import ROOTS, read_bilingual
 from gpal.formats.decoding import check_size, decode
-from gpal.formats.records import ParsedFile
+from gpal.formats.documents.model import Document
+from gpal.formats.documents.segments import read_document, write_document
+from gpal.formats.records import ParsedFile, Written
 from gpal.formats.tables.columns import guess_columns
 from gpal.formats.tables.delimited import read_delimited, write_csv, write_tsv
 from gpal.formats.tables.json_lines import read_jsonl, write_jsonl
@@ -23,6 +26,7 @@ from gpal.formats.tables.workbook.writing import write_xlsx
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _TABLES = (*_SEPARATORS, ".xlsx", ".jsonl", ".ndjson")
 _WRITERS = {".csv": write_csv, ".tsv": write_tsv, ".xlsx": write_xlsx, ".jsonl": write_jsonl}
+_DOCUMENTS: dict[str, type[Document]] = {}
 
 #: What `write_table` writes.
 TABLE_EXTENSIONS = tuple(_WRITERS)
@@ -34,7 +38,7 @@ BILINGUAL_EXTENSIONS = (
 #: What `write_bilingual` writes.
 NEW_BILINGUAL_EXTENSIONS = tuple(WRITERS)
 #: What `read_file` reads.
-READABLE_EXTENSIONS = (*_TABLES, *BILINGUAL_EXTENSIONS, ".xml")
+READABLE_EXTENSIONS = tuple(dict.fromkeys((*_DOCUMENTS, *_TABLES, *BILINGUAL_EXTENSIONS, ".xml")))
 
 _PACKAGES = (".mqxlz", ".sdlppx", ".sdlrpx", ".xlz", ".zip")
 
@@ -48,6 +52,12 @@ def is_bilingual(name: str, data: bytes) -> bool:
     return root_name(data) in ROOTS or PurePath(name).suffix.lower() in BILINGUAL_EXTENSIONS
 
 
+def is_document(name: str, data: bytes) -> bool:
+    """Whether it is a client's own file, whose text is taken out and written back in."""
+    kind = _DOCUMENTS.get(PurePath(name).suffix.lower())
+    return kind is not None and not is_bilingual(name, data) and kind.accepts(name, data)
+
+
 def is_plain_text(name: str, data: bytes) -> bool:
     """Whether its encoding has to be detected or named. A workbook or a CAT file states its own."""
     return not data.startswith(_ZIP) and not is_bilingual(name, data)
@@ -55,7 +65,7 @@ def is_plain_text(name: str, data: bytes) -> bool:
 
 def list_sheets(name: str, data: bytes) -> list[str]:
     """Return the titles of a workbook's sheets, or none for any other file."""
-    return sheet_titles(name, data) if data.startswith(_ZIP) else []
+    return sheet_titles(name, data) if data.startswith(_ZIP) and not is_document(name, data) else []
 
 
 def read_file(
@@ -77,7 +87,29 @@ def read_file(
     if data and not data.startswith(_ZIP) and is_bilingual(name, data):
         return read_bilingual(name, data, source_lang, target_lang, as_memory, include_approved)
     languages = source_lang, target_lang
+    if data and is_document(name, data):
+        return read_document(_opened(name, data, languages, encoding))
     return parse_table(read_table(name, data, encoding, guess_columns, sheet, languages))
+
+
+def write_back(
+    name: str,
+    original: bytes,
+    job: Iterable[writing.Deliverable],
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+) -> Written:
+    """Return a document or a CAT file with the job's translations written in."""
+    if is_document(name, original):
+        return write_document(_opened(name, original, (source_lang, target_lang)), job)
+    return writing.write_back(name, original, job, source_lang, target_lang)
+
+
+def _opened(
+    name: str, data: bytes, languages: LanguagePair, encoding: str | None = None
+) -> Document:
+    check_size(name, data)
+    return _DOCUMENTS[PurePath(name).suffix.lower()](name, data, languages, encoding)
 
 
 def read_table(

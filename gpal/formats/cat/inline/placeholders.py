@@ -272,5 +272,10 @@ def _describe(code: Code) -> str:
     # memoQ wraps a code in markup of its own, and writes "{}" for bold and the like.
     wrapped = _MEMOQ_CODE.match(code.native)
     native = html.unescape(wrapped[1]) if wrapped else code.native
-    text = " ".join(native.split()) if native.strip() not in ("", "{}") else code.kind
+    return shortened(native if native.strip() not in ("", "{}") else code.kind)
+
+
+def shortened(description: str) -> str:
+    """Return what a placeholder stands for, on one short line."""
+    text = " ".join(description.split())
     return text if len(text) <= _LONGEST_DESCRIPTION else text[: _LONGEST_DESCRIPTION - 1] + "…"

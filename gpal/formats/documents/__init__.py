@@ -1,0 +1,1 @@
+"""A client's own files: their text to sentences, and the translations back in."""

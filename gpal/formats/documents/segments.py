@@ -1,0 +1,111 @@
+"""Any document's sentences to records, and their translations back into it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, takewhile
+
+from gpal.errors import InputError
+from gpal.formats import limits
+from gpal.formats.cat.writing import MENDED_NOTE, Deliverable, about, legal
+from gpal.formats.documents.model import Document, Paragraph, Run
+from gpal.formats.documents.sentences import Outline, spaced
+from gpal.formats.documents.tagging import Tagged
+from gpal.formats.packed import packed
+from gpal.formats.records import MtRecord, ParsedFile, Record, Written
+from gpal.formats.tables.table import excerpt, first_few
+
+
+def read_document(document: Document) -> ParsedFile:
+    """Return a record for each sentence."""
+    records = packed(
+        record for paragraph in document.paragraphs() for record in _records(document, paragraph)
+    )
+    if not records:
+        raise InputError(
+            " ".join([f"{document.name} has no text to translate.", *document.warnings])
+        )
+    limits.ROWS.check(len(records), document.name)
+    source_lang, target_lang = document.stated_languages
+    return ParsedFile(
+        document.name,
+        records,
+        document.skipped,
+        document.warnings,
+        source_lang,
+        target_lang,
+        document.original,
+    )
+
+
+def write_document(document: Document, job: Iterable[Deliverable]) -> Written:
+    """Return the document with the job's translations. Other sentences keep their source."""
+    left = {each.record.id: each for each in job}
+    translated: dict[str, Sequence[Run]] = {}
+    lost, warnings = list[Deliverable](), list[str]()
+    for paragraph in document.paragraphs():
+        dues = [left.pop(id) for id in takewhile(left.__contains__, _ids(paragraph))]
+        if any(each.is_usable for each in dues):
+            translated[paragraph.key] = _translated(paragraph, dues, lost, warnings)
+    warnings = [f"{document.name}, {warning}" for warning in warnings]
+    if ids := [excerpt(each.record.id) for each in (*lost, *left.values()) if each.is_usable]:
+        warnings.append(f"{document.name} has no place for these texts: {first_few(ids)}.")
+    document.warnings.clear()  # those of the reading were given at the import
+    data = document.write(translated)
+    return Written(data, warnings + document.warnings)
+
+
+def _ids(paragraph: Paragraph) -> Iterator[str]:
+    if paragraph.is_whole:
+        return iter([paragraph.key])
+    return (f"{paragraph.key}.{number}" for number in count(1))
+
+
+def _records(document: Document, paragraph: Paragraph) -> Iterator[Record]:
+    outline = Outline(paragraph)
+    extents = outline.split(document.languages[0] or document.stated_languages[0])
+    for id, runs in zip(_ids(paragraph), outline.cut(extents)[1::2], strict=False):
+        source, tags, mt = runs[0].text, {}, ""
+        if len(runs) > 1 or paragraph.draft:
+            tagged = Tagged(runs)
+            source, tags, mt = tagged.source, tagged.tags, tagged.show(paragraph.draft)
+        if tags or len(source) + len(mt) > limits.SEGMENT_LENGTH.most:
+            where = f"{document.name}, at {excerpt(source)}"
+            limits.CODES.check(len(tags), where)
+            limits.SEGMENT_LENGTH.check(max(len(source), len(mt)), where)
+        yield Record(
+            id,
+            source,
+            (MtRecord(mt),) if mt else (),
+            document=document.name,
+            note=paragraph.note,
+            max_length=paragraph.max_length,
+            tags=tags,
+            place=f"segment {id}",
+        )
+
+
+def _translated(
+    paragraph: Paragraph, dues: Sequence[Deliverable], lost: list[Deliverable], warnings: list[str]
+) -> list[Run]:
+    """Return the paragraph's new runs, and add to the lists what goes wrong."""
+    outline = Outline(paragraph)
+    found = list(zip(dues, outline.find([each.record.source for each in dues]), strict=True))
+    lost += [due for due, extent in found if not extent]
+    parts = outline.cut([extent for _, extent in found if extent])
+    for at, due in zip(count(1, 2), (due for due, extent in found if extent)):
+        if due.text is None or not due.is_usable:
+            continue
+        source, (text, notes) = parts[at], legal(due.text.strip())
+        if len(source) == 1 and "⟦" not in text:
+            parts[at] = [Run(text, source[0].spans, source[0].look, None, True)]
+        elif (tagged := Tagged(source)).source != due.record.source:
+            lost.append(due)
+        elif text == tagged.source:
+            parts[at] = [run._replace(is_translated=not run.inline) for run in source]
+        else:
+            parts[at], is_mended = tagged.restore(text)
+            notes += [MENDED_NOTE] * is_mended
+        if at + 2 < len(parts):
+            parts[at + 1] = spaced(parts[at + 1], source, parts[at])
+        if notes:
+            warnings.append(about(due.record.id, notes))
+    return [run for part in parts for run in part]

@@ -1,0 +1,143 @@
+"""A paragraph's runs to sentences, and their translations to the paragraph's runs."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import sentencex
+
+from gpal.formats.documents.model import Inline, InlineKind, Paragraph, Run
+from gpal.languages import primary
+from gpal.tags import PLACEHOLDER
+
+#: A sentence's start and end in its paragraph's outline.
+Extent = tuple[int, int]
+
+_OBJECT, _WALL = "\ufffc", "\x1d"
+# In an outline, a character stands for each inline. Python counts these controls as white space.
+_STAND_INS = {
+    InlineKind.WORD: _OBJECT,
+    InlineKind.MARK: "\x1f",
+    InlineKind.BREAK: "\x1f",
+    InlineKind.WALL: _WALL,
+    InlineKind.RANGE_START: "",
+    InlineKind.RANGE_END: "",
+}
+#: A letter, or a number that languages write differently.
+_WORK = re.compile(r"[^\W\d_]|\d[.,/]\d")
+#: A full stop or the like that no space follows, in Chinese and Japanese.
+_WIDE_END = re.compile(r"[。！？．｡」』][）)”’\"']*$")
+_LITERAL = re.compile(f"({PLACEHOLDER.pattern})")
+
+
+class Outline:
+    """A paragraph as one string, in which its sentences are found."""
+
+    __slots__ = ("_is_whole", "_runs", "_text")
+
+    def __init__(self, paragraph: Paragraph) -> None:
+        self._runs, self._is_whole = _merged(paragraph.runs), paragraph.is_whole
+        self._text = "".join(
+            [_STAND_INS[r.inline.kind] if r.inline else r.text for r in self._runs]
+        )
+
+    def split(self, language: str | None) -> list[Extent]:
+        """Return the sentences that have something to translate, without the space round them."""
+        sentences: Iterable[str] = [self._text]
+        if not self._is_whole:
+            # With a region, sentencex would fall back on English.
+            code = primary(language) if language else "en"
+            parts = (self._text.replace("\x1f", " ")).split(_WALL)
+            sentences = (each for part in parts for each in (*_sentences(code, part), _WALL))
+        extents, start = [], 0
+        for sentence in sentences:
+            if _WORK.search(sentence):
+                first = start + len(sentence) - len(sentence.lstrip())
+                extents.append((first, start + len(sentence.rstrip())))
+            start += len(sentence)
+        return extents
+
+    def find(self, sources: Iterable[str]) -> Iterator[Extent | None]:
+        """Yield where each of the stored sentences is, however the paragraph would be split now."""
+        text, end = _without_kinds(self._text), 0
+        for source in sources:
+            if "⟦" in source:
+                source = PLACEHOLDER.sub(lambda tag: _OBJECT * tag[0].endswith("/⟧"), source)
+            if (start := text.find(_without_kinds(source), end)) < 0:
+                yield None
+            else:
+                yield start, (end := start + len(source))
+
+    def cut(self, extents: Sequence[Extent]) -> list[list[Run]]:
+        """Return the runs before the first sentence, those of the sentence, those after it…"""
+        edges = [edge for extent in extents for edge in extent] + [len(self._text) + 1]
+        parts: list[list[Run]] = [[] for _ in edges]
+        at = position = 0
+        for run in self._runs:
+            text, spans, look, inline, _ = run
+            start = position
+            end = start + len(_STAND_INS[inline.kind] if inline else text)
+            # What is unseen at a sentence's edge stays outside it.
+            while edges[at] <= start and (end > start or at % 2):
+                at += 1
+            while edges[at] < end:
+                if edges[at] > position:
+                    parts[at].append(Run(text[position - start : edges[at] - start], spans, look))
+                position, at = edges[at], at + 1
+            parts[at].append(
+                Run(text[position - start :], spans, look) if position > start else run
+            )
+            position = end
+        return parts
+
+
+def spaced(gap: list[Run], source: Sequence[Run], translation: Sequence[Run]) -> list[Run]:
+    """Return what stands between two sentences, as the first one's translation needs it."""
+    was_wide, is_wide = _ends_wide(source), _ends_wide(translation)
+    if was_wide == is_wide or any(run.inline and run.inline.kind in _PARTING for run in gap):
+        return gap
+    if "".join(run.text for run in gap).strip(" \u3000\xa0"):
+        return gap
+    inlines = [run for run in gap if run.inline]
+    return inlines if is_wide else [*inlines, Run(" ", source[-1].spans, source[-1].look)]
+
+
+_PARTING = (InlineKind.BREAK, InlineKind.WALL)
+
+
+def _ends_wide(runs: Sequence[Run]) -> bool:
+    text = runs[-1].text if runs else ""
+    if text[-1:].isascii() and text[-2:].isascii() and text:
+        return False
+    return bool(_WIDE_END.search("".join(run.text for run in runs)[-8:]))
+
+
+def _sentences(language: str, text: str) -> list[str]:
+    sentences: list[str] = sentencex.segment(language, text)
+    return sentences if sum(map(len, sentences)) == len(text) else [text]
+
+
+def _without_kinds(outline: str) -> str:
+    return outline.replace("\x1f", _OBJECT).replace(_WALL, _OBJECT)
+
+
+def _merged(runs: Iterable[Run]) -> list[Run]:
+    """Join neighbours that look alike. Text that reads as a placeholder becomes an inline."""
+    groups: list[tuple[Run, list[str]]] = []
+    last = None
+    for run in runs:
+        text, spans, look, inline, _ = run
+        if not inline and (spans, look) == last:
+            groups[-1][1].append(text)
+        elif text or inline:
+            groups.append((run, [text]))
+            last = None if inline else (spans, look)
+    merged = []
+    for run, texts in groups:
+        text = "".join(texts)
+        if run.inline or "⟦" not in text:
+            merged.append(Run(text, run.spans, run.look) if len(texts) > 1 else run)
+            continue
+        for at, piece in enumerate(_LITERAL.split(text)):
+            inline = Inline(InlineKind.WORD, piece) if at % 2 else None
+            merged += [Run(piece, run.spans, run.look, inline)] * bool(piece)
+    return merged

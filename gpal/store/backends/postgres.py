@@ -36,7 +36,6 @@ class Postgres(Backend):
                 "connect_timeout": 10,
                 "client_encoding": "utf8",
                 "keepalives_idle": 30,
-                "prepare_threshold": None,
             },
             pool_size=_CONNECTIONS,
             max_overflow=0,

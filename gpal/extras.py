@@ -5,13 +5,14 @@ from typing import Literal
 
 from gpal.errors import InputError
 
-Extra = Literal["cluster", "embeddings", "gpu", "kernels", "parse", "postgres"]
+Extra = Literal["cluster", "embeddings", "gpu", "kernels", "mt", "parse", "postgres"]
 
 _MODULES: dict[Extra, str] = {
     "cluster": "distributed",
     "embeddings": "sentence_transformers",
     "gpu": "torch",
     "kernels": "numba",
+    "mt": "deepl",
     "parse": "spacy",
     "postgres": "psycopg",
 }

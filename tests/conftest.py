@@ -11,6 +11,7 @@ from sqlalchemy import make_url
 
 from gpal.service import Database
 from tests import postgres
+from tests.mt_servers import KEY, MtServer
 from tests.server import Server
 
 # Tests run side by side; threads within each would only get in one another's way.
@@ -172,4 +173,23 @@ def server(tmp_path_factory):
 def own_server(tmp_path, db):
     """A cold server on an empty database, which the test may kill and start again."""
     with Server(tmp_path, db) as running:
+        yield running
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_mt_service():
+    """Whoever runs the tests may have keys of their own."""
+    for name in [name for name in os.environ if name.startswith(("DEEPL_", "OPENAI_"))]:
+        del os.environ[name]
+
+
+@pytest.fixture
+def mt_server(monkeypatch):
+    """A stand-in that both providers' addresses name. DeepL's client retries it with no pause."""
+    monkeypatch.setattr("deepl.http_client._BackoffTimer.BACKOFF_INITIAL", 0.0)
+    with MtServer() as running:
+        for name in ("DEEPL_SERVER_URL", "OPENAI_BASE_URL"):
+            monkeypatch.setenv(name, running.url)
+        for name in ("DEEPL_AUTH_KEY", "OPENAI_API_KEY"):
+            monkeypatch.setenv(name, KEY)
         yield running

@@ -23,6 +23,7 @@ COMMANDS = {
     "restore": ("backups.restore", "Copy a backup into a database."),
     "import": ("files.import_", "Add files to a project."),
     "remove": ("files.remove", "Remove an imported file from a project."),
+    "translate": ("translating.translate", "Fill in MT from the memory and an engine."),
     "export": ("files.export", "Write a project's post-edits and times to a file."),
     "check": ("checks.check", "List the warnings of a project or a file."),
     "glossary": ("checks.glossary", "Show or change a project's glossary."),

@@ -16,6 +16,7 @@ from gpal.store.database import Database
 JOBS = {
     "import": "gpal.service.importing.job:run_import",
     "memory": "gpal.service.references.memories:run_import",
+    "translation": "gpal.service.translating.running:run_translation",
     "replay": "gpal.service.lab.replay:run_replay",
     "simulation": "gpal.service.lab.running:run_simulation",
     "evaluation": "gpal.service.lab.running:run_evaluation",

@@ -70,9 +70,9 @@ class Database:
         self._backend.check()  # a commit into a file that was deleted meanwhile is none
 
     @contextmanager
-    def trainer_lock(self) -> Iterator[Callable[[], bool]]:
-        """Try for the trainer's lock, and yield a test of whether this process holds it."""
-        with self._explained(), self._backend.trainer_lock() as is_held:
+    def exclusive(self, name: str) -> Iterator[Callable[[], bool]]:
+        """Try for a lock, such as "trainer", and yield a test of whether this process holds it."""
+        with self._explained(), self._backend.exclusive(name) as is_held:
             yield is_held
 
     def check(self) -> None:

@@ -79,6 +79,7 @@ ACCESS = {
     "PUT /api/v1/projects/{project}/conditions": MANAGERS,
     "POST /api/v1/projects/{project}/quote": MANAGERS,
     "POST /api/v1/projects/{project}/compare": MANAGERS,
+    "POST /api/v1/projects/{project}/translate": MANAGERS,
     "POST /api/v1/projects/{project}/predict": MANAGERS,
     "POST /api/v1/projects/{project}/sent-quotes": MANAGERS,
     "DELETE /api/v1/projects/{project}/sent-quotes/{sent}": MANAGERS,

@@ -76,7 +76,7 @@ def test_a_command_closes_its_database(gpal):
 
 
 def test_status_trains_once_for_new_labels_and_never_beside_a_trainer(gpal, db, timed):
-    with db.trainer_lock() as is_ours:
+    with db.exclusive("trainer") as is_ours:
         assert is_ours()
         assert not needs_training(db, timed)
     assert needs_training(db, timed)

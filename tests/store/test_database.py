@@ -45,9 +45,9 @@ def test_the_schema_itself_refuses_a_second_holder(db):
 
 def test_only_one_trainer_has_the_lock(db):
     other = Database(db.url)
-    with db.trainer_lock() as first, other.trainer_lock() as second:
+    with db.exclusive("trainer") as first, other.exclusive("trainer") as second:
         assert (first(), second()) == (True, False)
-    with other.trainer_lock() as later:
+    with other.exclusive("trainer") as later:
         assert later()
 
 

@@ -26,7 +26,7 @@ def modes(folder):
 
 
 def test_every_new_file_is_private(tmp_path):
-    with closing(Database(str(tmp_path / "a"))) as new, new.trainer_lock():
+    with closing(Database(str(tmp_path / "a"))) as new, new.exclusive("trainer"):
         make_project(new)
         backups.back_up(new, tmp_path / "backup")
         (tmp_path / "b").write_text("Damaged")

@@ -21,7 +21,11 @@ def test_keywords_name_a_database_and_each_schema_has_its_own_trainer(postgres_s
     make_project(north)
     again = Database(north.url)  # as a child process opens it
     assert [len(projects.list_projects(db)) for db in (north, south, again)] == [1, 0, 1]
-    with north.trainer_lock() as a, south.trainer_lock() as b, again.trainer_lock() as c:
+    with (
+        north.exclusive("trainer") as a,
+        south.exclusive("trainer") as b,
+        again.exclusive("trainer") as c,
+    ):
         assert (a(), b(), c()) == (True, True, False)
     with pytest.raises(InputError, match=r"127\.0\.0\.1.*does not exist") as refusal:
         Database(f"{login} dbname=missing")

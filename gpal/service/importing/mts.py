@@ -84,7 +84,8 @@ class MtChanges:
             if row:
                 self._kept.append({"row_id": row.id, "rank": rank, "engine": mt.engine})
             else:
-                self._new.append({"segment_id": segment.id, "rank": rank, **mt._asdict()})
+                place = {"segment_id": segment.id, "rank": rank, "tokens": sizes[-1]}
+                self._new.append(mt._asdict() | place)
         self.changed.append(segment.id)
         if (tokens := sizes[0] if sizes else tokens_of(None, segment.source)) != segment.tokens:
             self._sizes.append({"row_id": segment.id, "tokens": tokens})

@@ -184,6 +184,8 @@ class _Batch:
             mts = tuple(mt for mt in mts if mt.engine or any(same_text(mt, new) for new in given))
         self.mts.give(row, stored, mts)
         if plan.is_update:
+            if not given and record.match is None:  # the MT that stays may be a memory's match
+                record = record._replace(match=row.match)
             if _details(record) != _details(row):
                 values.update(zip(_DETAILS, _details(record), strict=True))
             if plan.file.given.has_ids and record.id != row.key:

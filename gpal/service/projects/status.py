@@ -138,7 +138,7 @@ def needs_training(db: Database, project: Project) -> bool:
         reported = training and (training.trained_on or training.curves or training.error)
         if not (reported or labels.totals(tx, project.id)):
             return False
-    with db.trainer_lock() as is_ours:
+    with db.exclusive("trainer") as is_ours:
         return is_ours()
 
 

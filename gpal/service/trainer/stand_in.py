@@ -21,7 +21,7 @@ class StandIn:
         """Return whether it trained. The lock is free between steps, for a server that starts."""
         from gpal.service.trainer.project import ProjectTrainer  # loads the numerical libraries
 
-        with self._db.trainer_lock() as is_ours:
+        with self._db.exclusive("trainer") as is_ours:
             if not is_ours():
                 self._trainer = None
                 return False

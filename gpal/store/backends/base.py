@@ -30,7 +30,7 @@ class Backend(ABC):
         """Return the lock to hold around a write, until it is committed."""
 
     @abstractmethod
-    def trainer_lock(self) -> AbstractContextManager[Callable[[], bool]]:
+    def exclusive(self, name: str) -> AbstractContextManager[Callable[[], bool]]:
         """Try once, and yield a test of whether the lock is held. It dies with its process."""
 
     @abstractmethod

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Lock
 from typing import Any
+from zlib import crc32
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, select, text
 from sqlalchemy.pool import ConnectionPoolEntry
@@ -62,10 +63,11 @@ class Postgres(Backend):
             lock.release()
 
     @contextmanager
-    def trainer_lock(self) -> Iterator[Callable[[], bool]]:
+    def exclusive(self, name: str) -> Iterator[Callable[[], bool]]:
         """Take an advisory lock, which also dies with its connection."""
+        key = _TRAINER if name == "trainer" else f"{crc32(name.encode()) >> 2}, {_SCHEMA}"
         with self.glancer.connect() as connection:
-            taken = bool(connection.scalar(text(f"SELECT pg_try_advisory_lock({_TRAINER})")))
+            taken = bool(connection.scalar(text(f"SELECT pg_try_advisory_lock({key})")))
 
             def is_held() -> bool:
                 with suppress(exc.DBAPIError):
@@ -78,7 +80,7 @@ class Postgres(Backend):
                 yield is_held
             finally:
                 if is_held():
-                    connection.execute(text(f"SELECT pg_advisory_unlock({_TRAINER})"))
+                    connection.execute(text(f"SELECT pg_advisory_unlock({key})"))
 
     @contextmanager
     def migrating(self, version: Callable[[Connection], str | None]) -> Iterator[Connection]:

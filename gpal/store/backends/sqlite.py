@@ -41,8 +41,8 @@ class Sqlite(Backend):
         return self._write_lock.turn()
 
     @contextmanager
-    def trainer_lock(self) -> Iterator[Callable[[], bool]]:
-        lock = locks.file_lock(self._path, "trainer")
+    def exclusive(self, name: str) -> Iterator[Callable[[], bool]]:
+        lock = locks.file_lock(self._path, name)
         with suppress(Timeout):
             lock.acquire(blocking=False)
 

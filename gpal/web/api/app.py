@@ -14,6 +14,7 @@ from gpal.web.api import (
     references,
     timesheets,
     tracking,
+    translating,
 )
 from gpal.web.runtime import database
 
@@ -34,7 +35,7 @@ api = FastAPI(
 for router in (
     *(each.router for each in (editing, document, timesheets, checks, references)),
     *(checks.managers, references.managers),
-    *(each.router for each in (projects, files, quotes, comparisons, tracking)),
+    *(each.router for each in (projects, files, quotes, comparisons, tracking, translating)),
 ):
     api.include_router(router)
 

@@ -50,7 +50,7 @@ def test_a_replay_leaves_the_trainer_lock_free_between_sentences(db):
     free = []
 
     def try_lock(*_):
-        with db.trainer_lock() as ours:
+        with db.exclusive("trainer") as ours:
             free.append(ours())
 
     project = replay.create_simulation(db, "Polite", sample.sample_file())

@@ -25,7 +25,7 @@ def train(db: Database) -> None:
     memory.share_one_heap()
     gc.freeze()  # later collections need not walk the libraries' objects
     while True:
-        with suppress(UnavailableError), db.trainer_lock() as is_ours:
+        with suppress(UnavailableError), db.exclusive("trainer") as is_ours:
             if is_ours():
                 with fit_workers(QUIET_SECONDS) as fit:
                     _serve(db, is_ours, fit)

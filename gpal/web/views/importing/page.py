@@ -20,6 +20,7 @@ from gpal.web.views.importing.chooser import ask_how_to_read
 from gpal.web.views.importing.removal import show_imports
 from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.projects.welcome import offer_samples
+from gpal.web.views.translating import show_translation
 
 _FILES, _ALIGNED = "Tables or CAT files", "Two text files, line by line"
 
@@ -45,6 +46,7 @@ def show_import() -> None:
         frame.show_ending(job, "Nothing was imported.")
     if not chosen and not running:
         if project := session.current_project():
+            show_translation(project)
             show_imports(project)
         if not job:
             offer_samples()

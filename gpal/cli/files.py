@@ -94,15 +94,20 @@ def export(
     out: Annotated[Output, output("FILE", "Its extension gives the format.")],
     labelled: Annotated[bool, Option("--labelled", help="Leave out unfinished segments.")] = False,
     file: Annotated[
-        str | None, Option(metavar="NAME", help="Which of several CAT files to write into.")
+        str | None, Option(metavar="NAME", help="Which of several imported files to write into.")
     ] = None,
+    original: Annotated[
+        bool, Option("--original", help="The client's own table, with its target column filled in.")
+    ] = False,
     dry_run: DryRunOption = False,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Write a project's post-edits and times to a file."""
     database, (found,) = o.open_projects(db, [project])
-    result = exporting.export(database, found, out.suffix, labelled=labelled, file=file)
+    result = exporting.export(
+        database, found, out.suffix, labelled=labelled, file=file, original=original
+    )
     warn(result.warnings)
     if not dry_run:
         out.write(result.data)

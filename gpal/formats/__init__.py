@@ -19,6 +19,7 @@ from gpal.formats.files import (
 from gpal.formats.records import LabelRecord, MtRecord, ParsedFile, Record, Written
 from gpal.formats.tables.aligned import aligned_table
 from gpal.formats.tables.columns import guess_columns
+from gpal.formats.tables.filling import fill_in
 from gpal.formats.tables.headers import FIELDS
 from gpal.formats.tables.parsing import parse_table
 from gpal.formats.tables.table import Cell, Table
@@ -38,6 +39,7 @@ __all__ = [
     "Table",
     "Written",
     "aligned_table",
+    "fill_in",
     "guess_columns",
     "is_bilingual",
     "is_document",

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
 
@@ -62,6 +62,27 @@ def decode(name: str, data: bytes, named: str | None = None) -> Decoded:
             "If any letters look wrong, name another encoding."
         )
     return Decoded(utf8.replace(b"\0", b"").removesuffix(b"\x1a"), encoding, warnings)
+
+
+def exact_codec(data: bytes, encoding: str) -> str:
+    """Return the codec that reads a byte order mark as a character, and so writes it back."""
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32"):
+        return name + ("-be" if data.startswith((codecs.BOM_UTF16_BE, b"\0")) else "-le")
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+def codec_for(name: str, codec: str, texts: Iterable[str]) -> tuple[str, list[str]]:
+    """Return a file's codec if it holds the texts. If not, return UTF-8's, with a warning."""
+    try:
+        for text in texts:
+            text.encode(codec)
+    except UnicodeEncodeError as error:
+        return "utf-8-sig", [
+            f"{name} was in the encoding {codec}, which has no “{error.object[error.start]}”, "
+            "so it was written in UTF-8. Tell the client."
+        ]
+    return codec, []
 
 
 def _detected(data: bytes) -> str:

@@ -143,14 +143,17 @@ def read_table(
         raise InputError(f"{name} is not a type that gpal reads: {', '.join(READABLE_EXTENSIONS)}.")
     early = choose and (lambda table: choose(replace(table, languages=languages)))
     if extension == ".xlsx" or data.startswith(_ZIP):
-        return replace(read_xlsx(name, data, sheet, languages, early), languages=languages)
+        return replace(
+            read_xlsx(name, data, sheet, languages, early), languages=languages, data=data
+        )
     decoded = decode(name, data, encoding)
     read = partial(read_jsonl, name)
     if extension in _SEPARATORS:
         read = partial(read_delimited, name, usual=_SEPARATORS[extension])
     if early:
         check_long_rows(decoded, read, early, quoted=extension in _SEPARATORS)
-    return replace(read(decoded), languages=languages)
+    kept = data if extension in _SEPARATORS else None
+    return replace(read(decoded), languages=languages, data=kept)
 
 
 def write_table(extension: str, headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:

@@ -126,6 +126,9 @@ class TableLayout(NamedTuple):
     sheet: str | None
     headers: list[str]
     columns: dict[str, str]
+    encoding: str | None = None
+    #: That of the bytes that are kept with it. None if none are.
+    extension: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +149,8 @@ class ParsedFile:
     #: False for a table with no ids, whose records have their row's number in place of one.
     has_ids: bool = True
     layout: TableLayout | None = field(default=None, compare=False)
+    #: A table's bytes, which `fill_in` needs. Unlike an `original`, a new version replaces them.
+    table_data: bytes | None = field(default=None, repr=False, compare=False)
 
     def without_times(self) -> Self:
         """Return the file as it was before anyone worked on it."""

@@ -7,6 +7,7 @@ from gpal.errors import InputError
 from gpal.formats.decoding import storable
 from gpal.formats.tables.columns import (
     guess_columns,
+    is_like_translation,
     language_headers,
     possible_mts,
     table_candidates,
@@ -36,7 +37,9 @@ def corrected_guess(table: Table, given: Mapping[str, str | None]) -> dict[str, 
     chosen = {field: header for field, header in (free | dict(given)).items() if header}
     if first := next(iter(engine_columns(chosen).values()), None):
         return {"mt": first} | chosen
-    if "source" in chosen and "mt" not in given and (possible := possible_mts(table, chosen)):
+    is_open = chosen.get("source") in table.headers and "mt" not in given
+    texts = possible_mts(table, chosen) if is_open else []
+    if possible := [each for each in texts if is_like_translation(table, each, chosen["source"])]:
         _refuse_tie(table, "mt")
         raise InputError(
             f"{table.name} has no “mt” column, but {first_few(list(map(excerpt, possible)))} may "

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gpal.conditions import condition_key
-from gpal.formats.tables.engine_headers import engine_of, field_of, is_explicit
+from gpal.formats.tables.engine_headers import engine_columns, engine_of, field_of, is_explicit
 from gpal.formats.tables.headers import (
     CLEAR,
     FIELDS,
@@ -162,6 +162,37 @@ def possible_mts(table: Table, columns: Mapping[str, str]) -> list[str]:
     table = replace(table, rows=table.rows[:_JUDGED])
     unread = [h for h in table.headers if h not in columns.values() and not feature_name(h)]
     return [header for header in unread if (cells := _cells(table, header)) and _are_texts(cells)]
+
+
+def is_like_translation(table: Table, header: str, source: str) -> bool:
+    """Whether a column's cells are mostly about as long as their sources, and differ as they do."""
+    at, source_at = table.headers.index(header), table.headers.index(source)
+    pairs = {row[source_at]: row[at] for row in table.rows[:_JUDGED] if row[at].strip()}
+    sizes = [[len(text.encode(errors="replace")) for text in pair] for pair in pairs.items()]
+    is_varied = 3 * len(set(pairs.values())) > 2 * len(pairs)
+    return is_varied and 2 * sum(max(two) <= 2 * min(two) + 4 for two in sizes) >= len(sizes)
+
+
+def target_header(table: Table, columns: Mapping[str, str]) -> str | None:
+    """Return the column that the translations belong in, or None if one has to be added.
+
+    It is that of the post-edits, one such as “Target” beside the MT's, or else the only MT's.
+    """
+
+    def is_target(header: str) -> bool:
+        if found := field_match(header):
+            return found[0] == "mt" and found[1] > CLEAR + 1
+        tag, wanted = _language(header), table.languages[1]
+        is_wanted = tag and wanted and agree(tag, wanted)
+        return bool(is_wanted) and _are_texts(_cells(table, header))
+
+    mt = columns.get("mt") if len(engine_columns(columns)) < 2 else None
+    free = (h for h in table.headers if h == mt or h not in columns.values())
+    targets = sorted(filter(is_target, free), key=lambda header: header != mt)
+    # A column that was chosen by hand, under a header that says nothing, is the client's target.
+    if mt and not (field_match(mt) or _engine(mt) or _match_beside_language(mt)):
+        targets = []
+    return columns.get("post_edit") or next(iter(targets), mt)
 
 
 def names_languages(cells: Iterable[str]) -> bool:

@@ -57,6 +57,7 @@ def read_delimited(name: str, decoded: Decoded, usual: str) -> Table:
         notes=[how, *table.notes],
         warnings=decoded.warnings + table.warnings,
         decimal_comma=separator == ";",
+        encoding=decoded.encoding,
     )
 
 
@@ -116,7 +117,7 @@ def _write(
     return head.getvalue().encode(encoding) + body.detach().getvalue()
 
 
-def _is_formula(text: str) -> bool:
+def is_formula(text: str) -> bool:
     """Whether a spreadsheet would run it. Ignoring apostrophes lets `_guard` be undone."""
     return bool(_FORMULA.match(text)) and not _HARMLESS.fullmatch(text)
 
@@ -125,8 +126,8 @@ def _guard(cell: Cell) -> str:
     if not isinstance(cell, str):
         return cell_text(cell)
     text = storable(cell)
-    return "'" + text if _is_formula(text) else text
+    return "'" + text if is_formula(text) else text
 
 
 def _unguarded(cells: list[str]) -> list[str]:
-    return [cell[1:] if cell[:1] == "'" and _is_formula(cell) else cell for cell in cells]
+    return [cell[1:] if cell[:1] == "'" and is_formula(cell) else cell for cell in cells]

@@ -11,7 +11,7 @@ from gpal.formats import limits
 from gpal.formats.packed import packed
 from gpal.formats.tables.columns import names_languages, telling_fields
 from gpal.formats.tables.headers import SIDES
-from gpal.formats.tables.table import Few, NumberedRow, Places, Table, excerpt
+from gpal.formats.tables.table import CellSyntax, Few, NumberedRow, Places, Table, excerpt
 
 #: The header is looked for in this many rows.
 HEAD = 50
@@ -22,8 +22,10 @@ _NOT_A_HEADER = re.compile(r"^[-+]?[\d.,:]+$|\w{4}[.?!][\"”»]?$|[。？！]|(
 class Grid:
     """A file's rows that are not blank. One pass measures them and checks the limits."""
 
-    def __init__(self, name: str, read: Callable[[], Iterator[NumberedRow]]) -> None:
-        self._read = read
+    def __init__(
+        self, name: str, read: Callable[[], Iterator[NumberedRow]], syntax: CellSyntax | None = None
+    ) -> None:
+        self._read, self.syntax = read, syntax
         #: Each row's number in the file, and how many cells it has.
         self.numbers, self.lengths = array("I"), array("H")
         self.head = list(islice(self.rows(), HEAD))
@@ -128,6 +130,8 @@ def grid_table(
         Places(unit, numbers),
         notes,
         short.warning("Fewer cells than headers, the rest left empty: {}."),
+        header_number=grid.numbers[grid.start] if grid.has_header else None,
+        syntax=grid.syntax,
     )
 
 

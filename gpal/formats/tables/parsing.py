@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from gpal.conditions import SCRATCH
@@ -55,6 +56,7 @@ def parse_table(
     records, clashing = clashes.settle(builder.build(), parser.headers.get("order"))
     if not records:
         raise InputError(f"{table.name} has no row with a source.")
+    extension = PurePath(table.name).suffix.lower() if table.data else None
     return ParsedFile(
         table.name,
         records,
@@ -62,7 +64,8 @@ def parse_table(
         [*table.warnings, *clashing, *parser.warnings()],
         skipped_rows=skipped,
         has_ids=parser.has_ids,
-        layout=TableLayout(table.sheet, table.headers, dict(columns)),
+        layout=TableLayout(table.sheet, table.headers, dict(columns), table.encoding, extension),
+        table_data=table.data,
     )
 
 

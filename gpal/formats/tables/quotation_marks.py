@@ -13,7 +13,7 @@ from itertools import islice
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.tables.grid import HEAD, Grid, filled, find_header
-from gpal.formats.tables.table import NumberedRow
+from gpal.formats.tables.table import CellSyntax, NumberedRow
 
 #: Gives the lines of a file, with their ends, from the start at each call.
 Lines = Callable[[], Iterable[str]]
@@ -75,15 +75,16 @@ def split_rows(name: str, lines: Lines, separator: str, *, has_marks: bool) -> G
         aligned = header[0].endswith(" ")
         as_text = partial(_unpadded, as_text, str.strip if aligned else str.lstrip)
         as_syntax = partial(_unpadded, as_syntax, str.rstrip) if aligned else as_syntax
+    quoting, no_quoting = (CellSyntax(separator, quoted, padded) for quoted in (True, False))
     if not has_marks:
-        return Grid(name, as_text)
+        return Grid(name, as_text, quoting)
     try:
-        quoted = Grid(name, as_syntax)
+        quoted = Grid(name, as_syntax, quoting)
     except BadQuotingError:
         opening, escaped = _count_marks(lines, separator)
         if declared or 2 * escaped > opening:
             raise
-        plain = Grid(name, as_text)
+        plain = Grid(name, as_text, no_quoting)
         if separator != "\t" and plain.misfits():
             raise
         return plain
@@ -96,7 +97,7 @@ def split_rows(name: str, lines: Lines, separator: str, *, has_marks: bool) -> G
     opening, escaped = _count_marks(lines, separator)
     if not opening:
         return quoted
-    plain = Grid(name, as_text)
+    plain = Grid(name, as_text, no_quoting)
     if separator == "\t":
         return plain if _marks_are_text(plain, quoted, bool(swallowing), bool(escaped)) else quoted
     if not plain.misfits():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self, overload
+from typing import Literal, NamedTuple, Self, overload
 
 Cell = str | int | float | bool | None
 
@@ -14,6 +14,15 @@ LanguagePair = tuple[str | None, str | None]
 
 #: How a number is shown. A time of day or a duration is a "clock". Dates and clocks count days.
 Style = Literal["number", "percent", "clock", "date"]
+
+
+class CellSyntax(NamedTuple):
+    """How delimited text writes its cells."""
+
+    separator: str
+    #: Whether quotation marks are syntax, and whether spaces follow each separator.
+    quoted: bool
+    padded: bool
 
 
 class Number(str):
@@ -73,6 +82,13 @@ class Table:
     sheet: str | None = None
     #: Those that it is read for. They choose among columns that are headed by a language.
     languages: LanguagePair = (None, None)
+    #: The line or row of the header, if there is one.
+    header_number: int | None = None
+    #: Of delimited text.
+    encoding: str | None = None
+    syntax: CellSyntax | None = None
+    #: The bytes of a workbook or of delimited text, which translations can be written into.
+    data: bytes | None = field(default=None, repr=False, compare=False)
 
 
 def cell_text(cell: Cell) -> str:

@@ -15,6 +15,7 @@ from gpal.normal_forms import canonical
 from gpal.service.editing import versions
 from gpal.service.exporting.delivery import Export, check_warnings, deliver
 from gpal.service.projects import bands, timing
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import job, labels, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.files import exports, imports
@@ -41,10 +42,16 @@ def export(
     *,
     labelled: bool = False,
     file: str | None = None,
+    original: bool = False,
 ) -> Export:
-    """Return the export. `labelled` drops a table's unfinished rows; `file` names an original."""
-    if file is not None or extension.lower() not in TABLE_EXTENSIONS:
-        return deliver(db, project, extension.lower(), file)
+    """Return the export. `labelled` drops a table's unfinished rows; `file` names an original.
+
+    With `original`, a table's extension means the client's own table, filled in.
+    """
+    if original:
+        check_post_editing(project, "An export into the client's file")
+    if original or file is not None or extension.lower() not in TABLE_EXTENSIONS:
+        return deliver(db, project, extension.lower(), file, original=original)
     with db.read() as tx:
         optional = exports.filled_columns(tx, project.id, *_OPTIONAL)
         optional[1:1] = ["mt_tree"] if exports.has_mt_trees(tx, project.id) else []

@@ -11,9 +11,10 @@ from gpal import formats
 from gpal.errors import InputError
 from gpal.formats import Deliverable, MtRecord, Record, Written
 from gpal.formats.cat.segments import TargetState
-from gpal.formats.tables.table import excerpt
+from gpal.formats.tables.table import excerpt, first_few
 from gpal.service.checks import project_warnings
 from gpal.service.editing import versions
+from gpal.service.exporting.tables import delivered_name, not_kept, write_table_back
 from gpal.store import job, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.files import exports, pieces
@@ -44,10 +45,11 @@ class Export:
         )
 
 
-def originals(db: Database, project: Project) -> list[str]:
-    """Return the names of the imported files that post-edits can be written back into."""
+def originals(db: Database, project: Project) -> dict[str, str]:
+    """Return the imported files that post-edits can go back into, each with its name then."""
     with db.read() as tx:
-        return [file.name for file in segments.files(tx, project.id) if file.bilingual]
+        files = segments.files(tx, project.id)
+    return {file.name: name for file in files if (name := delivered_name(file))}
 
 
 def all_warnings(db: Database, project: Project) -> list[str]:
@@ -67,16 +69,23 @@ def check_warnings(
 
 
 def deliver(
-    db: Database, project: Project, extension: str, name: str | None = None, *, new: bool = False
+    db: Database,
+    project: Project,
+    extension: str,
+    name: str | None = None,
+    *,
+    new: bool = False,
+    original: bool = False,
 ) -> Export:
     """Return the job as a bilingual file.
 
     `name` chooses an original; otherwise the extension must leave no doubt about which.
     With `new`, no original is used, even if the project has one of that type.
+    With `original`, one must be, and tables count among them.
     """
     with db.read() as tx:
         files = segments.files(tx, project.id)
-        chosen = [] if new else _choose(files, extension, name)
+        chosen = [] if new else _choose(files, extension, name, original)
         parts: dict[int, list[Deliverable]] = {file.id: [] for file in chosen or files}
         for segment, labels in exports.by_segment(tx, project.id):
             if segment.in_job and segment.file_id in parts:
@@ -87,8 +96,12 @@ def deliver(
     languages = project.source_lang, project.target_lang
     written = [
         formats.write_back(file.name, content, parts[file.id], *languages)
+        if file.bilingual
+        else write_table_back(file, content, parts[file.id], languages)
         for file, content in contents.items()
     ] or [formats.write_bilingual(extension, chain(*parts.values()), *languages)]
+    if original and extension == ALL_ORIGINALS and name is None:
+        warnings += [not_kept(file.name) for file in files if file not in chosen]
     if timed := sum(each.timed for each in counts):
         warnings.append(f"Segments that were imported with a time but no text: {timed:,}.")
     warnings += [warning for each in written for warning in each.warnings]
@@ -115,29 +128,32 @@ def _zipped(files: Sequence[File], written: Sequence[Written]) -> bytes:
     packed = BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for file, each in zip(files, written, strict=True):
-            archive.writestr(file.name, each.data)
+            archive.writestr(delivered_name(file) or file.name, each.data)
     return packed.getvalue()
 
 
-def _choose(files: Sequence[File], extension: str, name: str | None) -> list[File]:
+def _choose(files: Sequence[File], extension: str, name: str | None, original: bool) -> list[File]:
     """Return the originals to write into. An empty list means a new file of the whole project."""
-    bilingual = [file for file in files if file.bilingual]
-    names = ", ".join(file.name for file in bilingual) or "none"
+    is_asked_for = original or name is not None
+    kept = [file for file in files if file.bilingual or (is_asked_for and delivered_name(file))]
+    names = ", ".join(file.name for file in kept) or "none"
     if name is not None:
-        bilingual = [file for file in bilingual if file.name == name]
-        if not bilingual:
-            raise InputError(f"The project has no CAT file “{name}”. It has: {names}.")
-    if extension == ALL_ORIGINALS and bilingual:
-        return bilingual
-    alike = _of_type(bilingual, extension)
+        files, kept = ([file for file in some if file.name == name] for some in (files, kept))
+        if not files:
+            raise InputError(f"The project has no file “{name}”. It has: {names}.")
+    if extension == ALL_ORIGINALS and kept:
+        return kept
+    alike = _of_type(kept, extension)
     # A memory holds the whole project, unless the project is itself one memory.
-    if name is None and extension == ".tmx" and (len(files) > 1 or not alike):
+    if not is_asked_for and extension == ".tmx" and (len(files) > 1 or not alike):
         return []
     if len(alike) == 1:
         return alike
     if alike:
         raise InputError(f"Name the file to write ({names}), or export them all as .zip.")
-    if name is None and extension in formats.NEW_BILINGUAL_EXTENSIONS:
+    if is_asked_for:
+        raise InputError(_why_no_original(files, kept, extension))
+    if extension in formats.NEW_BILINGUAL_EXTENSIONS:
         return []
     known = ", ".join((*formats.TABLE_EXTENSIONS, *formats.NEW_BILINGUAL_EXTENSIONS))
     raise InputError(
@@ -146,10 +162,19 @@ def _choose(files: Sequence[File], extension: str, name: str | None) -> list[Fil
     )
 
 
+def _why_no_original(files: Sequence[File], kept: Sequence[File], extension: str) -> str:
+    if not files:
+        return "The project has no files."
+    if lost := _of_type([file for file in files if file not in kept], extension) if kept else files:
+        return not_kept(lost[0].name)
+    names = first_few([name for file in kept if (name := delivered_name(file))])
+    return f"Cannot export as “{extension}”: a file goes back in its own format ({names})."
+
+
 def _of_type(files: Sequence[File], extension: str) -> list[File]:
     """Return the files with this extension or, failing that, any dialect of XLIFF for any other."""
     wanted = _standard(extension)
-    types = {file: _standard(PurePath(file.name).suffix) for file in files}
+    types = {file: _standard(PurePath(delivered_name(file) or file.name).suffix) for file in files}
     if same := [file for file in files if types[file] == wanted]:
         return same
     return [file for file in files if wanted.endswith("xliff") and types[file].endswith("xliff")]

@@ -55,6 +55,8 @@ class FilePlan:
     repeats: dict[int, list[int]] = field(default_factory=dict)
     #: The highest number among the stored file's ids.
     last_number: int = 0
+    #: The bytes to keep for the file, in place of any earlier ones.
+    content: bytes | None = None
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -146,6 +148,8 @@ class Planner:
         files = [row] if stored or changes.new else []
         plan = FilePlan(file, ids, changes, files, history, is_update, order, removed)
         plan.last_number = old.last_number
+        if (is_update or not stored) and not file.is_export:
+            plan.content = given.original or given.table_data or b""
         if not (stored or file.is_timed.all()) and (twin := self._holder_of_most(file)):
             advice = "Only a table updates another, so both stay in the job until you remove one."
             if _can_update(file, twin):

@@ -47,8 +47,10 @@ def carry_out(
         if changes:
             changes.worked_on = imports.count_worked_on(tx, plan.removed)
         adder = None if labels.dry_run else _SegmentAdder(tx, project, plan)
-    if adder and adder.file_id and not plan.is_known:
-        for piece in pieces.split(file.given.original or b""):
+    if adder and adder.file_id and plan.content is not None:
+        with transactions() as tx:
+            pieces.delete_of_file(tx, adder.file_id)
+        for piece in pieces.split(plan.content):
             with transactions() as tx:
                 pieces.add(tx, piece, file_id=adder.file_id)
     has_changed, other_tags, gained = plan.reorders, 0, Counter(summary.mts)

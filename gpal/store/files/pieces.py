@@ -22,8 +22,12 @@ def add(
 
 
 def original(tx: Transaction, file: File) -> bytes:
-    """Return a bilingual file as it came."""
+    """Return a file as it came."""
     return _joined(tx, Piece.file_id == file.id)
+
+
+def delete_of_file(tx: Transaction, file_id: int) -> None:
+    tx.execute(delete(Piece).where(Piece.file_id == file_id))
 
 
 def upload(tx: Transaction, job: Job) -> bytes:

@@ -31,7 +31,7 @@ class Job(Row):
 
 
 class Piece(Numbered):
-    """The next few megabytes of a bilingual file, or of a job's files until the job ends."""
+    """The next few megabytes of an imported file, or of a job's files until the job ends."""
 
     __tablename__ = "pieces"
 

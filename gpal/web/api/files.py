@@ -9,7 +9,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from gpal.errors import confirmed_by
-from gpal.service import exporting, importing, projects
+from gpal.service import Project, exporting, importing, projects
+from gpal.service.exporting import delivery
 from gpal.service.files.request import chosen_columns
 from gpal.service.importing.job import IMPORT, ImportRequest
 from gpal.service.importing.removal import ImportedFile, Removal
@@ -30,7 +31,8 @@ class ExportOptions(BaseModel, extra="forbid"):
         default=None,
         description="An extension: tsv (the default), csv, xlsx, jsonl, tmx, xlf, zip.",
     )
-    file: str | None = Field(default=None, description="The imported CAT file to write into.")
+    file: str | None = Field(default=None, description="The imported file to write into.")
+    original: bool = Field(default=False, description="Fill in the client's own table.")
     labelled: bool = Field(default=False, description="Leave unfinished segments out of a table.")
     dry_run: bool = Field(default=False, description="Give the counts and warnings, as JSON.")
 
@@ -106,12 +108,15 @@ def remove_file(
 def export(slug: Slug, options: Annotated[ExportOptions, Query()]) -> Response:
     """Download. The headers Gpal-Unfinished, -Unreviewed, -Returned and -Warnings are counts."""
     project = projects.get_project(database(), slug)
-    name = options.file or project.slug
-    if options.format or not options.file:
-        name = f"{project.slug}.{(options.format or 'tsv').lstrip('.')}"
+    name = _export_name(project, options)
     with long_request():
         result = exporting.export(
-            database(), project, PurePath(name).suffix, labelled=options.labelled, file=options.file
+            database(),
+            project,
+            PurePath(name).suffix,
+            labelled=options.labelled,
+            file=options.file,
+            original=options.original,
         )
     if options.dry_run:
         return JSONResponse({key: value for key, value in vars(result).items() if key != "data"})
@@ -124,3 +129,13 @@ def export(slug: Slug, options: Annotated[ExportOptions, Query()]) -> Response:
         "Gpal-Warnings": str(len(result.warnings)),
     }
     return Response(result.data, headers=headers, media_type=_BYTES)
+
+
+def _export_name(project: Project, options: ExportOptions) -> str:
+    """Return the download's name, whose extension is its format."""
+    if options.format or not (options.file or options.original):
+        return f"{project.slug}.{(options.format or 'tsv').lstrip('.')}"
+    names = delivery.originals(database(), project)
+    if options.file:
+        return names.get(options.file, options.file)
+    return next(iter(names.values())) if len(names) == 1 else project.slug + delivery.ALL_ORIGINALS

@@ -52,16 +52,18 @@ def _show_downloads(project: Project, messages: list[str], known: set[str]) -> N
         with st.container(border=True):
             frame.section(
                 "The files to deliver",
-                "Each file as it came, with the post-edits written in and marked as translated, or "
-                "as reviewed once approved. Segments that are unfinished, locked or approved by "
+                "Each file as it came, with the translations written in: in a table, only its "
+                "target column changes. Segments that are unfinished, locked or approved by "
                 "the client stay as they were.",
             )
             all_files = f"All {len(originals)} files, as a ZIP"
-            name = st.selectbox("File", [all_files] * (len(originals) > 1) + originals)
+            name = st.selectbox("File", [all_files] * (len(originals) > 1) + [*originals])
             if name in originals:
-                offer("Download the file", name, partial(export, PurePath(name).suffix, file=name))
+                one = partial(export, PurePath(originals[name]).suffix, file=name)
+                offer("Download the file", originals[name], one)
             else:
-                offer("Download the files", f"{project.slug}.zip", partial(export, ".zip"))
+                every = partial(export, ".zip", original=True)
+                offer("Download the files", f"{project.slug}.zip", every)
     with st.container(border=True):
         frame.section(
             "Everything, as a table",

@@ -37,11 +37,10 @@ class Package:
         #: By its title, each sheet's part.
         self.sheets: dict[str, str] = {sheet.name: relation.target for sheet, relation in found}
         self.hidden = {sheet.name for sheet, _ in found if sheet.state != "visible"}
+        self.main_part: str = reader.parser.workbook_part_name
         self.epoch = reader.wb.epoch
         #: Whether the stored results of formulas are stale. openpyxl takes that as the default.
-        self.is_stale = b'fullCalcOnLoad="1"' in self._archive.read(
-            reader.parser.workbook_part_name
-        )
+        self.is_stale = b'fullCalcOnLoad="1"' in self._archive.read(self.main_part)
 
     def children(self, part: str, parents: str) -> Iterator[Element]:
         """Yield the children of the elements at a path, and hold only a few at a time."""

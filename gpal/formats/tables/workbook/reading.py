@@ -27,7 +27,7 @@ _DAMAGE = (
 
 
 def sheet_titles(name: str, data: bytes) -> list[str]:
-    with _damage_refused(name):
+    with damage_refused(name):
         return list(Package(name, data).sheets)
 
 
@@ -35,7 +35,7 @@ def read_xlsx(
     name: str, data: bytes, title: str | None, languages: LanguagePair, choose: Choose | None
 ) -> Table:
     """Return the sheet with this title or, with none, the one that looks most like a job."""
-    with _damage_refused(name):
+    with damage_refused(name):
         package = Package(name, data)
         title, others = (_named(package, title), []) if title else _likeliest(package, languages)
         sheet = Sheet(package, title)
@@ -63,7 +63,7 @@ def read_xlsx(
 
 
 @contextmanager
-def _damage_refused(name: str) -> Iterator[None]:
+def damage_refused(name: str) -> Iterator[None]:
     try:
         yield
     except InputError:

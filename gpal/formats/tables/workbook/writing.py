@@ -87,10 +87,11 @@ def _width(cell: Value) -> int:
 def _checked(rows: Iterable[Sequence[Value]]) -> Iterator[list[Value]]:
     for number, row in enumerate(rows, 1):
         SHEET_ROWS.check(number, "The export")
-        yield [_writable(cell, number) for cell in row]
+        yield [writable(cell, number) for cell in row]
 
 
-def _writable(cell: Value, row: int) -> Value:
+def writable(cell: Value, row: int) -> Value:
+    """Return the value as a workbook can hold it."""
     if isinstance(cell, float) and not math.isfinite(cell):
         return str(cell)
     if not isinstance(cell, str):

@@ -59,6 +59,20 @@ def narrower(one: str | None, other: str | None) -> str | None:
     return second.update(first).to_tag() if first and second else one or other
 
 
+def is_right_to_left(tag: str | None) -> bool:
+    return _script(tag) in ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg")
+
+
+def is_east_asian(tag: str | None) -> bool:
+    return _script(tag) in ("Hans", "Hant", "Jpan", "Kore")
+
+
+@lru_cache(256)
+def _script(tag: str | None) -> str | None:
+    parsed = _parsed(tag) if tag else None
+    return parsed.maximize().script if parsed else None
+
+
 def _parts(tag: Language) -> tuple[object, ...]:
     script = tag.script or (tag.territory and tag.maximize().script)
     return tag.language or "und", script, tag.territory, tag.variants, tag.extlangs, tag.private

@@ -12,6 +12,7 @@ from gpal.formats.cat.markup import root_name
 from gpal.formats.cat.reading import ROOTS, read_bilingual
 from gpal.formats.decoding import check_size, decode
 from gpal.formats.documents.model import Document
+from gpal.formats.documents.office.document import OfficeDocument
 from gpal.formats.documents.segments import read_document, write_document
 from gpal.formats.records import ParsedFile, Written
 from gpal.formats.tables.columns import guess_columns
@@ -26,7 +27,9 @@ from gpal.formats.tables.workbook.writing import write_xlsx
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _TABLES = (*_SEPARATORS, ".xlsx", ".jsonl", ".ndjson")
 _WRITERS = {".csv": write_csv, ".tsv": write_tsv, ".xlsx": write_xlsx, ".jsonl": write_jsonl}
-_DOCUMENTS: dict[str, type[Document]] = {}
+_DOCUMENTS: dict[str, type[Document]] = {
+    **dict.fromkeys((".docx", ".docm", ".dotx", ".pptx", ".pptm", ".ppsx"), OfficeDocument),
+}
 
 #: What `write_table` writes.
 TABLE_EXTENSIONS = tuple(_WRITERS)
@@ -41,9 +44,18 @@ NEW_BILINGUAL_EXTENSIONS = tuple(WRITERS)
 READABLE_EXTENSIONS = tuple(dict.fromkeys((*_DOCUMENTS, *_TABLES, *BILINGUAL_EXTENSIONS, ".xml")))
 
 _PACKAGES = (".mqxlz", ".sdlppx", ".sdlrpx", ".xlz", ".zip")
+_AS_DOCX = "Open it in the program that made it, and save it as DOCX."
+_AS_PPTX = "Open it in the program that made it, and save it as PPTX."
+#: What to do with a type that gpal does not read.
+_CONVERSIONS = {
+    **dict.fromkeys((".doc", ".dot", ".odt", ".rtf", ".pages", ".wpd", ".gdoc"), _AS_DOCX),
+    **dict.fromkeys((".ppt", ".pps", ".odp", ".key", ".gslides"), _AS_PPTX),
+    **dict.fromkeys((".ods", ".numbers", ".xlsb"), "Open it, and save it as XLSX or CSV."),
+    ".pdf": "Ask for the file that it was made from, or open it in Word and save it as DOCX.",
+}
 
 _ZIP = b"PK\x03\x04"
-# The container of Excel 97–2003 files, and of encrypted XLSX.
+# The container of Office 97–2003 files, and of later ones that are encrypted.
 _OLE = b"\xd0\xcf\x11\xe0"
 
 
@@ -109,6 +121,11 @@ def _opened(
     name: str, data: bytes, languages: LanguagePair, encoding: str | None = None
 ) -> Document:
     check_size(name, data)
+    if data.startswith(_OLE):
+        raise InputError(
+            f"{name} has a password, or is in the old format of Word or PowerPoint. Open it there, "
+            "and save it as DOCX or PPTX with no password."
+        )
     return _DOCUMENTS[PurePath(name).suffix.lower()](name, data, languages, encoding)
 
 
@@ -126,6 +143,10 @@ def read_table(
     """
     check_size(name, data)
     extension = PurePath(name).suffix.lower()
+    if extension in _CONVERSIONS:
+        raise InputError(f"{name} is not a type that gpal reads. {_CONVERSIONS[extension]}")
+    if data and extension not in _TABLES and is_document(name, data):
+        raise InputError(f"{name} is a document, not a table with columns.")
     if extension == ".xls" or data.startswith(_OLE):
         raise InputError(
             f"{name} is an old Excel file (.xls) or has a password. "

@@ -19,6 +19,8 @@ class Style(NamedTuple):
     closing: str = ""
     #: Tells apart two elements that are written alike.
     place: int = 0
+    #: Of a look: it is bold, a link or the like, so it gets the tag even if it covers most words.
+    stands_out: bool = False
 
 
 class InlineKind(Enum):
@@ -71,6 +73,8 @@ class Paragraph:
     #: The translation that the file already has for a whole one, which becomes its MT.
     draft: Sequence[Run] = ()
     max_length: int | None = None
+    #: The key of an earlier paragraph with the same text, whose segments serve this one too.
+    copy_of: str | None = None
 
 
 class Document(ABC):
@@ -91,6 +95,11 @@ class Document(ABC):
     def accepts(cls, name: str, data: bytes) -> bool:
         """Whether a file with the format's extension is a document, and not a table."""
         return True
+
+    def warn(self, about_it: str) -> None:
+        """Add a warning that begins with the file's name, unless it is there already."""
+        if (warning := f"{self.name} {about_it}.") not in self.warnings:
+            self.warnings.append(warning)
 
     @abstractmethod
     def paragraphs(self) -> Iterable[Paragraph]:

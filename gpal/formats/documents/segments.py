@@ -38,15 +38,19 @@ def read_document(document: Document) -> ParsedFile:
 
 def write_document(document: Document, job: Iterable[Deliverable]) -> Written:
     """Return the document with the job's translations. Other sentences keep their source."""
-    left = {each.record.id: each for each in job}
+    by_id = {each.record.id: each for each in job}
+    placed: set[str] = set()
     translated: dict[str, Sequence[Run]] = {}
     lost, warnings = list[Deliverable](), list[str]()
     for paragraph in document.paragraphs():
-        dues = [left.pop(id) for id in takewhile(left.__contains__, _ids(paragraph))]
+        ids = list(takewhile(by_id.__contains__, _ids(paragraph)))
+        dues = [by_id[id] for id in ids]
+        placed.update(ids)
         if any(each.is_usable for each in dues):
             translated[paragraph.key] = _translated(paragraph, dues, lost, warnings)
     warnings = [f"{document.name}, {warning}" for warning in warnings]
-    if ids := [excerpt(each.record.id) for each in (*lost, *left.values()) if each.is_usable]:
+    lost += [each for id, each in by_id.items() if id not in placed]
+    if ids := [excerpt(each.record.id) for each in lost if each.is_usable]:
         warnings.append(f"{document.name} has no place for these texts: {first_few(ids)}.")
     document.warnings.clear()  # those of the reading were given at the import
     data = document.write(translated)
@@ -54,14 +58,17 @@ def write_document(document: Document, job: Iterable[Deliverable]) -> Written:
 
 
 def _ids(paragraph: Paragraph) -> Iterator[str]:
-    if paragraph.is_whole:
-        return iter([paragraph.key])
-    return (f"{paragraph.key}.{number}" for number in count(1))
+    key = paragraph.copy_of or paragraph.key
+    return iter([key]) if paragraph.is_whole else (f"{key}.{number}" for number in count(1))
 
 
 def _records(document: Document, paragraph: Paragraph) -> Iterator[Record]:
-    outline = Outline(paragraph)
-    extents = outline.split(document.languages[0] or document.stated_languages[0])
+    if paragraph.copy_of:
+        return
+    outline, language = Outline(paragraph), document.languages[0] or document.stated_languages[0]
+    extents = outline.split(language)
+    if not language and len(extents) > 1:
+        document.warn("is split into sentences as English is, since no source language is given")
     for id, runs in zip(_ids(paragraph), outline.cut(extents)[1::2], strict=False):
         source, tags, mt = runs[0].text, {}, ""
         if len(runs) > 1 or paragraph.draft:
@@ -97,7 +104,7 @@ def _translated(
         source, (text, notes) = parts[at], legal(due.text.strip())
         if len(source) == 1 and "⟦" not in text:
             parts[at] = [Run(text, source[0].spans, source[0].look, None, True)]
-        elif (tagged := Tagged(source)).source != due.record.source:
+        elif (tagged := Tagged(source)).source != due.record.source and not paragraph.copy_of:
             lost.append(due)
         elif text == tagged.source:
             parts[at] = [run._replace(is_translated=not run.inline) for run in source]
@@ -106,6 +113,6 @@ def _translated(
             notes += [MENDED_NOTE] * is_mended
         if at + 2 < len(parts):
             parts[at + 1] = spaced(parts[at + 1], source, parts[at])
-        if notes:
+        if notes and not paragraph.copy_of:
             warnings.append(about(due.record.id, notes))
     return [run for part in parts for run in part]

@@ -105,12 +105,12 @@ class Tagged:
 
 
 def _main_look(runs: Sequence[Run], depth: int) -> Style:
-    """Return the look of most of the text that is in no further span."""
+    """Return the ordinary look that most of the text outside any further span has."""
     lengths: dict[Style, int] = {}
     for run in runs:
-        is_direct = not run.inline and len(run.spans) == depth
+        is_direct = not run.inline and len(run.spans) == depth and run.text != " "
         lengths[run.look] = lengths.get(run.look, 0) + is_direct * len(run.text)
-    return max(lengths, key=lengths.__getitem__)
+    return max(lengths, key=lambda look: (bool(lengths[look]), not look.stands_out, lengths[look]))
 
 
 def _looks(runs: Sequence[Run], main: Style) -> list[Style]:

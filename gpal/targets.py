@@ -1,9 +1,9 @@
 """What the people of a rating project say of each text: a number on a scale, or a class."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import isfinite
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, cast
 
 from gpal.errors import InputError
 from gpal.names import name_key
@@ -47,11 +47,12 @@ class Target:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read `NAME=LOW..HIGH` or `NAME=CLASS,CLASS,…`."""
+        """Read `NAME=LOW..HIGH`, with any ends named as in `1:poor..5:good`, or `NAME=A,B,…`."""
         name, _, values = (part.strip() for part in text.partition("="))
         low, dots, high = values.partition("..")
         if not dots and "," in values:
             return cls(name, classes=tuple(each.strip() for each in values.split(",")))
+        (low, _, low_label), (high, _, high_label) = low.partition(":"), high.partition(":")
         try:
             ends = float(low), float(high)
         except ValueError:
@@ -59,7 +60,7 @@ class Target:
                 f"Cannot read the target “{text}”. Write a scale as {name or 'quality'}=1..5, or "
                 f"classes as {name or 'topic'}=yes,no."
             ) from None
-        return cls(name, *ends)
+        return cls(name, *ends, (), low_label.strip(), high_label.strip())
 
     def __str__(self) -> str:
         return f"{self.name}={','.join(self.classes) or f'{self.low:g}..{self.high:g}'}"
@@ -71,19 +72,47 @@ class Target:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         return cls(**{**data, "classes": tuple(data["classes"])})
 
-    def checked(self, value: object) -> float | str:
-        """Return the value to store: a number on the scale, or a class in its own spelling."""
+    def without_ends(self) -> Self:
+        """Return the target without the names of its ends, which may be reworded at any time."""
+        return replace(self, low_label="", high_label="")
+
+    @property
+    def wanted(self) -> str:
+        """Its possible values, in words."""
         if self.classes:
-            for name in self.classes:
-                if isinstance(value, str | int) and name_key(str(value)) == name_key(name):
-                    return name
-            wanted = f"one of {', '.join(self.classes)}"
-        else:
-            number = None if isinstance(value, bool) else value
-            if isinstance(number, int | float) and self.low <= number <= self.high:
-                return float(number)
-            wanted = f"a number from {self.low:g} to {self.high:g}"
-        raise InputError(f"“{self.name}” must be {wanted}, not “{str(value)[:LONGEST_NAME]}”.")
+            return f"one of {', '.join(self.classes)}"
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def find(self, value: object) -> float | str | None:
+        """Return the value to store: a number on the scale, or a class in its own spelling."""
+        if isinstance(value, bool):
+            return None
+        if not self.classes:
+            is_on_scale = isinstance(value, int | float) and self.low <= value <= self.high
+            return float(cast(float, value)) if is_on_scale else None
+        key = name_key(str(value)) if isinstance(value, str | int) else None
+        return next((name for name in self.classes if name_key(name) == key), None)
+
+    def checked(self, value: object) -> float | str:
+        """Return the value to store, and refuse an impossible one."""
+        if (found := self.find(value)) is None:
+            raise InputError(f"“{self.name}” must be {self.wanted}, not “{_short(value)}”.")
+        return found
+
+
+@dataclass(frozen=True)
+class RatingTask:
+    """The headers of the one or two texts that people are shown, and the targets that they rate."""
+
+    text_columns: tuple[str, ...]
+    targets: tuple[Target, ...]
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.text_columns) <= 2:
+            raise InputError(f"Name one or two columns of text, not {len(self.text_columns)}.")
+        check_targets(self.targets)
+        names = [*self.text_columns, *(target.name for target in self.targets)]
+        _check_distinct(names, "The texts and the targets")
 
 
 def check_targets(targets: Sequence[Target]) -> None:
@@ -92,16 +121,28 @@ def check_targets(targets: Sequence[Target]) -> None:
     _check_distinct([target.name for target in targets], "The targets")
 
 
-def checked_ratings(targets: Sequence[Target], given: Mapping[str, object]) -> Ratings:
-    """Return a possible value for every target. Any other name is refused."""
+def checked_ratings(
+    targets: Sequence[Target], given: Mapping[str, object], *, partial: bool = False
+) -> Ratings:
+    """Return a possible value for every target or, if `partial`, for those that have one."""
     names = [target.name for target in targets]
     if unknown := [name for name in given if name not in names]:
         raise InputError(
-            f"There is no target “{unknown[0][:LONGEST_NAME]}”. Choose from: {', '.join(names)}."
+            f"There is no target “{_short(unknown[0])}”. Choose from: {', '.join(names)}."
         )
-    if missing := [name for name in names if given.get(name) is None]:
+    missing = [name for name in names if given.get(name) is None]
+    if missing and not partial:
         raise InputError(f"The rating lacks a value for “{missing[0]}”.")
-    return {target.name: target.checked(given[target.name]) for target in targets}
+    return {
+        target.name: target.checked(given[target.name])
+        for target in targets
+        if target.name not in missing
+    }
+
+
+def _short(value: object) -> str:
+    """Return the start of a value, in a form that any reply can carry."""
+    return str(value)[:LONGEST_NAME].encode(errors="replace").decode()
 
 
 def _check_distinct(names: Sequence[str], what: str) -> None:

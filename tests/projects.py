@@ -4,11 +4,14 @@ import json
 import random
 import uuid
 
+from gpal import formats
 from gpal.formats.records import LabelRecord, MtRecord, ParsedFile, Record
-from gpal.service import exporting, importing
+from gpal.service import exporting, importing, projects
 from gpal.service.editing import alternatives, claims, edits
-from gpal.service.importing.job import IMPORT, ImportRequest
+from gpal.service.importing.job import IMPORT, ImportRequest, import_request
+from gpal.service.jobs import Upload
 from gpal.store.schema import Claim
+from gpal.targets import Target
 
 WORDS = "red green boat river stone quick slow house market winter paper cloud open lamp".split()  # noqa: SIM905
 
@@ -76,6 +79,37 @@ def submit(db, assignment, /, seconds=10.0, **fields):
 def post_edit(db, project, name="Ana", seconds=10.0, **fields):
     assignment = claims.claim_next(db, project, name)
     submit(db, assignment, seconds, **fields)
+    return assignment
+
+
+def import_rows(db, name, rows, *targets, texts=(), file="texts.tsv", **options):
+    """Import dicts as a table, as the command does. Targets are written as for `--target`."""
+    headers = list(dict.fromkeys(key for row in rows for key in row))
+    data = formats.write_table(".tsv", headers, [list(map(row.get, headers)) for row in rows])
+    task = {"text_columns": list(texts), "targets": list(map(Target.parse, targets))}
+    request = ImportRequest(files=[Upload(file, data)], project=name, **task, **options)
+    return import_request(db, request)
+
+
+def make_rating_project(db, rows=40, *targets, texts=("text",), name=None, **options):
+    """`rows` is a number of texts, or a table's rows as dicts. The default target is 1 to 5."""
+    if isinstance(rows, int):
+        rows = [dict(zip(texts, pair[-len(texts) :], strict=True)) for pair in sentence_pairs(rows)]
+    name = name or f"Ratings {uuid.uuid4().hex[:8]}"
+    done = import_rows(db, name, rows, *(targets or ["quality=1..5"]), texts=texts, **options)
+    return projects.get_project(db, done.project)
+
+
+def submit_ratings(db, assignment, ratings, seconds=2.0, **fields):
+    visit = {"id": uuid.uuid4().hex, "ratings": ratings, "seconds": seconds} | fields
+    return edits.submit(db, assignment.claim, edits.Visit(**visit))
+
+
+def rate(db, project, ratings, name="Ana", seconds=2.0):
+    """Claim a text and rate it. `ratings` is a dict, or a function of the texts that gives one."""
+    assignment = claims.claim_next(db, project, name)
+    given = ratings(*assignment.texts) if callable(ratings) else ratings
+    submit_ratings(db, assignment, given, seconds)
     return assignment
 
 

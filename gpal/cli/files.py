@@ -11,6 +11,7 @@ from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import confirmed_by
 from gpal.service import Database, exporting
 from gpal.service.projects import address, get_project
+from gpal.targets import Target
 
 DryRunOption = Annotated[
     bool, Option("--dry-run", help="Say what it would do, and change nothing.")
@@ -23,6 +24,9 @@ def import_(
     *,
     how: o.FileOptions,
     aligned: o.Aligned,
+    text: o.RatedTexts = None,
+    target: o.RatedTargets = None,
+    instructions: o.Instructions = None,
     include_approved: o.IncludeApproved = False,
     history: Annotated[
         bool, Option("--history", help="Take only the rows with a time, as past work.")
@@ -46,6 +50,8 @@ def import_(
     )
 
     given = dict(how.request(files, aligned, include_approved=include_approved))
+    given |= {"text_columns": text or [], "targets": list(map(Target.parse, target or ()))}
+    given["instructions"] = instructions
     database = Database(db)
     given |= {"history": history, "engine": condition, "version_of": version_of, "confirmed": yes}
     asked = ImportRequest(**given, project=address(database, project), dry_run=dry_run)
@@ -56,7 +62,7 @@ def import_(
     name = project if dry_run else get_project(database, result.project).name
     report(
         as_json,
-        result.model_dump(exclude={"project", "warnings"}),
+        result.model_dump(exclude={"project", "warnings", "for_rating"}),
         result.in_words(name, dry_run=dry_run),
         *(str(each) for each in result.changes if each.known),
     )

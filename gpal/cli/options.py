@@ -47,6 +47,21 @@ TargetColumns = Annotated[
     list[str] | None,
     Option("--target", metavar="COLUMN…", help="Learn these numbers or class names, not times."),
 ]
+RatedTexts = Annotated[
+    list[str] | None,
+    Option("--text", metavar="COLUMN", help="For a rating project: a column of texts, or two."),
+]
+RatedTargets = Annotated[
+    list[str] | None,
+    Option(
+        "--target",
+        metavar="TARGET…",
+        help="What people rate: NAME=1..5, NAME=1:poor..5:good or NAME=yes,no.",
+    ),
+]
+Instructions = Annotated[
+    str | None, Option(metavar="TEXT", help="What everybody who works on it is told.")
+]
 
 
 def _text(metavar: str, help: str) -> Any:

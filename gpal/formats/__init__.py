@@ -22,6 +22,7 @@ from gpal.formats.tables.columns import guess_columns
 from gpal.formats.tables.filling import fill_in
 from gpal.formats.tables.headers import FIELDS
 from gpal.formats.tables.parsing import parse_table
+from gpal.formats.tables.ratings import parse_ratings
 from gpal.formats.tables.table import Cell, Table
 
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "is_document",
     "is_plain_text",
     "list_sheets",
+    "parse_ratings",
     "parse_table",
     "read_file",
     "read_table",

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from gpal.conditions import SCRATCH, UNNAMED
 from gpal.formats.packed import packed
+from gpal.targets import Ratings, RatingTask
 
 #: A segment is "changed" if its translator has changed it since a reviewer approved it, and
 #: "replaced" if a reviewer's replacement has. Both await review.
@@ -35,7 +36,7 @@ class ReviewRecord(NamedTuple):
 
 
 class LabelRecord(NamedTuple):
-    """One person's time on a segment."""
+    """One person's time on a segment, and their post-edit or their ratings."""
 
     seconds: float
     #: The MT that was edited. None for a translation from scratch.
@@ -63,6 +64,7 @@ class LabelRecord(NamedTuple):
     compared: bool = False
     #: The name of its band, as gpal's export gives it.
     band: str | None = None
+    ratings: Ratings | None = None
 
     @property
     def condition(self) -> str | None:
@@ -113,6 +115,8 @@ class Record(NamedTuple):
     order: int | None = None
     #: The client has approved it, so it is no work: it was read only for its label.
     is_settled: bool = False
+    #: Of a text to rate: the group that its file puts it in, such as an MT system.
+    condition: str | None = None
 
     @property
     def mt(self) -> str:
@@ -151,6 +155,8 @@ class ParsedFile:
     layout: TableLayout | None = field(default=None, compare=False)
     #: A table's bytes, which `fill_in` needs. Unlike an `original`, a new version replaces them.
     table_data: bytes | None = field(default=None, repr=False, compare=False)
+    #: What it was read for, if it is a table of texts to rate.
+    task: RatingTask | None = None
 
     def without_times(self) -> Self:
         """Return the file as it was before anyone worked on it."""

@@ -92,9 +92,9 @@ def orders(tx: Transaction, project_id: int, person_id: int | None) -> Iterable[
 
 def to_compare(
     tx: Transaction, segment_ids: Sequence[int]
-) -> Sequence[tuple[int, str | None, float, str | None]]:
-    """Return the segment, translator, seconds and post-edit of these segments' labels."""
-    query = select(Label.segment_id, Person.name, Label.seconds, Label.post_edit)
+) -> Sequence[tuple[int, str | None, float, str | None, Json | None]]:
+    """Return the segment, person, seconds, post-edit and ratings of these segments' labels."""
+    query = select(Label.segment_id, Person.name, Label.seconds, Label.post_edit, Label.ratings)
     return tx.execute(query.outerjoin(Label.person).where(Label.segment_id.in_(segment_ids))).all()
 
 
@@ -143,8 +143,8 @@ def insert_timed(tx: Transaction, labels: Sequence[Json]) -> None:
     if not labels:
         return
     table = Label.metadata.tables[Label.__tablename__]
-    added = tx.execute(
-        insert(table).returning(table.c.id, table.c.post_edit, table.c.seconds), labels
-    )
-    edits = [{"label_id": id_, "post_edit": text, "active": time} for id_, text, time in added]
+    columns = table.c["id", "post_edit", "ratings", "seconds"]
+    added = tx.execute(insert(table).returning(*columns), labels)
+    names = "label_id", "post_edit", "ratings", "active"
+    edits = [dict(zip(names, row, strict=True)) for row in added]
     insert_many(tx, Edit, edits)

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import aliased, selectinload
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Claim, File, Label, Mt, Row, Segment, SegmentState
+from gpal.store.schema import Claim, File, Label, Mt, Project, Row, Segment, SegmentState
 
 Id = int | BindParameter[Any]
 
@@ -147,13 +147,18 @@ def has_done_source(person_id: Id) -> ColumnElement[bool]:
     return select(_repeat.id).where(*same, done, theirs.exists()).correlate(Segment).exists()
 
 
-def next_overlap(tx: Transaction, project_id: int, person_id: int) -> Segment | None:
-    """Return a free segment of the overlap, not skipped by this person, with a new source."""
+def next_overlap(tx: Transaction, project: Project, person_id: int) -> Segment | None:
+    """Return a free segment of the overlap that this person has neither skipped nor done.
+
+    A post-editor must not know its source either, since they would be faster on it.
+    """
+    rated = select(Label.id).where(Label.segment_id == Segment.id, Label.person_id == person_id)
+    done = rated.exists() if project.targets else has_done_source(person_id)
     held = select(Claim.id).where(Claim.segment_id == Segment.id, Claim.state == "open")
     return tx.scalar(
         select(Segment)
-        .where(Segment.project_id == project_id, Segment.overlap_left > 0)
-        .where(~held.exists(), ~has_done_source(person_id), not_skipped_by(person_id))
+        .where(Segment.project_id == project.id, Segment.overlap_left > 0)
+        .where(~held.exists(), ~done, not_skipped_by(person_id))
         .limit(1)
     )
 

@@ -11,6 +11,7 @@ from gpal.store.database import Transaction
 from gpal.store.editing import claims, prepared
 from gpal.store.editing import versions as stored
 from gpal.store.schema import Claim, Label, Outcome, Project, Review
+from gpal.targets import Ratings
 
 #: Neighbouring source sentences shown on each side.
 CONTEXT = 2
@@ -67,11 +68,14 @@ class Assignment:
     unread: list[Feedback] = field(default_factory=list)
     #: What the holder had written when they skipped it.
     draft: VisitDraft | None = None
+    #: In a rating project: the one or two texts to rate, and the holder's own earlier ratings.
+    texts: list[str] = field(default_factory=list)
+    ratings: Ratings | None = None
 
 
-def assignment(tx: Transaction, claim: Claim) -> Assignment:
-    """Return a claim to post-edit a segment."""
-    return _with_draft(tx, claim, _first_visit(tx, claim))
+def assignment(tx: Transaction, project: Project, claim: Claim) -> Assignment:
+    """Return a claim to post-edit or rate a segment."""
+    return _with_draft(tx, claim, _first_visit(tx, project, claim))
 
 
 def show_finished(tx: Transaction, project: Project, claim: Claim) -> Assignment:
@@ -81,7 +85,7 @@ def show_finished(tx: Transaction, project: Project, claim: Claim) -> Assignment
     label = stored.delivered(tx, segment) if is_review else stored.own(tx, segment, person)
     if label is None:
         raise ConflictError("This sentence has no post-edit to work on.")
-    shown = reopened(tx, claim, label, project.revision)
+    shown = reopened(tx, project, claim, label)
     claim.post_edit, claim.version = shown.post_edit, shown.version
     if is_review:
         return _with_draft(tx, claim, shown)
@@ -89,13 +93,14 @@ def show_finished(tx: Transaction, project: Project, claim: Claim) -> Assignment
     return shown
 
 
-def reopened(tx: Transaction, claim: Claim, label: Label, version: int) -> Assignment:
+def reopened(tx: Transaction, project: Project, claim: Claim, label: Label) -> Assignment:
     """Return a claim with a label's newest text and its reviews, to review or correct."""
     reviews = stored.reviews_of_label(tx, label)
     return replace(
-        _first_visit(tx, claim),
+        _first_visit(tx, project, claim),
         kind="review" if claim.kind == "review" else "correction",
-        version=version,
+        version=project.revision,
+        ratings=label.ratings,
         unread=[Feedback.of(review) for review in reviews[:-1] if not review.seen],
         mt=label.mt_text,
         post_edit=versions.latest(tx, label),
@@ -126,9 +131,12 @@ def _with_draft(tx: Transaction, claim: Claim, plain: Assignment) -> Assignment:
     return replace(plain, draft=VisitDraft(**draft)) if draft else plain
 
 
-def _first_visit(tx: Transaction, claim: Claim) -> Assignment:
+def _first_visit(tx: Transaction, project: Project, claim: Claim) -> Assignment:
     segment = claim.segment
-    before, after, repeat = prepared.surroundings(tx, segment, CONTEXT)
+    # A text is rated by itself, and the rows round it may be other systems' versions of it.
+    before, after, repeat = (
+        ([], [], None) if project.targets else prepared.surroundings(tx, segment, CONTEXT)
+    )
     return Assignment(
         claim=claim.id,
         segment=segment.id,
@@ -143,4 +151,5 @@ def _first_visit(tx: Transaction, claim: Claim) -> Assignment:
         max_length=segment.max_length,
         suggestion=suggestion(tx, claim, repeat),
         version=claim.version,
+        texts=[segment.source, claim.mt_text][: len(project.text_columns)],
     )

@@ -6,6 +6,7 @@ from gpal.errors import ConflictError
 from gpal.service.editing import claims, versions
 from gpal.service.editing.assignments import Assignment
 from gpal.service.editing.claims import Handout, NothingFree
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import job
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims as stored_claims
@@ -29,6 +30,8 @@ def claim(
     A reviewer always reviews. A manager does if they ask to, or if they choose another's work.
     """
     review = role == "reviewer" or (review and role == "manager")
+    if review:
+        check_post_editing(project, "A review")
     choose: claims.Chooser
     if segment is not None:
         choose = partial(_chosen, segment_id=segment, review=review, role=role)
@@ -53,6 +56,8 @@ def _chosen(
         return held
     if segment.state != "done" and review:
         raise ConflictError("This sentence is not finished, so there is nothing to review yet.")
+    if segment.state == "done" and project.targets:
+        raise ConflictError("Somebody else has rated this text.", reason="finished")
     if segment.state == "done":
         _check_reviewable(tx, segment, role)
     # The holder of a lapsed race has nothing left to hold.

@@ -24,6 +24,7 @@ from gpal.store.editing import claims as stored
 from gpal.store.editing import prepared
 from gpal.store.editing import versions as stored_versions
 from gpal.store.schema import Claim, ClaimKind, Person, Pick, PickedBy, Project, Segment
+from gpal.targets import Ratings
 
 LEASE_SECONDS = stored.LEASE_SECONDS
 MAX_OPEN_CLAIMS = 8
@@ -56,6 +57,7 @@ class Renewal:
     suggestion: str | None = None
     #: The holder's latest text, if they have finished it, perhaps on another device.
     post_edit: str | None = None
+    ratings: Ratings | None = None
 
 
 def claim_next(
@@ -68,7 +70,7 @@ def claim_next(
 
 def check_not_simulated(project: Project) -> None:
     if project.simulated:
-        raise ConflictError(f"“{project.name}” is a simulation: nobody can post-edit in it.")
+        raise ConflictError(f"“{project.name}” is a simulation: nobody can work in it.")
 
 
 def hand_out(
@@ -88,7 +90,7 @@ def hand_out(
             return assignments.show_finished(tx, project, claim)
         flush_at_once(tx)
     with db.glance() as tx:  # nobody need wait for this
-        return assignments.assignment(tx, claim)
+        return assignments.assignment(tx, project, claim)
 
 
 def _reserve(
@@ -177,7 +179,7 @@ def renew(db: Database, claim_id: str, seconds: float = LEASE_SECONDS) -> Renewa
     with db.glance() as tx:
         own = stored_versions.own(tx, claim.segment_id, claim.person_id)
         if own and claim.kind != "review":
-            return Renewal(post_edit=versions.latest(tx, own))
+            return Renewal(post_edit=versions.latest(tx, own), ratings=own.ratings)
         if not kept:
             _explain_loss(tx, claim)
         repeat = stored_versions.suggestion(tx, claim.segment)
@@ -209,7 +211,8 @@ def release(db: Database, claim_id: str) -> None:
 
 def skip(db: Database, claim_id: str, reason: str = "", draft: VisitDraft | None = None) -> None:
     """Pass the segment to other people. It comes back to this one only if they ask for it."""
-    with locked(db, claim_id) as (tx, _):
+    with locked(db, claim_id) as (tx, project):
+        draft = draft and draft.checked(project, partial=True)
         claim = prepared.with_segment(tx, claim_id)
         if claim.state not in ("done", "skipped"):
             claim.end("skipped")
@@ -271,7 +274,7 @@ def _pick(tx: Transaction, project: Project, person: Person, started: int) -> Ha
     if in_order and (segment := next_in_run(tx, project, person)):
         return Handout(segment, "order")
     # The overlap is a random share. In document order it waits, so that no run is broken.
-    if project.overlap_share and (segment := segments.next_overlap(tx, project.id, person.id)):
+    if project.overlap_share and (segment := segments.next_overlap(tx, project, person.id)):
         return Handout(segment, "evaluation" if segment.evaluation else "random", "overlap")
     if in_order:
         return None

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from gpal.service.editing import assignments, claims
 from gpal.service.editing.assignments import Assignment, Feedback
+from gpal.service.projects.tasks import targets_of
 from gpal.store import job, labels, projects
 from gpal.store.database import Database
 from gpal.store.editing import claims as stored_claims
 from gpal.store.editing import versions
 from gpal.store.schema import Project, Role
+from gpal.targets import Target
 
 RECENT = 10
 #: The most feedback that is listed, and the most skips that are counted.
@@ -41,6 +43,9 @@ class EditorState:
     recent: list[Assignment]
     #: Segments that were sent back to them, then the corrections that they have not opened.
     feedback: list[Feedback]
+    #: In a rating project: what is rated, and the headers of the texts.
+    targets: list[Target]
+    text_columns: list[str]
 
 
 def editor_state(
@@ -58,7 +63,7 @@ def editor_state(
         elif person:
             done, seconds, _ = labels.totals(tx, project.id, person.id).get(person.id, (0, 0.0, 0))
             recent = [
-                assignments.reopened(tx, claim, label, project.revision)
+                assignments.reopened(tx, project, claim, label)
                 for label in labels.latest(tx, project.id, RECENT, person_id=person.id)
                 if (claim := labels.last_claim(tx, label.id))
             ]
@@ -84,4 +89,6 @@ def editor_state(
         skipped=skipped,
         recent=recent,
         feedback=feedback,
+        targets=targets_of(project),
+        text_columns=project.text_columns,
     )

@@ -9,7 +9,7 @@ from gpal.service.comparisons.blinding import is_blind
 from gpal.service.editing import claims, reviewing, versions
 from gpal.service.editing.visits import Visit
 from gpal.service.projects import timing
-from gpal.service.projects.bands import band_of_time
+from gpal.service.projects.bands import MT, band_of_time
 from gpal.service.projects.seeding import draw
 from gpal.store.backends.flushing import flush_at_once
 from gpal.store.database import Database, Transaction
@@ -39,7 +39,7 @@ def submit(
     """Store a visit once. Work that was done is kept, whatever became of its claim."""
     with claims.locked(db, claim_id, project_id) as (tx, project):
         state = prepared.edit_state(tx, claim_id, visit.id)
-        claim = state.claim
+        claim, visit = state.claim, visit.checked(project)
         if state.was_suggested and is_blind(tx, claim):
             state = state._replace(was_suggested=False)
         is_first = claim.segment.state != "done" and not state.was_suggested
@@ -55,14 +55,16 @@ def submit(
             else:
                 label = _new_label(project, state, visit, origin)
                 add_edit(tx, project, label, visit, label.started_from, claim.id)
-            claim.post_edit = visit.post_edit
+            claim.post_edit = None if visit.ratings else visit.post_edit
         claim.state = "done"
         in_job = claim.segment.in_job
         flush_at_once(tx)
     if not in_job:
         notice = "This sentence was removed from the job. Your work is kept, but is not delivered."
+        if visit.ratings:
+            notice = "This text was removed from the project. Your rating is kept."
         return Receipt(delivered=False, notice=notice)
-    if is_first and visit.started_from != "repeat":
+    if visit.ratings or (is_first and visit.started_from != "repeat"):
         return Receipt()
     with db.glance() as tx:
         return _receipt(tx, prepared.with_segment(tx, claim_id), visit.post_edit)
@@ -83,10 +85,13 @@ def add_edit(
         if status.review == "returned" or visit.post_edit != versions.latest(tx, label):
             changed = status.reviewed_text is not None
             versions.set_status(label, status._replace(review=None, changed=changed))
-    text = {"post_edit": visit.post_edit, "started_from": started_from, "version": project.revision}
-    label.edits.append(Edit(claim_id=claim_id, request_id=visit.id, **text, **visit.times()))
-    label.post_edit, label.version = visit.post_edit, project.revision
-    label.updated_at = time.time()
+    label.post_edit, label.ratings = None if visit.ratings else visit.post_edit, visit.ratings
+    label.version, label.updated_at = project.revision, time.time()
+    work = {name: getattr(label, name) for name in ("post_edit", "ratings", "version")}
+    work |= visit.times()
+    label.edits.append(
+        Edit(claim_id=claim_id, request_id=visit.id, started_from=started_from, **work)
+    )
     timing.recount(label, project)
     tx.add(label)
 
@@ -115,6 +120,7 @@ def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin
     elif started_from == "mt" and segment.in_job and _is_in_overlap(project, segment.position):
         segment.overlap_left = project.overlap_people - 1
     segment.state = "done"
+    band = band_of_time(bool(claim.mt), segment.match, segment.best_match, is_repeat, started_from)
     return Label(
         project_id=project.id,
         segment=segment,
@@ -125,9 +131,7 @@ def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin
         timing=origin,
         started_from=started_from,
         mt=claim.mt,
-        band=band_of_time(
-            bool(claim.mt), segment.match, segment.best_match, is_repeat, started_from
-        ),
+        band=MT if visit.ratings else band,
         condition=claim.condition,
     )
 

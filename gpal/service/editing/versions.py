@@ -74,6 +74,9 @@ def latest(tx: Transaction, label: Label) -> str | None:
 
 def check_seen(tx: Transaction, label: Label, claim: Claim, visit: Visit) -> None:
     """Refuse a visit that would overwrite a text, or settle a send-back, that its person missed."""
+    if label.ratings:
+        _check_ratings_seen(label, claim, visit)
+        return
     previous = visit.previous if "previous" in visit.model_fields_set else claim.post_edit
     version = claim.version if visit.version is None else visit.version
     current = latest(tx, label)
@@ -91,6 +94,17 @@ def check_seen(tx: Transaction, label: Label, claim: Claim, visit: Visit) -> Non
     if current not in (None, previous, visit.post_edit):
         message = "A newer version of this sentence was saved while you had it open."
         raise ConflictError(message, reason="newer", post_edit=current)
+
+
+def _check_ratings_seen(label: Label, claim: Claim, visit: Visit) -> None:
+    if "previous" in visit.model_fields_set:
+        is_seen = visit.previous == label.ratings
+    else:
+        version = claim.version if visit.version is None else visit.version
+        is_seen = label.version <= version or label.edits[-1].claim_id == claim.id
+    if not is_seen and visit.ratings != label.ratings:
+        message = "A newer rating of this text was saved while you had it open."
+        raise ConflictError(message, reason="newer", ratings=label.ratings, version=label.version)
 
 
 def settle_send_backs(tx: Transaction, label: Label) -> None:

@@ -4,6 +4,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from gpal.errors import InputError
+from gpal.service.projects.tasks import targets_of
+from gpal.store.schema import Project
+from gpal.targets import checked_ratings
+
 MAX_POST_EDIT = 40_000
 #: A tab may lie open for weeks, and the edit made in it must still be accepted.
 MAX_SECONDS = 366 * 86400
@@ -25,9 +30,11 @@ class Gap(BaseModel):
 
 
 class VisitDraft(BaseModel):
-    """A text and its time so far. `seconds` is the whole time, `gaps` included and pauses not."""
+    """A text or ratings, and the time so far. `seconds` includes the `gaps`, and no pauses."""
 
-    post_edit: PostEdit
+    post_edit: PostEdit = ""
+    #: In a rating project, in place of `post_edit`: a number or a class, by the target's name.
+    ratings: dict[str, Any] | None = None
     seconds: _Seconds
     gaps: list[Gap] = Field(default=[], max_length=5000)
     keystrokes: int | None = Field(default=None, ge=0, lt=2**31)
@@ -41,6 +48,23 @@ class VisitDraft(BaseModel):
         if sum(gap.idle + gap.away for gap in self.gaps) > self.seconds + _ROUNDING:
             raise ValueError("the gaps add up to more than seconds")
         return self
+
+    def checked(self, project: Project, *, partial: bool = False) -> Self:
+        """Return it as the project stores it. Refuse the other task's work, or an impossible value.
+
+        If `partial`, some targets may have no value yet.
+        """
+        has_text = "post_edit" in self.model_fields_set
+        if not project.targets:
+            if self.ratings is not None:
+                raise InputError(f"“{project.name}” is for post-editing, and takes no ratings.")
+            if not has_text:
+                raise InputError("post_edit: Field required.")
+            return self
+        if has_text and (self.post_edit or self.ratings is None):
+            raise InputError(f"“{project.name}” is for rating. Send ratings, not a post_edit.")
+        ratings = checked_ratings(targets_of(project), self.ratings or {}, partial=partial)
+        return self.model_copy(update={"ratings": ratings, "started_from": "mt"})
 
     def times(self) -> dict[str, Any]:
         """Return the time as the columns of an edit or a review."""
@@ -58,9 +82,9 @@ class Visit(VisitDraft, coerce_numbers_to_str=True):
     """One edit or review as sent."""
 
     id: RequestId
-    #: The `post_edit`, null included, and the `version` that its person saw. By default, those
-    #: that its claim showed.
-    previous: PostEdit | None = None
+    #: The `post_edit` or `ratings`, null included, and the `version` that its person saw. By
+    #: default, those that its claim showed.
+    previous: PostEdit | dict[str, Any] | None = None
     version: int | None = None
     #: Of a review: whether the translator must do the segment again.
     send_back: bool = False

@@ -9,7 +9,7 @@ from gpal.formats import LabelRecord, ParsedFile, Record
 from gpal.names import name_key
 from gpal.normal_forms import canonical
 from gpal.service.projects import clean_name
-from gpal.service.projects.bands import EXACT, NAMES, REPEATS, band_of_time
+from gpal.service.projects.bands import EXACT, MT, NAMES, REPEATS, band_of_time
 from gpal.store.schema import PickedBy, Start, default_weight
 
 _WAYS_TO_PICK, _STARTS = get_args(PickedBy), get_args(Start)
@@ -39,8 +39,9 @@ def summed(visits: Iterable[LabelRecord]) -> Iterator[tuple[str, LabelRecord]]:
 
 def as_stored(label: LabelRecord, file: str, place: str) -> LabelRecord:
     """Return the label with its name, its weight and how it began as a project stores them."""
+    role = "rater" if label.ratings else "translator"
     try:
-        translator = label.translator and _clean_name(label.translator, "translator")
+        translator = label.translator and _clean_name(label.translator, role)
     except InputError as error:
         raise InputError(f"{', '.join(filter(None, (file, place)))}: {error}") from error
     picked_by, weight = label.picked_by, label.weight
@@ -74,11 +75,14 @@ def _sum(earlier: LabelRecord, later: LabelRecord) -> LabelRecord:
         review=text.review,
         excluded=later.excluded,
         unjudged=later.unjudged,
+        ratings=earlier.ratings and earlier.ratings | (later.ratings or {}),
     )
 
 
 def band_of_label(row: Record, label: LabelRecord) -> int:
     """Return the band of a file's time. An export also tells of its project's own matches."""
+    if label.ratings:
+        return MT
     best_match = 100 if label.band == NAMES[EXACT] else None
     is_repeat = label.band == NAMES[REPEATS]
     return band_of_time(bool(label.mt), row.match, best_match, is_repeat, label.started_from)

@@ -12,6 +12,7 @@ from gpal.formats.tables.choice import corrected_guess
 from gpal.formats.tables.headers import is_export
 from gpal.formats.tables.lengths import Choose
 from gpal.service.jobs import JobRequest, Upload
+from gpal.targets import RatingTask
 
 
 class FileRequest(JobRequest, frozen=True):
@@ -34,6 +35,8 @@ class FileRequest(JobRequest, frozen=True):
     target_lang: str | None = None
     #: The segments that a CAT file marks as final or approved are work too.
     include_approved: bool = False
+    #: The files are tables of texts to rate on these targets.
+    task: RatingTask | None = None
     #: By a file's name, how its last version was read. `columns` and `sheet` override that.
     layouts: dict[str, TableLayout] = Field(default={}, exclude=True)
 
@@ -72,11 +75,15 @@ class FileRequest(JobRequest, frozen=True):
 
     def parse(self, table: formats.Table) -> formats.ParsedFile:
         """Return a table's records, under the chosen columns and the guesses for the rest."""
+        if self.task:
+            return formats.parse_ratings(table, self.task, self._rating_columns(table))
         is_guessed = not (self.columns or table.name in self.layouts)
         return formats.parse_table(table, None if is_guessed else self.chosen(table), self.fold)
 
     def read_file(self, file: Upload) -> formats.ParsedFile:
         """Return the records of one of the files, which are not aligned."""
+        if self.task:
+            return self.parse(self.read_table(file))
         if self.columns or self.fold or file.name in self.layouts:
             return self.parse(self.read_table(file, self.chosen))
         return formats.read_file(
@@ -99,6 +106,12 @@ class FileRequest(JobRequest, frozen=True):
             unread.append("mt")
         kept = {f: header for f, header in layout.columns.items() if header in table.headers}
         return corrected_guess(table, kept | {f: None for f in unread if f not in layout.columns})
+
+    def _rating_columns(self, table: formats.Table) -> dict[str, str | None]:
+        """Return the given columns and, if the table has no new ones, its last version's."""
+        layout = self.layouts.get(table.name)
+        is_alike = layout is not None and set(layout.headers) == set(table.headers)
+        return self.columns or (dict(layout.columns) if layout and is_alike else {})
 
 
 def chosen_columns(pairs: Iterable[str], option: str) -> dict[str, str | None]:

@@ -1,14 +1,20 @@
 """An import as a command, a route or a page asks for it, and the job that runs it."""
 
+from pydantic import Field
+
+from gpal.errors import InputError
 from gpal.formats.records import TableLayout
 from gpal.progress import Progress, silent
 from gpal.service import importing, jobs, projects
 from gpal.service.files.request import FileRequest
 from gpal.service.importing.planning import namesakes
 from gpal.service.importing.results import ImportOptions, ImportSummary
+from gpal.service.importing.task import asked_task
+from gpal.service.projects.tasks import task_of
 from gpal.store import segments
 from gpal.store.database import Database
 from gpal.store.schema import Project
+from gpal.targets import Target
 
 
 class ImportRequest(FileRequest, ImportOptions, frozen=True):
@@ -16,6 +22,9 @@ class ImportRequest(FileRequest, ImportOptions, frozen=True):
     project: str
     #: Nothing is stored: the result says what would be.
     dry_run: bool = False
+    #: For a rating project, in place of a whole `task`: what is left out here is the project's.
+    text_columns: list[str] = Field(default=[])
+    targets: list[Target] = Field(default=[])
 
 
 class ImportResult(ImportSummary):
@@ -35,6 +44,10 @@ def import_request(db: Database, asked: ImportRequest, progress: Progress = sile
     progress(0.05, "Reading")
     with db.read() as tx:
         project = None if asked.new else projects.find(tx, asked.project)
+    task = asked.task or asked_task(project, asked.text_columns, asked.targets)
+    if task and asked.aligned:
+        raise InputError("Texts to rate come in one table, not in a file for each column.")
+    asked = asked.model_copy(update={"task": task})
     files = with_defaults(db, project, asked.version_of, asked).read()
     options = {name: getattr(asked, name) for name in ImportOptions.model_fields}
     if asked.dry_run:
@@ -47,7 +60,7 @@ def import_request(db: Database, asked: ImportRequest, progress: Progress = sile
 def with_defaults(
     db: Database, project: Project | None, version_of: str | None, request: FileRequest
 ) -> FileRequest:
-    """Return the request with the project's languages, and the layouts of its earlier files."""
+    """Return the request with the project's languages and task, and its earlier files' layouts."""
     if project is None:
         return request
     with db.read() as tx:
@@ -59,4 +72,4 @@ def with_defaults(
         if each.layout and not request.aligned
     }
     request = request.or_languages(project.source_lang, project.target_lang)
-    return request.model_copy(update={"layouts": layouts})
+    return request.model_copy(update={"layouts": layouts, "task": request.task or task_of(project)})

@@ -12,6 +12,7 @@ from gpal.formats import LabelRecord, MtRecord, ParsedFile, Record
 from gpal.formats.packed import Packed, Spool, packed
 from gpal.formats.tables.table import Few
 from gpal.gp.arrays import Ints
+from gpal.names import name_key
 from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
 from gpal.service.files.labels import as_stored, summed
@@ -79,6 +80,9 @@ def _joined(
     file: ParsedFile, engine: str | None, spelt: Callable[[str], str], progress: Progress
 ) -> Iterator[JoinedFile]:
     """Yield the file's segments or, of an export, those of each file that it names."""
+    group = None
+    if file.task:  # a text to rate has no engine: it belongs to a condition
+        group, engine = engine and spelt(engine), None
 
     def named(mt: MtRecord) -> MtRecord:
         name = mt.engine or engine
@@ -97,13 +101,16 @@ def _joined(
                     )
                     for label in row.labels
                 )
-                yield row._replace(mts=tuple(mts.values()), labels=labels)
+                condition = row.condition and spelt(row.condition)
+                yield row._replace(
+                    mts=tuple(mts.values()), labels=labels, condition=condition or group
+                )
 
     names = [file.name]
     if file.records[0].origin:
         names = list(dict.fromkeys(row.origin.file for row in file.records if row.origin))
     for name in names:
-        grouping = _Grouping(packed(rows(name)), has_ids=file.has_ids)
+        grouping = _Grouping(packed(rows(name)), has_ids=file.has_ids, rated=bool(file.task))
         segments = grouping.segments()
         yield _described(file, name, segments, grouping.warnings(), {file.name: grouping.segment})
 
@@ -128,7 +135,7 @@ def _described(
                 conditions.update(label.condition for label in segment.labels)
             yield segment
 
-    keys = matching.keys_of(noted())
+    keys = matching.keys_of(noted(), rated=bool(file.task))
     has_conditions = any([*engines, *conditions])
     return JoinedFile(
         file, name, segments, keys, [*engines], is_timed, has_conditions, warnings, rows
@@ -138,12 +145,16 @@ def _described(
 class _Grouping:
     """Makes a segment of the rows with one id and source.
 
-    With no ids, each engine's k-th row of a source belongs to its k-th segment.
+    With no ids, each engine's k-th row of a source belongs to its k-th segment. Texts to rate
+    must have the same second text and condition too, and there a rater takes the engine's part.
     """
 
-    def __init__(self, rows: Sequence[Record], *, has_ids: bool) -> None:
+    def __init__(self, rows: Sequence[Record], *, has_ids: bool, rated: bool) -> None:
         def hashes(row: Record) -> tuple[int, int]:
             source = hash((has_ids and row.id, canonical(row.source), row.origin))
+            if rated:
+                texts = hash((source, canonical(row.mt), row.condition))
+                return texts, hash((texts, name_key(row.translator or "")))
             engine = row.mts[0].engine if row.mts else SCRATCH if row.labels else None
             return source, hash((source, engine))
 

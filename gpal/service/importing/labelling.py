@@ -1,5 +1,6 @@
 """Storing an import's labels and reviews. Recorded work is never overwritten."""
 
+import json
 import math
 from array import array
 from collections import defaultdict
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpal.formats import LabelRecord, MtRecord, Record
+from gpal.formats import LabelRecord, MtRecord, ParsedFile, Record
 from gpal.formats.records import ReviewRecord
 from gpal.names import name_key
 from gpal.normal_forms import canonical
@@ -51,8 +52,8 @@ class LabelWriter:
 
     def read(self, tx: Transaction, segment_ids: Sequence[int]) -> None:
         self._known.clear()
-        for id_, name, seconds, text in labels.to_compare(tx, segment_ids):
-            self._known[id_, name_key(name or "")].append(_compared(seconds, text))
+        for id_, name, *work in labels.to_compare(tx, segment_ids):
+            self._known[id_, name_key(name or "")].append(_compared(*work))
 
     def unknown(self, tx: Transaction, segment_id: int, record: Record) -> tuple[LabelRecord, ...]:
         """Return those of the record's labels whose person has none on the segment."""
@@ -61,7 +62,8 @@ class LabelWriter:
             key = self._key(tx, label.translator)
             # Two names in a file may have been merged into one person.
             if (stored := self._known.get((segment_id, key))) or (key and key in keys):
-                if not (stored and _is_among(_compared(label.seconds, label.post_edit), stored)):
+                given = _compared(label.seconds, label.post_edit, label.ratings)
+                if not (stored and _is_among(given, stored)):
                     self._differing.append(record.id)
                 continue
             if key not in self._earlier:
@@ -87,12 +89,13 @@ class LabelWriter:
         segments.insert_many(tx, Review, reviews)
         segments.update_many(tx, Segment, states)
 
-    def finish(self, tx: Transaction, name: str, last_label: int) -> list[str]:
+    def finish(self, tx: Transaction, file: ParsedFile, last_label: int) -> list[str]:
         """Put a person's new labels after their earlier ones if a place is taken. Return warnings.
 
         Two files may each count from 1, and nobody does two segments at once.
         """
-        moved = 0
+        moved, name = 0, file.name
+        work = "rating" if file.task else "time or post-edit"
         for key, listed in self._orders.items():
             earlier, orders = self._earlier[key], np.array(listed)
             if np.isin(orders[orders > 0], earlier).any():
@@ -102,17 +105,17 @@ class LabelWriter:
                 if not self.dry_run:
                     imports.shift_orders(tx, self.project.id, self._ids.get(key), last_label, shift)
             self._earlier[key] = np.concatenate([earlier, orders])
-        if self._orders and not self.dry_run:
+        if self._orders and not (self.dry_run or file.task):
             mark_repeats(tx, self.project)
         warnings = []
         if self._differing:
             warnings.append(
                 f"{len(self._differing):,} rows of {name} (the first has the id "
-                f"“{self._differing[0]}”) differ from a time or post-edit that is stored, and are "
+                f"“{self._differing[0]}”) differ from a {work} that is stored, and are "
                 "not imported. Recorded work is never overwritten: to correct it, import the file "
                 "into a new project."
             )
-        if moved:
+        if moved and not file.task:
             warnings.append(
                 f"{moved:,} times in {name} were put after their translator's earlier work in "
                 "the project, which has some of the same places in the order of work."
@@ -137,7 +140,8 @@ class LabelWriter:
 
     def _row(self, tx: Transaction, new: NewLabels, label: LabelRecord, mts: Sequence[Any]) -> Json:
         mt = label.mt and _find(mts, label.mt)
-        flag = flag_for(label.seconds, mt.tokens if mt else tokens_of(None, new.record.source))
+        tokens = mt.tokens if mt else tokens_of(None, new.record.source)
+        flag = None if label.ratings else flag_for(label.seconds, tokens)
         return {
             "project_id": self.project.id,
             "segment_id": new.segment_id,
@@ -145,6 +149,7 @@ class LabelWriter:
             "mt_id": mt.id if mt else None,
             "seconds": label.seconds,
             "post_edit": label.post_edit,
+            "ratings": label.ratings,
             "picked_by": label.picked_by,
             "weight": label.weight,
             "order": label.order,
@@ -214,7 +219,9 @@ def _verdict(label: LabelRecord, *, flagged: bool) -> Verdict | None:
     return "restored" if flagged and label.restored else None
 
 
-def _compared(seconds: float, post_edit: str | None) -> tuple[float, str]:
+def _compared(seconds: float, post_edit: str | None, ratings: Json | None) -> tuple[float, str]:
+    if ratings:
+        return 0.0, json.dumps(ratings, sort_keys=True)
     return round(seconds, 6), canonical(post_edit or "")
 
 

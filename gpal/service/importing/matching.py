@@ -18,9 +18,10 @@ _KEYS = np.dtype([(name, "i8") for name in ("id", "texts", "context", "source")]
 MatchKeys = NDArray[np.void]
 
 
-def keys_of(segments: Iterable[Any]) -> MatchKeys:
+def keys_of(segments: Iterable[Any], *, rated: bool = False) -> MatchKeys:
     """Return the keys of records, or of rows with the same fields."""
-    return np.fromiter((_keys(segment, segment.mt) for segment in segments), _KEYS)
+    keys = _rated_keys if rated else _keys
+    return np.fromiter((keys(segment, segment.mt) for segment in segments), _KEYS)
 
 
 def text_keys(record: Record) -> list[int]:
@@ -34,13 +35,21 @@ def _keys(segment: Any, mt: str) -> tuple[int, ...]:
     return hash((source, segment.id)), hash((context, canonical(mt))), context, source
 
 
-def pair_up(old: MatchKeys, new: MatchKeys, *, has_ids: bool) -> Ints:
+def _rated_keys(segment: Any, second: str) -> tuple[int, ...]:
+    """A rating is of both texts, so they stand for the source, and the condition is the context."""
+    texts = hash((canonical(segment.source), canonical(second)))
+    context = hash((texts, segment.condition))
+    return hash((context, segment.id)), hash((context, segment.document)), context, texts
+
+
+def pair_up(old: MatchKeys, new: MatchKeys, *, has_ids: bool, in_context: bool = False) -> Ints:
     """Return the old row of each new row, or `NONE`. Paired rows always have the same source.
 
-    Each key in turn pairs the rows that are left: its k-th occurrence with the k-th.
+    Each key in turn pairs the rows that are left: its k-th occurrence with the k-th. With
+    `in_context`, the same source alone is not enough.
     """
     found = np.full(len(new), NONE)
-    for key in (_KEYS.names or ())[not has_ids :]:
+    for key in (_KEYS.names or ())[not has_ids : -1 if in_context else None]:
         is_free = np.ones(len(old), bool)
         is_free[found[found != NONE]] = False
         free, wanting = np.flatnonzero(is_free), np.flatnonzero(found == NONE)

@@ -57,6 +57,8 @@ class FilePlan:
     last_number: int = 0
     #: The bytes to keep for the file, in place of any earlier ones.
     content: bytes | None = None
+    #: The ids of other files' segments, which only take its ratings.
+    borrowed: frozenset[int] = frozenset()
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -72,7 +74,7 @@ class FilePlan:
 class _StoredSegments:
     """What identifies some stored segments, in arrays."""
 
-    def __init__(self, rows: Iterable[Any] = ()) -> None:
+    def __init__(self, rows: Iterable[Any] = (), *, rated: bool = False) -> None:
         facts, self.engines, self.last_number = array("q"), list[str | None](), 0
 
         def noted() -> Iterator[Any]:
@@ -83,7 +85,7 @@ class _StoredSegments:
                     self.last_number = max(self.last_number, int(row.id))
                 yield row
 
-        self.keys = matching.keys_of(noted())
+        self.keys = matching.keys_of(noted(), rated=rated)
         self.ids, *flags = np.reshape(facts, (-1, 5)).T
         self.in_job, self.history, self.done, self.has_mt = np.array(flags, bool)
 
@@ -116,6 +118,7 @@ class Planner:
             if (other := self._given_by.setdefault(taken, given.name)) != given.name:
                 raise InputError(f"{other} and {given.name} both hold {taken}. Import each alone.")
         ids = np.where(file.is_timed | (not history), NEW, SKIPPED)
+        borrowed = ids[:0]
         # A record of past work may cover any part of a file, so it removes and moves nothing.
         is_update = bool(stored) and not (history or file.is_export or file.is_timed.all())
         if stored and stored.bilingual and not file.is_export:
@@ -124,9 +127,15 @@ class Planner:
             # Past work finishes no segment of the job, and is none.
             is_open = (~old.in_job | old.done) if history else ~old.history
             places, rows = np.flatnonzero(is_open | file.is_export), np.flatnonzero(ids == NEW)
-            found = matching.pair_up(old.keys[places], file.keys[rows], has_ids=given.has_ids)
+            found = matching.pair_up(
+                old.keys[places],
+                file.keys[rows],
+                has_ids=given.has_ids,
+                in_context=bool(given.task) and not is_update,
+            )
             ids[rows[found != NONE]] = old.ids[places[found[found != NONE]]]
-            order = ids if is_update else ids[:0]
+            borrowed = self._borrow(file, stored, ids) if given.task else borrowed
+            order = ids[~np.isin(ids, borrowed)] if is_update else ids[:0]
         kept = _places(old.ids, ids)
         returned = int((~old.in_job[kept]).sum()) * is_update
         removed = old.ids[old.in_job & ~np.isin(old.ids, ids) & is_update].tolist()
@@ -134,7 +143,7 @@ class Planner:
             file=stored.name if stored else self._unused(name),
             known=stored is not None,
             new=int((ids == NEW).sum()) + returned,
-            kept=len(kept) - returned,
+            kept=len(kept) + len(borrowed) - returned,
             moved=matching.count_moved(kept[old.in_job[kept]].tolist()) if is_update else 0,
             removed=len(removed),
         )
@@ -147,10 +156,11 @@ class Planner:
                 row.imported_as = given.name
         files = [row] if stored or changes.new else []
         plan = FilePlan(file, ids, changes, files, history, is_update, order, removed)
-        plan.last_number = old.last_number
         if (is_update or not stored) and not file.is_export:
             plan.content = given.original or given.table_data or b""
-        if not (stored or file.is_timed.all()) and (twin := self._holder_of_most(file)):
+        plan.last_number, plan.borrowed = old.last_number, frozenset(borrowed.tolist())
+        may_be_twin = not (stored or given.task or file.is_timed.all())
+        if may_be_twin and (twin := self._holder_of_most(file)):
             advice = "Only a table updates another, so both stay in the job until you remove one."
             if _can_update(file, twin):
                 changes.resembles = twin.name
@@ -160,6 +170,21 @@ class Planner:
                 f"{advice}"
             )
         return plan
+
+    def _borrow(self, file: JoinedFile, stored: File | None, ids: Ints) -> Ints:
+        """Pair new texts to rate with other files' in `ids`, if those have most, and return them.
+
+        Such a file is a copy, or holds ratings that were made elsewhere.
+        """
+        own, rows = stored.id if stored else 0, np.flatnonzero(ids == NEW)
+        listed = imports.to_match(self._tx, self._project_id, own, of_others=True)
+        others = _StoredSegments(listed if len(rows) else (), rated=True)
+        has_ids = file.given.has_ids
+        found = matching.pair_up(others.keys, file.keys[rows], has_ids=has_ids, in_context=True)
+        if 2 * (found != NONE).sum() <= len(rows):
+            return ids[:0]
+        ids[rows[found != NONE]] = others.ids[found[found != NONE]]
+        return ids[rows[found != NONE]]
 
     def _reread(self, file: JoinedFile, stored: File, old: _StoredSegments, ids: Ints) -> Ints:
         """Pair a CAT file's units by id alone in `ids`, and return its reading order.
@@ -184,7 +209,7 @@ class Planner:
         name, original = file.name, file.given.original
         if (stated := self._options.version_of) is not None:
             found = self._stated_version(stated, file)
-            return found, self._segments_of(found)
+            return found, self._segments_of(found, file)
         namesake = next((each for each in self._files if each.name == name), None)
         if namesake and not file.is_export and (namesake.bilingual or original is not None):
             if not namesake.bilingual:
@@ -197,9 +222,9 @@ class Planner:
                     f"The project already has another file called {name}, which its post-edits go "
                     "back into. Rename this one, or import it into a new project."
                 )
-            return namesake, self._segments_of(namesake)
+            return namesake, self._segments_of(namesake, file)
         alike = [] if original is not None else namesakes(self._files, name, file.given.name)
-        versions = [(each, self._segments_of(each)) for each in alike]
+        versions = [(each, self._segments_of(each, file)) for each in alike]
         shares = [
             (matching.shared_share(old.keys, file.keys), f.name == name) for f, old in versions
         ]
@@ -284,8 +309,9 @@ class Planner:
     def _job(self) -> _StoredSegments:
         return _StoredSegments(imports.to_match(self._tx, self._project_id))
 
-    def _segments_of(self, file: File) -> _StoredSegments:
-        return _StoredSegments(imports.to_match(self._tx, self._project_id, file.id))
+    def _segments_of(self, stored: File, like: JoinedFile) -> _StoredSegments:
+        rows = imports.to_match(self._tx, self._project_id, stored.id)
+        return _StoredSegments(rows, rated=bool(like.given.task))
 
     def _holder_of_most(self, file: JoinedFile) -> File | None:
         """Return the stored file that has most of this one's sources, if one does."""

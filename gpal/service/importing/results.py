@@ -68,7 +68,7 @@ class ImportSummary(BaseModel):
     #: The new segments, and those of them that are left to translate with no MT.
     imported: int = 0
     without_mt: int = 0
-    #: The segments that gain a time.
+    #: The segments that gain a time or a rating.
     labelled: int = 0
     #: The rows and units that are left out.
     skipped: int = 0
@@ -78,6 +78,8 @@ class ImportSummary(BaseModel):
     mts: dict[str, int] = {}
     #: Of the skipped: rows of another engine's MT whose source the project lacks.
     unmatched: int = 0
+    #: Whether the project is for rating.
+    for_rating: bool = False
 
     @property
     def effect(self) -> tuple[object, ...]:
@@ -90,12 +92,13 @@ class ImportSummary(BaseModel):
 
     def in_words(self, project: str, *, dry_run: bool) -> str:
         """Return the counts as commands and pages give them."""
-        counts = [f"{self.labelled:,} with times", f"{self.skipped:,} skipped"]
+        unit, labelled = ("text", "rated") if self.for_rating else ("segment", "with times")
+        counts = [f"{self.labelled:,} {labelled}", f"{self.skipped:,} skipped"]
         counts += [f"{self.without_mt:,} with no MT"] if self.without_mt else []
         mts = ", ".join(f"{count:,} by {engine}" for engine, count in self.mts.items())
         return (
             f"{'Would import' if dry_run else 'Imported'} {self.imported:,} "
-            f"segment{'s' * (self.imported != 1)} into “{project}”: {', '.join(counts)}."
+            f"{unit}{'s' * (self.imported != 1)} into “{project}”: {', '.join(counts)}."
             + (f" MTs: {mts}." if mts else "")
         )
 
@@ -115,6 +118,8 @@ class ImportOptions(BaseModel, frozen=True):
     seen: ImportSummary | None = None
     source_lang: str | None = None
     target_lang: str | None = None
+    #: In place of the project's.
+    instructions: str | None = None
 
 
 def _with_parts(whole: str, **parts: int) -> str:

@@ -20,7 +20,9 @@ from gpal.service.importing.joining import join
 from gpal.service.importing.labelling import LabelWriter
 from gpal.service.importing.planning import SKIPPED, FilePlan, Planner
 from gpal.service.importing.results import ImportOptions, ImportSummary
+from gpal.service.importing.task import adopt_task, check_task
 from gpal.service.importing.writing import Transactions, carry_out
+from gpal.service.references.instructions import checked_instructions
 from gpal.store import segments
 from gpal.store.database import Database, Transaction
 from gpal.store.files import imports
@@ -29,6 +31,8 @@ from gpal.store.schema import HiddenProject, Project, Segment
 #: A hidden project that nobody has written to for this many seconds is abandoned.
 SILENCE_SECONDS = 300.0
 _DELETED_AT_ONCE = 2000
+#: The settings that an import gives a new project.
+_SETTINGS = ("source_lang", "target_lang", "targets", "text_columns", "strategy", "instructions")
 
 
 class Imported(ImportSummary, arbitrary_types_allowed=True):
@@ -103,6 +107,10 @@ class _Import:
             raise InputError(f"{empty[0]} has no segments.")
         if options.version_of is not None and len(files) > 1:
             raise InputError(f"Only one file can be the new version of {options.version_of}.")
+        self.task = files[0].task if files else None
+        if self.task and options.history:
+            raise InputError("Past work is for post-editing. Import rated texts as they are.")
+        self.instructions = options.instructions and checked_instructions(options.instructions)
         engine = None if options.engine is None else checked_engine(options.engine)
         with db.read() as tx:
             project = self.target(tx)
@@ -122,6 +130,7 @@ class _Import:
 
     def plan(self, tx: Transaction, project: Project) -> list[FilePlan]:
         """Return the files' plans. Raise if one removes most of a file, and is not confirmed."""
+        check_task(tx, project, self.given)
         plans = list(map(Planner(tx, project.id, self.options).plan, self.files))
         asked = [each.changes.question for each in plans if each.changes]
         if any(asked) and not self.options.confirmed:
@@ -143,7 +152,7 @@ class _Import:
         given = options.source_lang, options.target_lang
         pair, warnings = language_pair.joined(before, given, self.given)
         changes = [plan.changes for plan in plans if plan.changes]
-        summary = ImportSummary(warnings=warnings, changes=changes)
+        summary = ImportSummary(warnings=warnings, changes=changes, for_rating=bool(self.task))
         summary.imported = sum(each.new for each in changes)
         summary.skipped = sum(file.skipped for file in self.given)
         labels, has_changed = LabelWriter(project, dry_run=dry_run), pair != before
@@ -162,6 +171,10 @@ class _Import:
             return summary
         check_unchanged(options.seen and options.seen.effect, summary.effect)
         project.source_lang, project.target_lang = pair
+        if self.task:
+            adopt_task(project, self.task)
+        if self.instructions is not None:
+            project.instructions = self.instructions
         project.pool_version += has_changed
         if summary.imported:
             with (read or transactions)() as tx:
@@ -197,7 +210,9 @@ def _into_new(db: Database, work: _Import, progress: Progress, seed: int | None)
                 return None
             added = projects.add(tx, work.name, seed=project.seed, simulated=seed is not None)
             shown = imports.reveal(tx, project.id, added)
-            shown.source_lang, shown.target_lang = project.source_lang, project.target_lang
+            for name in _SETTINGS:
+                if (value := getattr(project, name)) is not None:
+                    setattr(shown, name, value)
         is_shown = True
         return Imported(project=shown, **dict(summary))
     finally:

@@ -29,7 +29,7 @@ Transactions = Callable[[], AbstractContextManager[Transaction]]
 
 _BATCH = 2000
 #: What a new version of a file may change in a segment that stays the same segment.
-_DETAILS = ("source", "document", "note", "max_length", "match")
+_DETAILS = ("source", "document", "note", "max_length", "match", "condition")
 _details = attrgetter(*_DETAILS)
 
 
@@ -63,13 +63,14 @@ def carry_out(
                 batch.store(tx, adder)
         has_changed |= bool(batch.new or batch.updates or batch.mts.changed)
         summary.labelled += len(batch.labels) + sum(bool(each.labels) for each in batch.new)
-        summary.without_mt += sum(not (each.mts or each.labels) for each in batch.new)
+        if not file.given.task:
+            summary.without_mt += sum(not (each.mts or each.labels) for each in batch.new)
         gained.update(mt.engine for each in batch.new for mt in each.mts if mt.engine)
         gained.update(filter(None, batch.mts.gained))
         other_tags += batch.other_tags
     summary.mts = dict(gained)
     with transactions() as tx:
-        summary.warnings += labels.finish(tx, file.given.name, last_label)
+        summary.warnings += labels.finish(tx, file.given, last_label)
     if other_tags:
         summary.warnings.append(
             f"{other_tags:,} of the MTs in {file.name} have a tag that their segment lacks, and "
@@ -185,7 +186,7 @@ class _Batch:
         if plan.is_update and plan.file.engines and names and mts != given:
             mts = tuple(mt for mt in mts if mt.engine or any(same_text(mt, new) for new in given))
         self.mts.give(row, stored, mts)
-        if plan.is_update:
+        if plan.is_update and row.id not in plan.borrowed:
             if not given and record.match is None:  # the MT that stays may be a memory's match
                 record = record._replace(match=row.match)
             if _details(record) != _details(row):

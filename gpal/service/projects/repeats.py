@@ -10,6 +10,8 @@ from gpal.store.schema import Label, Project
 
 def mark_repeats(tx: Transaction, project: Project) -> None:
     """Move each time whose person had already done its source to the band of repeats."""
+    if project.targets:  # a rating is a label, however often its person has seen the text
+        return
     changes = []
     for _, rows in groupby(bands.times_of_twins(tx, project.id), lambda row: row.source_hash):
         same = list(rows)

@@ -1,13 +1,27 @@
 """A project's task: post-editing, or rating texts on its targets."""
 
+from collections.abc import Sequence
+
 from gpal.errors import InputError
 from gpal.store.schema import Project
-from gpal.targets import Target
+from gpal.targets import RatingTask, Target
 
 
 def targets_of(project: Project) -> list[Target]:
     """Return what its people rate. A post-editing project has none."""
     return list(map(Target.from_json, project.targets))
+
+
+def task_of(project: Project) -> RatingTask | None:
+    """Return its texts' columns and its targets, or None for a post-editing project."""
+    if not project.targets:
+        return None
+    return RatingTask(tuple(project.text_columns), tuple(targets_of(project)))
+
+
+def default_strategy(targets: Sequence[Target]) -> str:
+    """Return a new rating project's strategy. Plain uncertainty does worse than random there."""
+    return "margin" if all(target.classes for target in targets) else "variance-reduction"
 
 
 def check_post_editing(project: Project, what: str) -> None:

@@ -47,9 +47,11 @@ def flag_for(seconds: float, tokens: int) -> Flag | None:
 
 
 def time_of(label: Label, project: Project) -> tuple[float, Flag | None]:
-    """Return the seconds and the flag that a label's edits give it."""
+    """Return the seconds and the flag that a label's edits give it. No rating is flagged."""
     each = (counted_seconds(edit, label.segment, project, label.mt) for edit in label.edits)
     seconds = round(sum(each), 6)
+    if label.ratings:
+        return seconds, None
     return seconds, flag_for(seconds, tokens_of(label.mt, label.segment.source))
 
 
@@ -69,7 +71,10 @@ def is_plausible(flag: Flag | None, verdict: Verdict | None) -> bool:
 
 
 def is_usable(label: Label) -> bool:
-    """Return whether a label may train or score a model of post-editing."""
+    """Return whether a label may train or score the project's model.
+
+    A rating has no flag and is in the band MT, so only a manager's verdict leaves it out.
+    """
     return label.band == MT and is_plausible(label.flag, label.verdict)
 
 

@@ -58,18 +58,22 @@ def delete_segments(tx: Transaction, project_id: int, limit: int) -> int:
     return len(ids)
 
 
-def to_match(tx: Transaction, project_id: int, file_id: int | None = None) -> Iterator[Any]:
-    """Stream what identifies each segment of one file, or else of the job, in reading order.
+def to_match(
+    tx: Transaction, project_id: int, file_id: int | None = None, *, of_others: bool = False
+) -> Iterator[Any]:
+    """Stream what identifies each segment of one file, of the others, or else of the job, in order.
 
     Those outside the job come last. `id` is the file's, as in a record, and `row_id` the row's.
     """
     query = select(
         *(Segment.id.label("row_id"), Segment.key.label("id"), Segment.in_job.label("in_job")),
-        *(Segment.history, Segment.source, Segment.document, Segment.note, Mt.engine),
+        *(Segment.history, Segment.source, Segment.document, Segment.note, Segment.condition),
+        Mt.engine,
         *((Segment.state == "done").label("is_done"), func.coalesce(Mt.text, "").label("mt")),
     ).outerjoin(Segment.mt)
     query = query.where(Segment.project_id == project_id)
-    query = query.where(Segment.in_job if file_id is None else Segment.file_id == file_id)
+    own = Segment.in_job if file_id is None else Segment.file_id == file_id
+    query = query.where(Segment.in_job & ~own if of_others else own)
     query = query.order_by(~Segment.in_job, Segment.position)
     yield from tx.connection().execute(query.execution_options(yield_per=2000))
 

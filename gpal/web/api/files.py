@@ -15,6 +15,7 @@ from gpal.service.files.request import chosen_columns
 from gpal.service.importing.job import IMPORT, ImportRequest
 from gpal.service.importing.removal import ImportedFile, Removal
 from gpal.service.importing.results import ImportSummary
+from gpal.targets import Target
 from gpal.web.api.access import Slug, long_request, managers_router
 from gpal.web.api.bodies import Files, takes_files
 from gpal.web.runtime import database
@@ -57,6 +58,13 @@ def upload(
     ] = False,
     version_of: Annotated[str | None, Query(description="The table that this updates.")] = None,
     confirm: Annotated[bool, Query(description="Let an update remove most of a file.")] = False,
+    text: Annotated[
+        list[str] | None, Query(description="For a rating project: a column of texts, or two.")
+    ] = None,
+    target: Annotated[
+        list[str] | None,
+        Query(description="NAME=1..5, NAME=1:poor..5:good or NAME=yes,no. Repeatable."),
+    ] = None,
     dry_run: DryRun = False,
 ) -> ImportSummary:
     """Import tables or CAT files: all of them, or none."""
@@ -72,6 +80,8 @@ def upload(
             history=history,
             engine=condition,
             version_of=version_of,
+            text_columns=text or [],
+            targets=list(map(Target.parse, target or ())),
             confirmed=confirm,
             dry_run=dry_run,
         )

@@ -124,7 +124,7 @@ def test_excluded_flagged_and_revised_labels_rebuild_the_model(db, project):
     with db.read() as tx:
         training = [x for x in labels.changed_since(tx, project.id, -1) if not x.segment.evaluation]
         last = labels.last_claim(tx, training[-3].id)
-        reopened = assignments.assignment(tx, last)
+        reopened = assignments.assignment(tx, project, last)
     verdicts.exclude(db, project, training[2].id)
     submit(db, reopened, 30)
     trainer.step(final=True)

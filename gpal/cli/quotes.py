@@ -54,6 +54,10 @@ def quote(
         str | None,
         Option(metavar="C", help="Quote for this engine, or scratch, as a comparison measured it."),
     ] = None,
+    as_post_editing: Annotated[
+        bool,
+        Option("--as-post-editing", help="Segments with no MT will get one: none is from scratch."),
+    ] = False,
     out: Annotated[Output | None, output("XLSX", "Write the whole quote.", [".xlsx"])] = None,
     client_out: Annotated[
         Output | None, output("XLSX", "Write the client's page alone.", [".xlsx"])
@@ -81,7 +85,8 @@ def quote(
     history = _history(files, project, train, db)
     terms = given.terms(history[1] if isinstance(history, tuple) else None)
     choose = partial(options.choose, model, how)
-    asked = {"condition": condition, "stated_shares": terms.stated_shares}
+    asked: dict[str, Any] = {"condition": condition, "stated_shares": terms.stated_shares}
+    asked["as_post_editing"] = as_post_editing
     quoter = _prepare(files, translator, history, db, choose, start, seed, **asked)
     # A price is never from a sample, so that it is the page's to the cent.
     is_whole = out or client_out or terms.hourly_rate is not None or terms.word_price is not None
@@ -112,6 +117,7 @@ def quote(
         *["translators"] * bool(translator),
     }
     keys |= {"bands"} if [band.name for band in result.bands] != ["MT"] else set()
+    keys |= {"service"} if result.lacks_mt else set()
     keys |= {"flagged_seconds"} if result.flagged_seconds else set()
     figures, offered = result.model_dump(include=keys), []
     if given.risk is not None or terms.are_set:
@@ -218,7 +224,8 @@ def _warn(quoter: "Quoter", unlike: Sequence[str]) -> None:
 
 
 def _lines(quote: "Quote", offered: Sequence[str]) -> Iterator[str]:
-    yield f"{quote.name}, {count(quote.segments, 'segment')}: about {_span(quote)}."
+    work = f", as {quote.service.lower()}" * quote.lacks_mt
+    yield f"{quote.name}, {count(quote.segments, 'segment')}{work}: about {_span(quote)}."
     yield quote.rests_on
     yield from offered
     if quote.flat_seconds is not None:

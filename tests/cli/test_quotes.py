@@ -47,6 +47,9 @@ def test_predictions_keep_the_rows_and_a_repeated_segment_is_quoted_once(gpal, t
     mt, no_mt = quote["bands"]
     assert mt["seconds"] == pytest.approx(float(first["mean"]), rel=0.01)
     assert (no_mt["name"], no_mt["segments"]) == ("no MT", 1)
+    edited = gpal(f"quote gaps.csv --train times.csv {ENGLISH} --as-post-editing --json")
+    assert (quote["service"], edited["service"]) == ("Post-editing and translation", "Post-editing")
+    assert edited["bands"][1]["seconds"] == pytest.approx(no_mt["seconds"] / 1.3, rel=0.01)
 
 
 def test_the_rest_of_a_project_in_words(gpal):
@@ -157,5 +160,5 @@ def test_by_the_word_a_document_costs_its_own_words(gpal, tmp_path):
 
 def test_the_command_is_no_surer_than_the_page(gpal):
     text = gpal("quote gaps.csv --rate 1 --word-price 100 --deadline-hours 1000")
-    assert text.startswith("gaps.csv, 2 segments: ")
+    assert text.startswith("gaps.csv, 2 segments, as post-editing and translation: ")
     assert "1000 hours: over 99%." in text and "the chance of a loss is under 1%." in text

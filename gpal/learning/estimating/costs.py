@@ -24,6 +24,8 @@ class Cost:
     times: int = 0  # that it was learned from
     #: It was measured against a model that knows no level, whose error `variance` then includes.
     is_absolute: bool = False
+    #: The part of `share` that only turns a source's tokens into those of the MT that it lacks.
+    expansion: float = 1.0
 
     @classmethod
     def stated(cls, share: float) -> Self:
@@ -33,6 +35,16 @@ class Cost:
     def from_log(cls, mean: float, error: float, times: int) -> Self:
         """Return the cost for an estimated log ratio and its standard error."""
         return cls(float(np.exp(mean)), float(np.exp(2 * mean) * np.expm1(error**2)), times)
+
+    @property
+    def against_mt(self) -> float:
+        """The share of the time that the segments would take if they had an MT."""
+        return self.share / self.expansion
+
+    def expanded(self, expansion: float) -> Self:
+        """Return the cost of segments that are predicted by their sources' tokens."""
+        variance = self.variance * expansion**2
+        return replace(self, share=self.share * expansion, variance=variance, expansion=expansion)
 
     def given(self, seconds: Floats, predicted: Floats, level_variance: float = 0.0) -> Self:
         """Return the cost once some segments that were `predicted` as MT have taken `seconds`.
@@ -50,7 +62,8 @@ class Cost:
         variance = self.variance + self.share**2 * level_variance
         trust = variance / (variance + error)
         share = self.share + trust * (ratio - self.share)
-        return type(self)(float(share), float(trust * error), len(seconds), level_variance > 0)
+        learned = float(share), float(trust * error), len(seconds), level_variance > 0
+        return type(self)(*learned, self.expansion)
 
 
 @dataclass(frozen=True, eq=False)

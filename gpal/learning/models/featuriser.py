@@ -27,13 +27,13 @@ from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import ANYONE, Sentences
 from gpal.progress import Progress, silent
 from gpal.text.alignment import ALIGNMENT_TITLES, alignment_features, pair_vectors
-from gpal.text.features import FEATURE_TITLES, Vocabulary, dense_features
+from gpal.text.features import FEATURE_TITLES, POOL_FEATURES, Vocabulary, dense_features
 from gpal.text.ngrams import Tfidf, character_counts, word_counts
 from gpal.text.phrases import Phrases
 from gpal.text.quest import QUEST_TITLES, QuestStatistics, corpus_statistics
 from gpal.text.scaling import CLIP, Scaling
 from gpal.text.texts import Texts
-from gpal.text.tokens import TOKENISER_VERSION
+from gpal.text.tokens import TOKENISER_VERSION, count_tokens
 
 MAX_SAMPLE = 3000
 
@@ -57,6 +57,7 @@ class Featuriser:
     paced: bool = False  # its model follows each translator's order of work
     quest: QuestStatistics | None = None  # of a corpus or the pool, for QuEst's features
     timed: bool = True  # the target is a time, so an empty MT is a translation from scratch
+    expansion: float = 1.0  # the pool's tokens of MT for each token of its sources
 
     @classmethod
     def for_model(
@@ -100,6 +101,7 @@ class Featuriser:
             paced=timed and recipe.prior is not None,
             quest=_quest_statistics(choice, sample, progress) if features == "quest" else None,
             timed=timed,
+            expansion=_expansion(sample) if timed else 1.0,
         )
         dense, prior, views = featuriser._dense(sample, sides, progress), None, None
         if timed and (general := choice.prior_in_force):
@@ -136,14 +138,15 @@ class Featuriser:
         return self._dense(sentences, _split(sentences) if self.words else {}, progress)
 
     def transform(self, sentences: Sentences, progress: Progress = silent) -> Inputs:
-        """Return the inputs. A sentence with no MT gets the pool's mean of each dense feature."""
+        """Return the inputs. A sentence with no MT gets the features that its source suggests."""
         unknown = np.array([self.timed and not mt for mt in sentences.mt], dtype=bool)
         sentences = _as_read(sentences, self.timed)
         sides, size = _split(sentences) if self.words else {}, len(sentences)
         counts = _ngram_counts(sides) if self.ngrams else {}
         columns = {name: tfidf.apply(counts[name]) for name, tfidf in self.ngrams.items()}
         dense = self._dense(sentences, sides, progress)
-        dense = np.where(unknown[:, None], np.nan, dense)
+        if unknown.any():
+            dense = np.where(unknown[:, None], self._from_source(dense), dense)
         columns[FEATURES] = self.scaling.apply(dense)
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
         columns[TRANSLATOR] = np.array(sentences.translator or [ANYONE] * size, dtype=str)
@@ -174,6 +177,23 @@ class Featuriser:
             *(ALIGNMENT_TITLES.items() if self.aligner else ()),
             *((f"given {name}", name) for name in given),
         ]
+
+    def _from_source(self, dense: Floats) -> Floats:
+        """Return the features to expect of sentences whose MT is missing. NaN is the pool's mean.
+
+        A feature of the MT lies as many deviations from its mean as that of the source: a long
+        source has a long MT. How the two will differ is unknown. So is how familiar the sentence
+        is: a time from scratch may be of one that the pool lacks.
+        """
+        places = {key: place for place, key in enumerate(self.feature_keys)}
+        centres, spreads = self.scaling.centres, self.scaling.spreads
+        expected = np.full(dense.shape, np.nan)
+        for key in FEATURE_TITLES if self.words else ():
+            if key.startswith(("source_", "mt_", "brevity")) and key not in POOL_FEATURES:
+                own, twin = places[key], places[key.replace("mt_", "source_")]
+                deviations = (dense[:, twin] - centres[twin]) / spreads[twin]
+                expected[:, own] = centres[own] + spreads[own] * deviations
+        return expected
 
     def _vectors(self, sentences: Sentences) -> dict[str, Floats]:
         if not self.aligner:
@@ -223,6 +243,7 @@ class Featuriser:
             data.get("paced", False),
             quest and QuestStatistics.from_json(quest),
             data.get("timed", True),
+            data.get("expansion", 1.0),
         )
         featuriser._check()
         return featuriser
@@ -260,6 +281,11 @@ def _as_read(sentences: Sentences, timed: bool) -> Sentences:
         mts = [mt or source for source, mt in zip(sentences.source, sentences.mt, strict=True)]
         sentences = replace(sentences, mt=mts).without_markup()
     return sentences.canonical()
+
+
+def _expansion(sample: Sentences) -> float:
+    """Return the ratio of the MT's tokens to the sources', drawn towards 1 in a tiny sample."""
+    return float(sample.tokens.sum() + 20) / (sum(map(count_tokens, sample.source)) + 20)
 
 
 def _quest_statistics(

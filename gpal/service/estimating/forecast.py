@@ -23,11 +23,13 @@ from gpal.service.estimating.condition_costs import ConditionCosts
 from gpal.service.estimating.datasets import AnyMt, AnySegment
 from gpal.service.estimating.stated_shares import StatedShares
 from gpal.service.files.times import Time
-from gpal.service.projects.bands import FUZZY, MT, NAMES, band_of
+from gpal.service.projects.bands import FUZZY, MT, NAMES, NO_MT, band_of
 from gpal.store.schema import Segment
 
 #: A band's share is measured on its last so many times.
 MOST_TIMES = 500
+#: The relative error that a total gains when the model has not seen the MT.
+UNSEEN_MT_SPREAD = 0.1
 
 
 class JobSample(NamedTuple):
@@ -79,6 +81,10 @@ class Forecaster:
     engine: str | None = None
     #: Segments on which the engines' predictions are compared.
     engine_sample: int = 500
+    #: The tokens that a missing MT would have, for each token of its source.
+    expansion: float = 1.0
+    #: Segments with no MT will get one, and are not translated from scratch.
+    expects_mt: bool = False
 
     def forecast(
         self,
@@ -98,6 +104,9 @@ class Forecaster:
             predicted = partial(self._predicted, sample)
             costs[MT], note = self.conditions.cost(self.mix, predicted, self.engine)
             notes.append(note)
+        if self.expects_mt:
+            variance = costs[MT].variance + (UNSEEN_MT_SPREAD * costs[MT].share) ** 2
+            costs[NO_MT] = Cost(costs[MT].share, variance).expanded(self.expansion)
 
         def inputs(rows: Ints) -> Inputs:
             progress(0.3 + 0.6 * rows[0] / len(sample.segments), "Predicting each segment")
@@ -122,6 +131,8 @@ class Forecaster:
         if band == MT:
             return Cost()
         stated = Cost.stated(self.stated.by_band[NAMES[band]])
+        if band == NO_MT:
+            stated = stated.expanded(self.expansion)
         times = [t for t in self.times if is_needed and band_measured_by(t) == band][-MOST_TIMES:]
         if not times:
             return stated

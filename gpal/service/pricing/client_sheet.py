@@ -24,6 +24,8 @@ _GAP = PageRow("note", [])
 
 
 def band_title(quote: Quote, band: str) -> str:
+    if band == "no MT" and quote.expects_mt:
+        return "New text, post-edited"
     is_new_text = band == "MT" and quote.is_from_scratch
     return "New text" if is_new_text else BAND_TITLES.get(band, band)
 

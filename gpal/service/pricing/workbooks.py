@@ -158,6 +158,7 @@ def _summary(
         "Segments": quote.segments,
         "Tokens": quote.tokens,
         "Labels": quote.labels,
+        "Service": quote.service,
         "Condition": quote.condition,
         "Model": quote.model,
         "Team": quote.split,

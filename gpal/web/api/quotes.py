@@ -43,6 +43,9 @@ class QuoteOptions(PredictOptions, TermsOptions, extra="forbid"):
     condition: str | None = Field(
         default=None, description="An engine, or scratch, that a comparison has measured."
     )
+    as_post_editing: bool = Field(
+        default=False, description="Segments with no MT will get one: none is from scratch."
+    )
     scratch_rate: float | None = Field(
         default=None,
         description="Source words an hour from scratch, for the triage. By default, as measured.",
@@ -67,7 +70,8 @@ def quote(
     terms = options.terms(project)
     check_scratch_rate(options.scratch_rate)
     with long_request():
-        job_id = _start(slug, files, options, terms=terms, condition=options.condition)
+        way = options.model_dump(include={"condition", "as_post_editing"})
+        job_id = _start(slug, files, options, terms=terms, **way)
         result = quotes.QUOTE.wait(db, job_id)
     if options.save_terms:
         save_terms(db, project, terms)

@@ -143,6 +143,32 @@ def test_a_segment_with_no_mt_is_priced_in_a_band_of_its_own():
     assert cells["Service"] == "Post-editing and translation"
 
 
+def test_a_raw_job_is_quoted_as_post_editing_or_from_scratch_and_says_which():
+    def wordy(records):
+        return [make_record(r.id, r.source, f"{r.mt} {r.mt}") for r in records]
+
+    times, rows = timed(wordy(job(seed=2))), wordy(job(30))
+    with_mt = prepare(table(rows), times=times).quick_quote()
+    edited, scratch, named = (
+        prepare(table(without_mt(rows)), times=times, **way).quick_quote()
+        for way in ({"as_post_editing": True}, {}, {"condition": "from scratch"})
+    )
+    assert edited.seconds == pytest.approx(with_mt.seconds, rel=0.15)
+    assert edited.high / edited.low > with_mt.high / with_mt.low
+    assert scratch.seconds == named.seconds == pytest.approx(1.3 * edited.seconds, rel=0.01)
+    assert shares(edited) == {"no MT": (1, False)}
+    for quote, service, way, band in (
+        (edited, "Post-editing", "post-editing of an MT", "New text, post-edited"),
+        (scratch, "Translation", "translation from scratch", "Translation from scratch"),
+    ):
+        assert f"30 segments, is quoted as {way}" in " ".join(quote.notes)
+        book = client_workbook(quote, PricingTerms(), date.today())
+        cells = {row[0]: row[1] for row in openpyxl.load_workbook(io.BytesIO(book)).active.values}
+        assert (cells["Service"], cells[band]) == (service, 30)
+    with pytest.raises(InputError, match="Choose one"):
+        QuoteRequest.of(FileRequest(), [], as_post_editing=True, condition="scratch")
+
+
 @pytest.mark.parametrize("of_mt", [0, 40])
 def test_times_from_scratch_correct_the_cost_of_a_job_with_no_mt(db, of_mt):
     left = without_mt(job(60))

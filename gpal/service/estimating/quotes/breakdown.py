@@ -55,7 +55,7 @@ def bands(job: JobToQuote, sampled: Costs, found: JobHours) -> list[BandTime]:
             name=NAMES[band],
             segments=sizes[band],
             words=round(words[band]),
-            share=cost.share,
+            share=cost.against_mt,
             learned=cost.times > 0,
             seconds=seconds[band],
         )

@@ -11,6 +11,7 @@ from gpal.learning.models.translators import people_of
 from gpal.names import name_key
 from gpal.service.estimating.datasets import Dataset
 from gpal.service.projects.bands import EXACT, FUZZY, MT, NO_MT, REPEATS
+from gpal.service.wording import count
 
 _FAR = 1.25  # times the flat rate's total, either way
 _BANDS = {
@@ -23,10 +24,10 @@ _BANDS = {
 
 def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
     """Return the grounds in words. `others` counts the times that measured the bands' shares."""
-    choice, count = model.choice, len(dataset.pool)
+    choice, labels = model.choice, len(dataset.pool)
     times = "synthetic time" if dataset.synthetic else "label"
-    grounds = [f"{count:,} {times}{'s' * (count != 1)}"] * bool(count)
-    if others and not count:
+    grounds = [count(labels, times)] * bool(labels)
+    if others and not labels:
         grounds.append(f"{others:,} {times}s that are not of post-editing MT")
     if choice.words_per_hour:
         grounds.append(f"a usual pace of {choice.words_per_hour:,g} words an hour")
@@ -34,7 +35,7 @@ def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
         kind = "synthetic times" if prior.synthetic else "times"
         grounds.append(f"a prior from {prior.name} ({prior.labels:,} {kind})")
     text = f"It rests on {' and '.join(grounds)}, and counts editing time only."
-    if count or others:
+    if labels or others:
         return text
     if choice.words_per_hour or choice.prior:
         return f"{text} Nobody has been timed on this job."
@@ -44,13 +45,18 @@ def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
     )
 
 
-def band_shares(costs: Costs) -> Iterator[str]:
+def band_shares(costs: Costs, *, expects_mt: bool) -> Iterator[str]:
     """Yield what the job's other bands are taken to cost, and on what grounds."""
     parts = []
-    for band in sorted({*costs.bands.tolist()} - {MT}):
+    if lacking := int((costs.bands == NO_MT).sum()):
+        way = "translation from scratch"
+        if expects_mt:
+            way = "post-editing of an MT that is yet to be made, and of the usual quality"
+        yield f"What has no MT, {count(lacking, 'segment')}, is quoted as {way}."
+    for band in sorted({*costs.bands.tolist()} - {MT, NO_MT if expects_mt else MT}):
         cost, name = costs.by_band[band], _BANDS[band]
         grounds = f"learned from {cost.times:,} times" if cost.times else "stated, not measured"
-        parts.append(f"{name} at {cost.share:.0%} ({grounds})")
+        parts.append(f"{name} at {cost.against_mt:.0%} ({grounds})")
     if parts:
         yield f"As a share of their time as MT, it counts {'; '.join(parts)}."
 

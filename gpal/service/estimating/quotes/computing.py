@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gpal.conditions import SCRATCH, condition_name
 from gpal.learning.estimating.calibration import Calibration
 from gpal.learning.models.choice import ModelChoice
 from gpal.progress import Progress, silent
@@ -18,6 +19,7 @@ from gpal.service.estimating.quotes.spellings import Spellings, former_names
 from gpal.service.estimating.stated_shares import StatedShares
 from gpal.service.files.request import FileRequest
 from gpal.service.files.times import Times
+from gpal.service.projects.bands import MT
 
 
 def run_quote(running: jobs.Running) -> Quote:
@@ -56,7 +58,11 @@ def prepare(
             past = datasets.times_in(datasets.one_file(times.or_languages(*pair)))
         start, dataset = None, datasets.of_times(past)
     conditions = ConditionCosts.of(past)
-    condition = None if request.condition is None else conditions.checked(request.condition)
+    condition = request.condition
+    if condition and condition_name(condition) == SCRATCH and MT not in job.bands:
+        condition = None  # with no MT to set aside, it needs no measured ratio
+    elif condition is not None:
+        condition = conditions.checked(condition)
     if not len(dataset.pool) and len(job.languages) == 1:  # the job is all that there is to go by
         source_lang, target_lang = next(iter(job.languages))
         dataset = replace(
@@ -81,5 +87,7 @@ def prepare(
         conditions,
         {condition: 1.0} if condition else running,
         condition,
+        expansion=model.featuriser.expansion,
+        expects_mt=request.as_post_editing,
     )
     return Quoter(job, model, dataset, team, forecaster, seed)

@@ -27,7 +27,7 @@ from gpal.service.estimating.quotes import breakdown, caveats
 from gpal.service.estimating.quotes.job_to_quote import JobToQuote
 from gpal.service.estimating.quotes.results import Quote
 from gpal.service.estimating.quotes.segment_times import SegmentTimes
-from gpal.service.projects.bands import NAMES, REPEATS
+from gpal.service.projects.bands import NAMES, NO_MT, REPEATS
 
 #: A quick quote is computed from at most so many segments, which adds about 0.5% of error.
 SAMPLE_SEGMENTS = 5000
@@ -138,12 +138,15 @@ class Quoter:
         flat = flat_rate and flat_rate * (costs.shares @ tokens)
         rests_on = caveats.rests_on(self.model, self.dataset, sum(c.times for c in costs.by_band))
         notes = caveats.notes(self.model, self.dataset, shares, flat and found.total.seconds / flat)
+        expects_mt = self.forecaster.expects_mt and NO_MT in job.bands
+        by_band_notes = caveats.band_shares(costs, expects_mt=expects_mt)
         quote = Quote(
             **found.total.summary(),
             name=job.name,
             source_lang=job.language(0, self.model.choice.source_lang),
             target_lang=job.language(1, self.model.choice.target_lang),
             condition=job.engine,
+            expects_mt=expects_mt,
             scratch_rate=self.forecaster.conditions.scratch_pace,
             model=str(self.model.choice),
             quantiles=found.total.quantiles.tolist(),
@@ -168,7 +171,7 @@ class Quoter:
             unlike=self.unlike(),
             rests_on=rests_on,
             flagged_seconds=sum(self.dataset.left_out),
-            notes=[rests_on, *job.notes, *mix, *caveats.band_shares(costs), *notes],
+            notes=[rests_on, *job.notes, *mix, *by_band_notes, *notes],
             warnings=self.warnings,
         )
         return quote, found.segments

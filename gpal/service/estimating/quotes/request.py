@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
+from gpal.conditions import SCRATCH, condition_name
 from gpal.errors import InputError
 from gpal.learning.estimating import MAX_TEAM
 from gpal.learning.models.choice import ModelChoice
@@ -26,6 +27,8 @@ class QuoteRequest(FileRequest, frozen=True):
     words_per_hour: float | None = None
     #: The engine, or scratch, that the whole job is done in. By default, the job's own MT.
     condition: str | None = None
+    #: Segments with no MT are quoted as if they had one. By default, they are from scratch.
+    as_post_editing: bool = False
     #: By default, those of the project's terms.
     stated_shares: StatedShares | None = None
     #: False for predictions, which take every row that has an MT as new MT.
@@ -47,6 +50,8 @@ class QuoteRequest(FileRequest, frozen=True):
             raise InputError(
                 f"A quote can be for at most {MAX_TEAM} translators, not {len(names):,}."
             )
+        if more.get("as_post_editing") and condition_name(more.get("condition") or "") == SCRATCH:
+            raise InputError("A quote is either as post-editing or from scratch. Choose one.")
         return cls(
             **dict(files), team=names, project=project, words_per_hour=words_per_hour, **more
         )

@@ -1,6 +1,6 @@
 """What a quote says. Saved quotes hold these fields by name, so a new one needs a default."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from gpal.conditions import SCRATCH
 from gpal.service.projects.bands import MT, NAMES, NO_MT
@@ -80,6 +80,7 @@ class Quote(Caveats, TimeEstimate, frozen=True):
     repeated_words: int = 0  # those of the band "repeats"
     bands: list[BandTime] = []  # those with segments; they add up to `words` and `seconds`
     condition: str | None = None  # the engine, or scratch, if the quote is for one
+    expects_mt: bool = False  # its band "no MT" is quoted as post-editing
     scratch_rate: float | None = None  # source words an hour from scratch, if measured
     skipped: int = 0  # rows of its files that are no work: locked, approved or empty
     untranslated: int = 0  # rows with no MT, which only old quotes left out
@@ -97,15 +98,20 @@ class Quote(Caveats, TimeEstimate, frozen=True):
     @property
     def is_from_scratch(self) -> bool:
         """Whether nothing in it is post-edited."""
-        names = {band.name for band in self.bands}
-        return self.condition == SCRATCH or (NAMES[NO_MT] in names and NAMES[MT] not in names)
+        has_mt = any(band.name == NAMES[MT] for band in self.bands)
+        return self.condition == SCRATCH or (self.lacks_mt and not (has_mt or self.expects_mt))
 
+    @property
+    def lacks_mt(self) -> bool:
+        return any(band.name == NAMES[NO_MT] for band in self.bands)
+
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def service(self) -> str:
         """What the work is called."""
         if self.is_from_scratch:
             return "Translation"
-        is_mixed = any(band.name == NAMES[NO_MT] for band in self.bands)
+        is_mixed = self.lacks_mt and not self.expects_mt
         return "Post-editing and translation" if is_mixed else "Post-editing"
 
 

@@ -51,6 +51,7 @@ def remaining_time(
         _ready(cache, [time for band in labels.measuring for time in band.values()]),
         ConditionCosts.of(Times.of_project(db, project) if project.conditions else Times()),
         project.conditions,
+        expansion=cache.featuriser.expansion,
     )
     if cache.is_slow:
         forecaster = replace(forecaster, engine_sample=_ENCODED_AT_ONCE)

@@ -16,6 +16,7 @@ from gpal.service.jobs import SavedJob
 from gpal.service.pricing.saved import start_quote, usual_terms
 from gpal.service.pricing.terms import save_terms
 from gpal.service.projects.status import ProjectStatus, project_status
+from gpal.service.translating import count_unfinished
 from gpal.service.wording import count, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain, saved_jobs
@@ -64,6 +65,7 @@ def _ask(project: Project | None) -> None:
         team = _ask_team(status if own else None, model, kind)
     with st.container():
         condition = _ask_condition(own, kind) if own else None
+        as_post_editing = condition != SCRATCH and _ask_as_post_editing(own, kind)
         words_per_hour = _ask_pace(model)
     with st.container():
         stated = _ask_shares(own)
@@ -72,7 +74,8 @@ def _ask(project: Project | None) -> None:
             files = files.or_languages(*languages)
             db = database()
             terms = usual_terms(db, own).changed(stated_shares=stated)
-            job_id = start_quote(db, own, files, team, words_per_hour, terms, condition=condition)
+            way = {"condition": condition, "as_post_editing": as_post_editing}
+            job_id = start_quote(db, own, files, team, words_per_hour, terms, **way)
             if own and stated != StatedShares.of(own):
                 save_terms(db, own, terms)
             saved_jobs.open_job(job_id)
@@ -109,6 +112,13 @@ def _ask_condition(project: Project, kind: str) -> str | None:
     return st.selectbox("Condition", timed, None, placeholder=usual, width=400)
 
 
+def _ask_as_post_editing(project: Project | None, kind: str) -> bool:
+    if project and kind == _REST and not count_unfinished(database(), project)[0]:
+        return False
+    ways = "Translated from scratch", "Machine-translated, then post-edited"
+    return st.radio("Text that has no MT will be", ways, horizontal=True) == ways[1]
+
+
 def _ask_pace(model: ModelChoice) -> float | None:
     if model.prior_in_force is None:
         plain.text(f"The model {model} has no prior, so a quote needs ten times.", "muted")
@@ -141,6 +151,8 @@ def _title(job: _SavedQuote) -> saved_jobs.RunTitle:
         facts.append(", ".join(request.team) or "the team so far")
     if request.condition:
         facts.append(request.condition)
+    if request.as_post_editing:
+        facts.append("as post-editing")
     if request.words_per_hour:
         facts.append(f"{request.words_per_hour:,g} words an hour")
     name = f"Quote {job.id}: {files or 'the rest of the project'}"

@@ -87,9 +87,11 @@ def deliver(
         files = segments.files(tx, project.id)
         chosen = [] if new else _choose(files, extension, name, original)
         parts: dict[int, list[Deliverable]] = {file.id: [] for file in chosen or files}
+        unedited = 0
         for segment, labels in exports.by_segment(tx, project.id):
             if segment.in_job and segment.file_id in parts:
                 parts[segment.file_id].append(_deliverable(segment, labels))
+                unedited += bool(not labels and segment.mt and segment.mt.engine)
         contents = {file: pieces.original(tx, file) for file in chosen}
         counts = [*map(job.counts_by_file(tx, project.id).__getitem__, parts)]
         warnings = check_warnings(tx, project, parts)
@@ -102,6 +104,11 @@ def deliver(
     ] or [formats.write_bilingual(extension, chain(*parts.values()), *languages)]
     if original and extension == ALL_ORIGINALS and name is None:
         warnings += [not_kept(file.name) for file in files if file not in chosen]
+    if chosen and unedited:
+        warnings.append(
+            f"MT that nobody has post-edited is not written into the file: {unedited:,} of the "
+            "unfinished segments have one, and stay as they came."
+        )
     if timed := sum(each.timed for each in counts):
         warnings.append(f"Segments that were imported with a time but no text: {timed:,}.")
     warnings += [warning for each in written for warning in each.warnings]

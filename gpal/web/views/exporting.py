@@ -54,7 +54,7 @@ def _show_downloads(project: Project, messages: list[str], known: set[str]) -> N
                 "The files to deliver",
                 "Each file as it came, with the translations written in: in a table, only its "
                 "target column changes. Segments that are unfinished, locked or approved by "
-                "the client stay as they were.",
+                "the client stay as they were: MT that nobody has post-edited is not written in.",
             )
             all_files = f"All {len(originals)} files, as a ZIP"
             name = st.selectbox("File", [all_files] * (len(originals) > 1) + [*originals])

@@ -19,7 +19,7 @@ from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.columns import WEIGHT
 from gpal.learning.picking.learner import Learner
-from gpal.learning.picking.names import STRATEGIES
+from gpal.learning.picking.names import strategies_for
 from gpal.learning.picking.trivial import is_trivial
 from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.summary import summarise
@@ -30,7 +30,7 @@ COLOURS = {"uncertainty": "31,119,180", "observed-variance": "230,120,20", "rand
 METRICS = {"nlpd": "NLPD", "mae": "MAE", "r": "r"}
 #: What `total` can compare: its strategy, and whether the pool is shuffled first.
 PICKERS = {
-    **{strategy: (strategy, False) for strategy in STRATEGIES},
+    **{strategy: (strategy, False) for strategy in strategies_for(())},
     "total-shuffled": ("total", True),
 }
 RANDOM_LABELS, QUEUE, TRIALS_A_FIT = 100, 10, 50

@@ -11,7 +11,7 @@ import gpal
 from benchmarks import peers
 from benchmarks.common import labelled_pool, print_table
 from benchmarks.studies import unseen
-from gpal.learning.picking.names import STRATEGIES, UNCERTAINTY
+from gpal.learning.picking.names import UNCERTAINTY, strategies_for
 from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.workers import simulate
 
@@ -40,7 +40,7 @@ def steps(options):
     # The floor is timed between the steps, so that both meet the same load and the same caches.
     cache, row = rng.normal(size=(LABELS, POOL)), rng.normal(size=LABELS)
     means = {}
-    for strategy in STRATEGIES:
+    for strategy in strategies_for(()):
         learner = gpal.ActiveLearner(model, pool, strategy)
         turns = [(timed(step, learner, answers), timed(np.dot, row, cache)) for _ in range(STEPS)]
         means[strategy] = np.mean(turns, axis=0)

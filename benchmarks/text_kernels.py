@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.common import DATA, labelled_pool, languages, mean_and_error, print_table
 from gpal import formats
 from gpal.learning.evaluation.cross_validation import Fold, cross_validate, splits
-from gpal.learning.models import multitask
 from gpal.learning.models.choice import ModelChoice
+from gpal.learning.models.fitted import FittedModel
 from gpal.service.lab.targets import from_table
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -115,8 +115,9 @@ def questions(options):
     """The best smoothed kernel is the one that does best inside the training questions."""
 
     def accuracy(choice, train, test):
-        _, found = multitask.fit_and_predict(choice, train, test.sentences)
-        return f"{multitask.accuracy(found, test):.1%}"
+        model = FittedModel.fit(choice, train.sentences, train.labels, targets=train.targets)
+        (found,) = model.by_target(model.predict(test.sentences))
+        return f"{found.accuracy(test.labels):.1%}"
 
     rows = []
     for name in options.rows or QUESTIONS:

@@ -6,6 +6,7 @@ from gpal import formats
 from gpal.cli.outputs import Output
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import InputError
+from gpal.gp.multitask import MAX_LABELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service.files.request import FileRequest
 from gpal.service.lab import targets
@@ -28,7 +29,7 @@ def read(
             "and there is no prior."
         )
     dataset = targets.from_table(request.table(), texts, wanted, request.fold)
-    dataset = dataset.capped(targets.MAX_EXAMPLES)
+    dataset = dataset.capped(MAX_LABELS)
     warn(dataset.warnings)
     return dataset
 

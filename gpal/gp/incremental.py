@@ -77,11 +77,17 @@ class IncrementalPosterior:
     """Positions refer to `pending`, whose order changes when an input leaves it."""
 
     def __init__(
-        self, gp: GP, pool: Inputs, reference: Ints, summary: Summary | None = None
+        self,
+        gp: GP,
+        pool: Inputs,
+        reference: Ints,
+        summary: Summary | None = None,
+        label_shape: tuple[int, ...] = (),
     ) -> None:
         """`reference` holds the pool rows, if any, whose `covariance_squares` are wanted.
 
-        The inducing inputs of a `summary` are the first of the labelled.
+        The inducing inputs of a `summary` are the first of the labelled. With a `label_shape`, a
+        label is a row of several targets, which share the variances and have a mean each.
         """
         self.gp, self.pool, self.reference, self.summary = gp, pool, reference, summary
         self.noise = gp.noise_variance(pool)
@@ -89,8 +95,8 @@ class IncrementalPosterior:
         self._L, self._A = Buffer(), Buffer()
         self._V, self._C = Buffer(len(pool)), Buffer(len(pool))
         self._S: Floats = np.zeros((0, 0))
-        self._whitened: Floats = np.zeros(0)
-        self._shift = np.zeros(len(pool))  # of the latent mean: Vᵀ whitened
+        self._whitened: Floats = np.zeros((0, *label_shape))
+        self._shift = np.zeros((*label_shape, len(pool)))  # of the latent mean: whitenedᵀ V
         self._given_labels = _Covariance(
             reference, np.array(gp.kernel.diagonal(pool)), gp.kernel(pool.take(reference), pool)
         )
@@ -176,7 +182,7 @@ class IncrementalPosterior:
         a, v = self._A.view[:, size:], self._V.view[size:]
         self._S += a @ a.T
         self._C.view[:] += a @ v
-        self._shift -= self._whitened[size:] @ v
+        self._shift -= self._whitened[size:].T @ v
         self._given_labels = self._given_labels.plus(v, sign=1)
         self._given_all = None
 
@@ -191,7 +197,7 @@ class IncrementalPosterior:
         self._V.append_rows(v)
         self._whitened = np.concatenate([self._whitened, whitened])
         self.labelled = Inputs.concatenate([self.labelled, inputs])
-        self._shift += whitened @ v
+        self._shift += whitened.T @ v
         self._given_labels = self._given_labels.plus(v, sign=-1)
 
     def _append(

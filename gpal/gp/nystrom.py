@@ -64,9 +64,9 @@ class Summary:
             chosen.take(order[:rank] - 1),
             np.ascontiguousarray(np.tril(root[:rank, :rank])),
             np.zeros((rank, rank)),
-            np.zeros(rank),
+            np.zeros((rank, *residuals.shape[1:])),
             size=0,
-            sample=Sample(inputs.take([]), *np.zeros((3, 0))),
+            sample=Sample(inputs.take([]), residuals[:0], *np.zeros((2, 0))),
         )
         return empty.adding(inputs, residuals)
 
@@ -79,7 +79,7 @@ class Summary:
             block = inputs.take(rows)
             features = solve_lower(self.root, self.gp.kernel(block, self.inducing).T)
             noise[rows] += (self.gp.kernel.diagonal(block) - column_squares(features)).clip(0)
-            pull += features @ (residuals[rows] / noise[rows])
+            pull += features @ (residuals[rows].T / noise[rows]).T
             features /= np.sqrt(noise[rows])
             precision += features @ features.T
         tickets = np.random.default_rng(self.size).random(len(inputs))

@@ -70,7 +70,7 @@ class Posterior:
         """Return the marginals and the latent covariance matrix: for a few hundred inputs."""
         projection = self.project(inputs)
         marginals = self.gp.predictive(
-            inputs, self.whitened @ projection, column_squares(projection)
+            inputs, self.whitened.T @ projection, column_squares(projection)
         )
         return marginals, self.gp.kernel(inputs, inputs) - projection.T @ projection
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from gpal.gp.arrays import Floats, RowIndex, positions
 from gpal.learning.sentences import Sentences
+from gpal.targets import Target
 
 
 class _Pool:
@@ -42,16 +43,33 @@ class LabelledPool(_Pool):
     def rates(self) -> Floats:
         return self.seconds / self.sentences.tokens
 
+    @property
+    def labels(self) -> Floats:
+        return self.rates
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        """None, as in a post-editing project."""
+        return ()
+
 
 @dataclass(frozen=True, eq=False)
 class TargetPool(_Pool):
     """Texts with numbers or a class. The first text is the source, and any second the MT."""
 
     sentences: Sentences
-    names: list[str]  # of the targets, or of the classes
-    values: Floats  # (rows, names). A class is 1 for its own rows and −1 for the rest.
-    has_classes: bool
+    targets: tuple[Target, ...]  # scales, or one target of classes
+    labels: Floats  # their `label_matrix`, with none missing
     folds: Sequence[str] | None = None
+
+    @property
+    def has_classes(self) -> bool:
+        return bool(self.targets[0].classes)
+
+    @property
+    def names(self) -> list[str]:
+        """Those of the scales, or of the classes."""
+        return [name for target in self.targets for name in target.classes or [target.name]]
 
     @property
     def flagged(self) -> np.typing.NDArray[np.bool_]:

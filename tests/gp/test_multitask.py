@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
 
 from gpal.gp.gram import Gram
-from gpal.gp.multitask import LowRank, MultiTaskGP
+from gpal.gp.multitask import BlockDiagonal, LowRank, MultiTaskGP, MultiTaskPosterior
 from gpal.gp.parameters import Parameter, parameters
 from tests.gp.models import WARPS, example_gp, finite_difference, prior, random_inputs
 
@@ -51,12 +51,64 @@ def test_the_likelihood_and_its_gradient(gp):
 @every_model
 def test_predictions_after_each_prefix(gp):
     new, sizes = random_inputs(4, seed=1), [3, 25]
-    found = gp.predict(INPUTS, LABELS, new, sizes)
+    found = MultiTaskPosterior.of(gp, INPUTS, LABELS).predict_prefixes(new, sizes)
     for point, size in enumerate(sizes):
         known = INPUTS.take(slice(size))
         cross = np.kron(gp.kernel(known, new), gp.between.matrix())
         solved = np.linalg.solve(whole(gp, known), cross)
         mean = (gp.residuals(known, LABELS[:size]).ravel() @ solved).reshape(4, 3) + gp.mean.value
         variance = np.diag(whole(gp, new) - cross.T @ solved).reshape(4, 3)
-        assert_allclose([each.latent_mean[point] for each in found], mean.T)
-        assert_allclose([each.latent_variance[point] + each.noise for each in found], variance.T)
+        assert_allclose(found.latent_mean[point], mean.T)
+        assert_allclose(found.latent_variance[point] + found.noise, variance.T)
+
+
+@every_model
+def test_covariances_of_sums_and_leaving_a_row_out(gp):
+    posterior, new = MultiTaskPosterior.of(gp, INPUTS, LABELS), random_inputs(4, seed=1)
+    between, weights = gp.between.matrix(), RNG.normal(size=(2, 4))
+    cross = np.kron(gp.kernel(INPUTS, new), between)
+    joint = np.kron(gp.kernel(new, new), between)
+    joint -= cross.T @ np.linalg.solve(whole(gp, INPUTS), cross)
+    expected = [weights @ joint[t::3, t::3] @ weights.T for t in range(3)]
+    assert_allclose(posterior.covariances(new, weights), expected)
+
+    errors, variances = posterior.leave_one_out()
+    first, others = INPUTS.take([0]), INPUTS.take(slice(1, None))
+    found = MultiTaskPosterior.of(gp, others, LABELS[1:]).predict(first)
+    residuals = gp.residuals(first, LABELS[:1])[0]
+    assert_allclose(errors[0], residuals + gp.mean.value - found.latent_mean[:, 0])
+    assert_allclose(variances[0], (found.latent_variance + found.noise)[:, 0])
+
+
+def test_missing_labels_are_exact_where_their_targets_are_independent():
+    gp, labels, new = model(2, [0.5, 1, 2]), LABELS.copy(), random_inputs(4, seed=1)
+    between, noise = (
+        BlockDiagonal(
+            (
+                LowRank(Parameter.real(RNG.normal(size=(2, 1))), prior([own, 2 * own])),
+                LowRank(Parameter.real(np.zeros((1, 0))), prior(own)),
+            ),
+            ((0, 2), (1,)),
+        )
+        for own in (1, 0.3)
+    )
+    gp = MultiTaskGP(gp.kernel, between, noise, gp.warps, gp.mean)
+    labels[::3, 1] = labels[5:9, 0] = labels[5:9, 2] = np.nan
+    known = ~np.isnan(labels.ravel())
+    covariance, residuals = whole(gp, INPUTS)[known][:, known], gp.residuals(INPUTS, labels)
+
+    value, gradient = gp.log_likelihood(Gram(INPUTS), labels)
+    columns = zip(gp.warps, labels.T, strict=True)
+    jacobian = sum(warp.log_jacobian(own[~np.isnan(own)]).sum() for warp, own in columns)
+    density = multivariate_normal.logpdf(residuals.ravel()[known], cov=covariance)
+    assert value == pytest.approx(density + jacobian)
+    for parameter in parameters(gp).values():
+        expected = finite_difference(
+            lambda moved: moved.log_likelihood(Gram(INPUTS), labels)[0], gp, parameter
+        )
+        assert_allclose(gradient[parameter], expected, rtol=1e-5, atol=1e-6)
+
+    cross = np.kron(gp.kernel(INPUTS, new), between.matrix())[known]
+    shift = residuals.ravel()[known] @ np.linalg.solve(covariance, cross)
+    found = MultiTaskPosterior.of(gp, INPUTS, labels).predict(new)
+    assert_allclose(found.latent_mean.T, shift.reshape(4, 3) + gp.mean.value)

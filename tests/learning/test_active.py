@@ -11,7 +11,7 @@ from sklearn.gaussian_process.kernels import Matern
 
 import gpal
 from gpal.errors import InputError
-from gpal.learning.picking.names import STRATEGIES
+from gpal.learning.picking.names import strategies_for
 from tests.learning.test_regressor import X, Y
 
 POOL, ANSWERS = X[20:], Y[20:]
@@ -40,7 +40,7 @@ def test_picks_and_predictions_are_scikit_learns_at_the_same_hyperparameters(mod
         known.append(rows[0] + 20)
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", strategies_for(()))
 def test_rows_are_pending_until_taught_or_released(model, strategy):
     learner = gpal.ActiveLearner(model, POOL, strategy)
     rows = learner.query(5)

@@ -2,7 +2,7 @@
 
 from gpal.gp.kernels.base import Kernel, Pairs
 from gpal.gp.kernels.composite import Normalised, Product, Sum
-from gpal.gp.kernels.coregional import Coregional
+from gpal.gp.kernels.coregional import Coregional, Offsets
 from gpal.gp.kernels.drift import Drift
 from gpal.gp.kernels.linear import Bias, Linear, Polynomial
 from gpal.gp.kernels.paired import BetweenPairs, WithinPairs
@@ -21,6 +21,7 @@ __all__ = [
     "Matern32",
     "Matern52",
     "Normalised",
+    "Offsets",
     "Pairs",
     "PartialTree",
     "Polynomial",

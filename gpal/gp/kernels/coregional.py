@@ -66,3 +66,27 @@ class Coregional(Kernel):
         a, b = pairs.a[self.tasks.column], pairs.b[self.tasks.column]
         names, index = np.unique(np.concatenate([a, b]), return_inverse=True)
         return names, index[: len(a)], index[len(a) :]
+
+
+@dataclass(frozen=True)
+class Offsets(Kernel):
+    """k = σ² for inputs of the same name: an unknown offset for each. `NO_TASK` has none."""
+
+    column: str
+    variance: Parameter
+
+    def matrix(self, pairs: Pairs) -> Floats:
+        return self.variance.value * pairs.compare(_same_name, self.column)
+
+    def diagonal(self, inputs: Inputs) -> Floats:
+        return np.where(inputs[self.column] == NO_TASK, 0.0, self.variance.value)
+
+    def gradient(self, pairs: Pairs, weights: Floats) -> Gradient:
+        yield self.variance, float(np.vdot(weights, pairs.compare(_same_name, self.column)))
+
+
+def _same_name(a: np.typing.NDArray[np.str_], b: np.typing.NDArray[np.str_]) -> Floats:
+    same = np.zeros((len(a), len(b)))
+    for name in set(a.tolist()) - {NO_TASK}:
+        same[a == name] = b == name
+    return same

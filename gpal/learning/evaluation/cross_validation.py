@@ -16,7 +16,7 @@ from gpal.learning.evaluation.results import FoldScores, MetricValues
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import fill_cache
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.models.multitask import accuracy, fit_and_predict
+from gpal.learning.models.ratings import ClassPredictive
 from gpal.learning.pool import AnyPool, LabelledPool
 from gpal.progress import Progress, silent
 
@@ -30,16 +30,18 @@ class Split(NamedTuple):
     train: Ints  # rows of the pool, none of them flagged
     test: Ints
 
-    def fit(self, choice: ModelChoice, pool: LabelledPool, seed: int) -> FittedModel:
+    def fit(self, choice: ModelChoice, pool: AnyPool, seed: int) -> FittedModel:
         training = pool.take(self.train)
-        return FittedModel.fit(choice, training.sentences, training.rates, seed=seed)
+        return FittedModel.fit(
+            choice, training.sentences, training.labels, targets=pool.targets, seed=seed
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
     name: str
     rows: Ints  # of the pool, held out
-    #: For `rows`: of their rates, or of each target or class.
+    #: For `rows`: of their rates, or of each scale.
     predictives: list[Predictive]
     by_target: list[MetricValues]  # times are one target, and so are classes
     baseline: (
@@ -49,16 +51,17 @@ class Fold:
 
     @classmethod
     def run(cls, choice: ModelChoice, pool: AnyPool, split: Split, seed: int) -> Self:
+        model = split.fit(choice, pool, seed)
         if isinstance(pool, LabelledPool):
-            return cls.of(split.fit(choice, pool, seed), pool, split)
-        train, test = pool.take(split.train), pool.take(split.test)
-        model, found = fit_and_predict(choice, train, test.sentences, seed)
-        if pool.has_classes:
-            return cls(
-                split.name, split.test, found, [{"accuracy": accuracy(found, test).item()}], {}
-            )
-        scores = list(map(_scores, found, test.values.T))
-        return cls(split.name, split.test, found, scores, {}, model.correlations())
+            return cls.of(model, pool, split)
+        test = pool.take(split.test)
+        found = model.by_target(model.predict(test.sentences))
+        if isinstance(found[0], ClassPredictive):
+            accuracy = found[0].accuracy(test.labels).item()
+            return cls(split.name, split.test, [], [{"accuracy": accuracy}], {})
+        scales = [each for each in found if isinstance(each, Predictive)]
+        scores = list(map(_scores, scales, test.labels.T))
+        return cls(split.name, split.test, scales, scores, {}, model.correlations()[1])
 
     @classmethod
     def of(cls, model: FittedModel, pool: LabelledPool, split: Split) -> Self:

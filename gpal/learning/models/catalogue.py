@@ -3,6 +3,7 @@
 Importing this loads no numerical library, so that menus and help texts can list the names.
 """
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -95,6 +96,14 @@ RECIPES = {
 }
 MODELS = tuple(name for name in RECIPES if name != TEXT_ALONE)
 GP_MODELS = tuple(name for name in MODELS if RECIPES[name].is_gp)
+
+
+def models_for(targets: Sized, texts: int = 2) -> tuple[str, ...]:
+    """Return the models that can pick for these targets, or with none for editing times."""
+    if not targets:
+        return GP_MODELS
+    return tuple(name for name in (DEFAULT, "aligned") if texts == 2 or not RECIPES[name].aligned)
+
 
 #: A representation of a text. Its column in the inputs is named for the side and the view.
 View = Literal[

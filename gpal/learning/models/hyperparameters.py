@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpal.gp.arrays import Floats
-from gpal.gp.fitting import SameGP
+from gpal.gp.fitting import AnyGP, SameGP
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
+from gpal.gp.multitask import MultiTaskGP
 from gpal.gp.parameters import Parameter, rewrite, with_values
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.choice import ModelChoice
@@ -24,17 +25,21 @@ _WARP_LABELS = 50
 
 
 def fit_hyperparameters(
-    choice: ModelChoice, gp: GP, inputs: Inputs, rates: ArrayLike, seed: int = 0
-) -> GP:
-    """Return `gp` with new hyperparameters, starting from its own.
+    choice: ModelChoice, gp: AnyGP, inputs: Inputs, labels: ArrayLike, seed: int = 0
+) -> AnyGP:
+    """Return `gp` with new hyperparameters, starting from its own."""
+    gp.residuals(inputs, labels)  # so that a bad label is named by its place among them all
+    labels = np.asarray(labels, dtype=float)
+    if isinstance(gp, MultiTaskGP):
+        return optimise_recipe(choice, gp, inputs, labels, seed)
+    return _fit_times(choice, gp, inputs, labels, seed)
 
-    If the labels name several translators, a model that tells them apart gives each their own.
-    """
-    gp.residuals(inputs, rates)  # so that a bad label is named by its place among them all
+
+def _fit_times(choice: ModelChoice, gp: GP, inputs: Inputs, rates: Floats, seed: int) -> GP:
+    """If the labels name several translators, a model that tells them apart has their effects."""
     if choice.knows_translators:
         people = team_among(inputs[TRANSLATOR].tolist())
         gp = with_people(gp, people, inputs[FEATURES].shape[1], choice.rank)
-    rates = np.asarray(rates, dtype=float)
     if gp.trend and len(rates) < _WARP_LABELS:
         held = replace(gp, warp=rewrite(gp.warp, Parameter, lambda p: replace(p, fixed=True)))
         return replace(optimise_recipe(choice, held, inputs, rates, seed), warp=gp.warp)

@@ -1,13 +1,14 @@
 """The kernel, noise and warp of each GP in the catalogue. See docs/method.md."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from scipy.optimize import brentq
 
 from gpal.gp.arrays import Floats
-from gpal.gp.kernels import Bias, Drift, Kernel, Linear, Sum
+from gpal.gp.kernels import Bias, Drift, Kernel, Linear, Offsets, Sum
 from gpal.gp.model import GP
 from gpal.gp.noise import ConstantNoise, LengthNoise, ScaledNoise
 from gpal.gp.parameters import Parameter
@@ -47,6 +48,12 @@ def default_gp(choice: ModelChoice, featuriser: Featuriser) -> GP:
     )
     gp = GP(Sum(terms), noise, named_warp(warp, priors=True), _typical(warp))
     return _with_trend(gp, terms, featuriser.prior) if featuriser.paced else gp
+
+
+def with_raters(gp: GP) -> GP:
+    """Add an offset for each rater. Some teams are alike and some are not, so its prior is wide."""
+    offsets = Offsets(TRANSLATOR, Parameter.log_normal(0.05, width=1.5))
+    return replace(gp, kernel=Sum((gp.kernel, offsets)))
 
 
 def _with_trend(gp: GP, terms: tuple[Kernel, ...], prior: ScaledPrior | None) -> GP:

@@ -14,12 +14,15 @@ from gpal.gp.arrays import Floats, Ints
 from gpal.gp.incremental import IncrementalPosterior
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
+from gpal.gp.multitask import MultiTaskGP, MultiTaskPosterior
 from gpal.gp.nystrom import Summary
 from gpal.gp.posterior import Posterior
 from gpal.gp.predictive import Predictive
+from gpal.learning.models.ratings import column_spans
 from gpal.learning.picking import draws
-from gpal.learning.picking.names import RANDOM, UNCERTAINTY, check_strategy
-from gpal.learning.picking.strategies import SCORING
+from gpal.learning.picking.names import MARGIN, RANDOM, UNCERTAINTY, check_strategy
+from gpal.learning.picking.strategies import SCORING, closeness
+from gpal.targets import Target
 
 # Scores this close, relatively, are tied: rounding must not decide between equal sentences.
 _TIE = 1e-10
@@ -53,31 +56,43 @@ class Learner:
 
     A pending sentence is one that somebody will label. Picks are conditioned on it already, since
     a GP's variance depends on which sentences are labelled and not on their labels.
+
+    Ratings are rows of a label matrix. Picks are then made with one typical GP for all its columns,
+    which needs one factor, and predictions with the multi-task GP itself.
     """
 
     def __init__(
         self,
-        gp: GP,
+        gp: GP | MultiTaskGP,
         pool: Inputs,
         strategy: str = UNCERTAINTY,
         seed: int = 0,
         capacity: Capacity | None = None,
         deferred: ArrayLike | None = None,
+        targets: Sequence[Target] = (),
     ) -> None:
         """`seed` decides random picks, the order that breaks ties, and any reference sample.
 
         A strategy that takes the model's best score leaves the rows marked `deferred` until last.
+        A multi-task GP comes with its `targets`.
         """
-        check_strategy(strategy)
-        self.gp, self.pool, self.strategy = gp, pool.indexed(), strategy
+        check_strategy(strategy, targets)
+        self._multitask = gp if isinstance(gp, MultiTaskGP) else None
+        self.gp = gp.typical() if isinstance(gp, MultiTaskGP) else gp
+        self.pool, self.strategy = pool.indexed(), strategy
+        spans = zip(targets, column_spans(targets), strict=True)
+        self._classes = [span for target, span in spans if target.classes]
+        self._label_shape = (len(gp.warps),) if isinstance(gp, MultiTaskGP) else ()
+        #: Every label of a multi-task GP, in the batches that it was taught in.
+        self._ratings = [(pool.take([]), np.zeros((0, *self._label_shape)))]
         self.capacity, self._seed = capacity or Capacity(), seed
         defers = deferred is not None and SCORING[strategy].defers_trivial
         self._deferred = self._mask(deferred) if defers else None
         rng = np.random.default_rng(seed)
         self._rank = rng.permutation(len(pool))
         reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
-        self._state = IncrementalPosterior(gp, self.pool, np.sort(reference))
-        self._residuals: Floats = np.zeros(0)  # of the exact labels
+        self._reference = np.sort(reference)
+        self._restart(None)
 
     @property
     def labelled(self) -> Inputs:
@@ -96,18 +111,29 @@ class Learner:
 
     @property
     def posterior(self) -> Posterior:
-        """Given the labels alone. It is valid until the next change."""
+        """That of the GP that picks, given the labels alone. It is valid until the next change."""
         return self._state.posterior
+
+    @property
+    def predictor(self) -> Posterior | MultiTaskPosterior:
+        """The posterior to predict with, on the same terms."""
+        if self._multitask is None:
+            return self.posterior
+        return MultiTaskPosterior.of(self._multitask, *self._joined_ratings(), self.capacity.exact)
 
     @property
     def nbytes(self) -> int:
         return self._state.nbytes
 
-    def teach(self, inputs: Inputs, rates: ArrayLike) -> None:
+    def teach(self, inputs: Inputs, labels: ArrayLike) -> None:
         """Add labels, one Cholesky row each. Each replaces one pending copy of its sentence."""
-        residuals = self.gp.residuals(inputs, rates)
+        residuals = (self._multitask or self.gp).residuals(inputs, labels)
         if len(inputs) == 0:
             return
+        if self._multitask:
+            self._ratings.append((inputs, np.array(labels, dtype=float)))
+            signals = self._multitask.between.matrix().diagonal()
+            residuals = np.nan_to_num(residuals) / np.sqrt(signals)  # a missing one is the mean
         most = 3 * _RECENT_LABELS if self.summarised else self.capacity.exact
         if len(self._residuals) + len(inputs) > most:
             self._summarise(inputs, residuals)
@@ -129,6 +155,9 @@ class Learner:
         elif size < total:
             self._state.truncate(len(self._state.labelled) - total + size)
             self._residuals = self._residuals[: size - total]
+        if self._multitask and size < total:
+            inputs, labels = self._joined_ratings()
+            self._ratings = [(inputs.take(slice(size)), labels[:size])]
 
     def set_pending(self, inputs: Inputs) -> None:
         """Make exactly these pending. Only the difference from before costs anything."""
@@ -155,15 +184,16 @@ class Learner:
 
     def scores(self) -> Floats:
         """The strategy's score for each pool row, given the labelled and the pending sentences."""
-        return SCORING[self.strategy].score(self._state)
+        scores = SCORING[self.strategy].score(self._state)
+        return scores * closeness(self._state, self._classes) if self.strategy == MARGIN else scores
 
     def variance(self) -> Floats:
         """The latent variance of each pool row, given the labelled and the pending sentences."""
         return self._state.variance()
 
     def predict(self, inputs: Inputs) -> Predictive:
-        """Distributions of the rates, given the labels alone."""
-        return self._state.posterior.predict(inputs)
+        """Distributions of new labels, given the labels alone."""
+        return self.predictor.predict(inputs)
 
     def predict_pool(self) -> Predictive:
         """The same for the pool's rows, at no cost, were the pending to turn out as predicted."""
@@ -171,7 +201,7 @@ class Learner:
 
     def predict_prefixes(self, inputs: Inputs, sizes: Sequence[int]) -> Predictive:
         """Distributions after each of `sizes` labels, of shape (sizes, inputs)."""
-        return self._state.posterior.predict_prefixes(inputs, sizes)
+        return self.predictor.predict_prefixes(inputs, sizes)
 
     def _mask(self, marks: ArrayLike | None) -> NDArray[np.bool_]:
         mask = np.array(marks, dtype=bool)
@@ -203,8 +233,14 @@ class Learner:
         self._state.hold(pending)
 
     def _restart(self, summary: Summary | None) -> None:
-        self._state = IncrementalPosterior(self.gp, self.pool, self._state.reference, summary)
-        self._residuals = np.zeros(0)
+        shape = self._label_shape
+        self._state = IncrementalPosterior(self.gp, self.pool, self._reference, summary, shape)
+        self._residuals: Floats = np.zeros((0, *shape))  # of the exact labels
+
+    def _joined_ratings(self) -> tuple[Inputs, Floats]:
+        inputs, labels = zip(*self._ratings, strict=True)
+        self._ratings = [(Inputs.concatenate(inputs), np.concatenate(labels))]
+        return self._ratings[0]
 
     def _find_pending(self, inputs: Inputs) -> Ints:
         """For each input, the position of a pending copy that no other has taken, or −1."""

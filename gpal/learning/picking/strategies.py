@@ -1,6 +1,6 @@
 """How each strategy scores the pool, given the labelled and the pending sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,14 @@ from scipy.special import roots_hermitenorm
 from gpal.gp.arrays import Floats
 from gpal.gp.incremental import IncrementalPosterior
 from gpal.learning.models.columns import TOKENS
-from gpal.learning.picking.names import PER_SECOND, RANDOM, TOTAL, UNCERTAINTY
+from gpal.learning.picking.names import (
+    MARGIN,
+    PER_SECOND,
+    RANDOM,
+    TOTAL,
+    UNCERTAINTY,
+    VARIANCE_REDUCTION,
+)
 
 REFERENCE_SIZE = 500
 # Of the typical rate. A model whose warp allows negative rates must not find a sentence free.
@@ -18,6 +25,8 @@ _LEAST_SHARE = 0.01
 _NODES, _WEIGHTS = roots_hermitenorm(5)
 _WEIGHTS /= _WEIGHTS.sum()
 _TABLE_SIZE = 256
+# A gap of one standard deviation between the two best classes divides a score by e to this power.
+_MARGIN_DECAY = 2.0
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,18 @@ def _variance_reduction(state: IncrementalPosterior) -> Floats:
     others[reference] -= 1
     falls: Floats = np.maximum(squares, 0.0) / (variance + state.noise) / np.maximum(others, 1)
     return falls
+
+
+def closeness(state: IncrementalPosterior, classes: Sequence[slice]) -> Floats:
+    """Return how close each row's two best classes are, from 0 to 1: a mean over the targets.
+
+    `classes` are each target's columns. The gap is in latent standard deviations.
+    """
+    found = state.predictive()
+    spread = np.sqrt(found.latent_variance + np.finfo(float).eps)
+    gaps = [np.diff(np.sort(found.latent_mean[span], axis=0)[-2:], axis=0)[0] for span in classes]
+    near: Floats = np.exp(-_MARGIN_DECAY * np.array(gaps) / spread).mean(axis=0)
+    return near
 
 
 def _per_second(state: IncrementalPosterior) -> Floats:
@@ -81,7 +102,8 @@ def _rates_at_nodes(state: IncrementalPosterior) -> Floats:
 
 SCORING = {
     UNCERTAINTY: Strategy(IncrementalPosterior.variance),
-    "variance-reduction": Strategy(_variance_reduction, REFERENCE_SIZE),
+    VARIANCE_REDUCTION: Strategy(_variance_reduction, REFERENCE_SIZE),
+    MARGIN: Strategy(_variance_reduction, REFERENCE_SIZE),  # times the classes' `closeness`
     PER_SECOND: Strategy(_per_second, REFERENCE_SIZE),
     # A row that could not be drawn would be missing from the total.
     TOTAL: Strategy(_total, defers_copies=False, defers_trivial=False, draws=True),

@@ -6,8 +6,8 @@ import numpy as np
 
 from gpal.errors import InputError
 from gpal.gp.arrays import Ints
-from gpal.learning.picking.names import PER_SECOND, TOTAL
-from gpal.learning.pool import AnyPool, TargetPool
+from gpal.learning.picking.names import check_strategy
+from gpal.learning.pool import AnyPool
 from gpal.learning.sampling import capped_sample
 from gpal.learning.simulation.plan import SimulationPlan
 
@@ -28,12 +28,10 @@ class Holdout:
 
 def split(pool: AnyPool, plan: SimulationPlan, repeat: int) -> Holdout:
     """Hold out whole groups, in a random order, until they have a tenth of the usable rows."""
-    if isinstance(pool, TargetPool):
-        if plan.initial < 2:
-            raise InputError("A target's scale is learnt from the first labels: start from two.")
-        for strategy in (PER_SECOND, TOTAL):
-            if strategy in plan.strategies:
-                raise InputError(f"The strategy {strategy} needs editing times as its target.")
+    if pool.targets and plan.initial < 2:
+        raise InputError("A target's scale is learnt from the first labels: start from two.")
+    for strategy in plan.strategies:
+        check_strategy(strategy, pool.targets)
     rng = np.random.default_rng([plan.seed, repeat])
     groups, usable = pool.sentences.groups, ~pool.flagged
     order = rng.permutation(np.unique(groups[usable]))

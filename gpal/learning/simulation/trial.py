@@ -6,18 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
-from gpal.gp.model import GP
-from gpal.gp.noise import ConstantNoise
-from gpal.gp.parameters import Parameter
 from gpal.gp.predictive import Predictive
-from gpal.gp.warps import Identity
 from gpal.learning.estimating.calibration import Calibration
 from gpal.learning.evaluation.constant import baseline_prefixes
 from gpal.learning.evaluation.metrics import Metrics, plain, score_points
@@ -27,7 +23,7 @@ from gpal.learning.models.columns import TOKENS, TRANSLATOR, edited_by
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import refit_due
-from gpal.learning.models.multitask import TargetModel, accuracy
+from gpal.learning.models.ratings import ClassPredictive, TargetPredictive, constant_prefixes
 from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.trivial import is_trivial
 from gpal.learning.pool import LabelledPool, PoolT, TargetPool
@@ -35,14 +31,13 @@ from gpal.learning.sentences import ANYONE
 from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.splitting import split
 
-ModelT = TypeVar("ModelT")
 CurveFields: TypeAlias = Mapping[str, Sequence[Any]]  # some of a `LearningCurve`'s, by name
 
 # A calibration costs the cube of the labels, so the total is quoted each time they grow this much.
 QUOTE_GROWTH = 1.1
 
 
-class SimulationTrial(ABC, Generic[PoolT, ModelT]):
+class SimulationTrial(ABC, Generic[PoolT]):
     """The loop of picks and refits. Strategies share the inputs, and the first labels' model."""
 
     def __init__(self, pool: PoolT, plan: SimulationPlan, choice: ModelChoice, repeat: int) -> None:
@@ -50,11 +45,15 @@ class SimulationTrial(ABC, Generic[PoolT, ModelT]):
         self._holdout = split(pool, plan, repeat)
         self._train: PoolT = pool.take(self._holdout.train)
         self._test: PoolT = pool.take(self._holdout.test)
-        timed = isinstance(pool, LabelledPool)
-        self._featuriser = Featuriser.for_model(choice, self._train.sentences, timed=timed)
-        self._inputs = self._featuriser.transform(self._train.sentences)
-        self._test_inputs = self._featuriser.transform(self._test.sentences)
-        self._first: tuple[ModelT, int] = self._start(self._usable(self._holdout.first.tolist()))
+        featuriser = Featuriser.for_model(choice, self._train.sentences, timed=not pool.targets)
+        self._inputs = featuriser.transform(self._train.sentences)
+        self._test_inputs = featuriser.transform(self._test.sentences)
+        model = FittedModel.untrained(choice, featuriser, pool.targets)
+        first = self._usable(self._holdout.first.tolist())
+        # A table's targets have no declared scale, so even a few labels must give them one.
+        is_due = bool(pool.targets) or refit_due(0, len(first))
+        #: The model that makes the first picks, and how many labels it was fitted to.
+        self._first = (self._refit(model, first), len(first)) if is_due else (model, 0)
 
     def run(self, strategy: str, is_cancelled: Callable[[], bool] = lambda: False) -> LearningCurve:
         done: list[int] = self._holdout.first.tolist()
@@ -112,60 +111,42 @@ class SimulationTrial(ABC, Generic[PoolT, ModelT]):
         """Return the errors of quotes from the labelled `rows`, by field. Only times have any."""
         return {}
 
-    @abstractmethod
-    def _start(self, rows: list[int]) -> tuple[ModelT, int]:
-        """Return the model that makes the first picks, and how many labels it was fitted to."""
-
-    @abstractmethod
-    def _refit(self, model: ModelT, rows: list[int]) -> ModelT: ...
-
-    @abstractmethod
-    def _learner(self, model: ModelT, strategy: str) -> Learner: ...
-
-    @abstractmethod
-    def _teach(self, learner: Learner, rows: list[int]) -> None: ...
-
-    @abstractmethod
-    def _score(
-        self, model: ModelT, learner: Learner, rows: list[int], sizes: list[int]
-    ) -> CurveFields:
-        """Return the scores given the first k of `rows`, for each k in `sizes`."""
-
-    @abstractmethod
-    def _finish(self, model: ModelT, done: list[int], labels: list[int]) -> CurveFields:
-        """Return the fields that are computed once, from the whole curve."""
-
-
-class TimesTrial(SimulationTrial[LabelledPool, FittedModel]):
-    @cached_property
-    def _trivial(self) -> NDArray[np.bool_]:
-        return is_trivial(self._train.sentences)
-
     @cached_property
     def _candidates(self) -> Inputs:
         """The training rows as they are picked: by nobody in particular, and in no order yet.
 
-        Labels are taught under their translators' names and at their recorded places.
+        Labels are taught under their people's names and at their recorded places.
         """
         size = len(self._inputs)
         return edited_by(self._inputs, [ANYONE] * size, np.full(size, np.nan))
 
-    def _start(self, rows: list[int]) -> tuple[FittedModel, int]:
-        model = FittedModel.untrained(self._choice, self._featuriser)
-        return (self._refit(model, rows), len(rows)) if refit_due(0, len(rows)) else (model, 0)
+    @cached_property
+    def _deferred(self) -> NDArray[np.bool_] | None:
+        return None if self._train.targets else is_trivial(self._train.sentences)
 
     def _refit(self, model: FittedModel, rows: list[int]) -> FittedModel:
-        return model.refit(
-            self._inputs.take(rows), self._train.rates[rows], seed=self._holdout.seed
-        )
+        known = self._inputs.take(rows), self._train.labels[rows]
+        return model.refit(*known, seed=self._holdout.seed)
 
     def _learner(self, model: FittedModel, strategy: str) -> Learner:
         seed = self._holdout.seed
-        return Learner(model.gp, self._candidates, strategy, seed, deferred=self._trivial)
+        return model.learner(self._candidates, strategy, seed, deferred=self._deferred)
 
     def _teach(self, learner: Learner, rows: list[int]) -> None:
-        learner.teach(self._inputs.take(rows), self._train.rates[rows])
+        learner.teach(self._inputs.take(rows), self._train.labels[rows])
 
+    @abstractmethod
+    def _score(
+        self, model: FittedModel, learner: Learner, rows: list[int], sizes: list[int]
+    ) -> CurveFields:
+        """Return the scores given the first k of `rows`, for each k in `sizes`."""
+
+    @abstractmethod
+    def _finish(self, model: FittedModel, done: list[int], labels: list[int]) -> CurveFields:
+        """Return the fields that are computed once, from the whole curve."""
+
+
+class TimesTrial(SimulationTrial[LabelledPool]):
     def _score(
         self, _: FittedModel, learner: Learner, rows: list[int], sizes: list[int]
     ) -> CurveFields:
@@ -200,56 +181,28 @@ class TimesTrial(SimulationTrial[LabelledPool, FittedModel]):
         return {"seconds": seconds, "baseline_nlpd": nlpd, "baseline_mae": mae}
 
 
-class TargetTrial(SimulationTrial[TargetPool, TargetModel]):
+class TargetTrial(SimulationTrial[TargetPool]):
     """A text is labelled for all its targets at once."""
 
-    def _start(self, rows: list[int]) -> tuple[TargetModel, int]:
-        return self._refit(None, rows), len(rows)
-
-    def _refit(self, _: TargetModel | None, rows: list[int]) -> TargetModel:
-        """Fit afresh, since the targets' scales and priors come from the labels."""
-        known = self._inputs.take(rows), self._train.take(rows)
-        return TargetModel.fit(self._choice, self._featuriser, *known, self._holdout.seed)
-
-    def _learner(self, model: TargetModel, strategy: str) -> Learner:
-        """Return a learner of one typical target, with the mean ratio of signal to noise."""
-        noise = ConstantNoise(Parameter.positive(1 / model.gp.basis()[0].mean()))
-        gp = GP(model.gp.kernel, noise, Identity(), Parameter.real(0.0))
-        return Learner(gp, self._inputs, strategy, self._holdout.seed)
-
-    def _teach(self, learner: Learner, rows: list[int]) -> None:
-        learner.teach(self._inputs.take(rows), np.zeros(len(rows)))  # no label affects a pick
-
     def _score(
-        self, model: TargetModel, _: Learner, rows: list[int], sizes: list[int]
+        self, model: FittedModel, learner: Learner, rows: list[int], sizes: list[int]
     ) -> CurveFields:
-        known = self._train.take(rows)
-        own = self._means(model.predict(self._inputs.take(rows), known, self._test_inputs, sizes))
-        constant = self._means(_constants(known.values, sizes, len(self._test)))
+        own = self._means(model.by_target(learner.predict_prefixes(self._test_inputs, sizes)))
+        known = self._train.labels[rows]
+        constant = self._means(constant_prefixes(model.targets, known, len(self._test), sizes))
         return own | {f"baseline_{name}": each for name, each in constant.items() if name != "r"}
 
-    def _finish(self, model: TargetModel, done: list[int], labels: list[int]) -> CurveFields:
-        several = not self._train.has_classes and len(self._train.names) > 1
-        return {"correlations": model.correlations().tolist()} if several else {}
+    def _finish(self, model: FittedModel, done: list[int], labels: list[int]) -> CurveFields:
+        scales, correlations = model.correlations()
+        return {"correlations": correlations.tolist()} if len(scales) > 1 else {}
 
-    def _means(self, found: Sequence[Predictive]) -> dict[str, list[float | None]]:
+    def _means(self, found: Sequence[TargetPredictive]) -> dict[str, list[float | None]]:
         """Return the scores at each step, as means over the targets."""
-        if self._test.has_classes:
-            return {"accuracy": accuracy(found, self._test).tolist()}
-        each = list(map(score_points, found, self._test.values.T))
+        if isinstance(found[0], ClassPredictive):
+            return {"accuracy": found[0].accuracy(self._test.labels).tolist()}
+        scales = [each for each in found if isinstance(each, Predictive)]
+        each = list(map(score_points, scales, self._test.labels.T))
         return {
             metric: list(map(defined_mean, zip(*own, strict=True)))
             for metric, *own in zip(Metrics._fields, *each, strict=True)
         }
-
-
-def _constants(values: Floats, sizes: Sequence[int], width: int) -> list[Predictive]:
-    """Return each target's Gaussian of its first k labels. For classes it picks the commonest."""
-    means = np.array([values[:size].mean(axis=0) for size in sizes])
-    variances = np.array([values[:size].var(axis=0, ddof=1) * (1 + 1 / size) for size in sizes])
-    variances = np.where(variances > 0, variances, 1.0)  # equal labels show no scale
-    every = np.ones(width)
-    return [
-        Predictive(np.outer(mean, every), np.zeros((len(sizes), 1)) * every, noise, Identity())
-        for mean, noise in zip(means.T, variances.T[..., None] * every, strict=True)
-    ]

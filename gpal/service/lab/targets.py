@@ -11,16 +11,14 @@ from gpal.formats.tables.examples import Examples, parse_examples
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import fill_cache
-from gpal.learning.models.multitask import best_classes, fit_and_predict
+from gpal.learning.models.fitted import FittedModel
+from gpal.learning.models.ratings import ClassPredictive, InferredTarget, label_matrix
 from gpal.learning.pool import TargetPool
 from gpal.learning.sentences import Sentences
 from gpal.progress import Progress
 from gpal.service.estimating.datasets import BaseDataset, Dataset
 from gpal.text.senses import words_of
 from gpal.text.tokens import tokenize
-
-#: The multi-task GP is always exact.
-MAX_EXAMPLES = 6000
 
 TargetDataset: TypeAlias = BaseDataset[TargetPool]
 AnyDataset: TypeAlias = Dataset | TargetDataset
@@ -33,17 +31,8 @@ def from_table(
     if not texts or not targets:
         raise InputError("Name both a column of text and a target.")
     examples = parse_examples(table, texts, targets, fold)
-    if examples.classes:
-        names = sorted(set(filter(None, examples.classes)))
-        if len(names) < 2:
-            raise InputError(f"{table.name}: every row is of the class “{names[0]}”.")
-        values = np.where(np.equal.outer(examples.classes, names), 1.0, -1.0)
-        rows = np.flatnonzero((values > 0).any(axis=1))
-    else:
-        names = list(examples.numbers)
-        values = np.array(list(examples.numbers.values()), dtype=float).T
-        rows = np.flatnonzero(~np.isnan(values).any(axis=1))
-    whole = TargetPool(_sentences(examples), names, values, bool(examples.classes), examples.folds)
+    whole = _pool(table, examples, targets)
+    rows = np.flatnonzero(~np.isnan(whole.labels).any(axis=1))
     pool, ids = whole.take(rows), [table.places[examples.positions[row]] for row in rows]
     if len(pool) < FIRST_FIT:
         raise InputError(
@@ -75,17 +64,8 @@ def predictions(
         )
     fill_cache(choice, pool, progress, sentences)
     progress(0.5, "Fitting the model")
-    _, found = fit_and_predict(choice, pool, sentences, seed)
-    columns: dict[str, list[Cell]] = {}
-    if pool.has_classes:
-        columns["class"] = [pool.names[best] for best in best_classes(found)]
-    for name, each in zip(pool.names, found, strict=True):
-        prefix = f"{name}_" * (len(found) > 1)
-        figures = {"score": each.latent_mean}
-        if not pool.has_classes:
-            figures = {"median": each.median(), "mean": each.mean()}
-            figures |= {"q10": each.quantile(0.1), "q90": each.quantile(0.9)}
-        columns |= {prefix + key: [float(f"{x:.6g}") for x in xs] for key, xs in figures.items()}
+    model = FittedModel.fit(choice, pool.sentences, pool.labels, targets=pool.targets, seed=seed)
+    columns = prediction_columns(model, sentences)
     made = dict(zip(examples.positions, zip(*columns.values(), strict=True), strict=True))
     # The table's own columns come first, unless a prediction takes their name.
     kept = [place for place, header in enumerate(table.headers) if header not in columns]
@@ -94,6 +74,37 @@ def predictions(
         for position, row in enumerate(table.rows)
     ]
     return [*(table.headers[place] for place in kept), *columns], rows
+
+
+def prediction_columns(model: FittedModel, sentences: Sentences) -> dict[str, list[Cell]]:
+    """Return a model of ratings' predictions by header. Those of several targets name theirs."""
+    if model.featuriser.text_views:
+        model.featuriser.text_views.check(sentences, "the text to predict")
+    columns: dict[str, list[Cell]] = {}
+    for target, found in zip(model.targets, model.by_target(model.predict(sentences)), strict=True):
+        prefix = f"{target.name}_" * (len(model.targets) > 1)
+        if isinstance(found, ClassPredictive):
+            columns[f"{prefix}class"] = [target.classes[best] for best in found.best]
+            figures = {f"{c}_score": x for c, x in zip(target.classes, found.scores, strict=True)}
+        else:
+            figures = {"median": found.median(), "mean": found.mean()}
+            figures |= {"q10": found.quantile(0.1), "q90": found.quantile(0.9)}
+        columns |= {prefix + key: [float(f"{x:.6g}") for x in xs] for key, xs in figures.items()}
+    return columns
+
+
+def _pool(table: Table, examples: Examples, headers: Sequence[str]) -> TargetPool:
+    """Return every example, with NaN for a label that it lacks."""
+    if examples.classes:
+        classes = tuple(sorted(set(filter(None, examples.classes))))
+        if len(classes) < 2:
+            raise InputError(f"{table.name}: every row is of the class “{classes[0]}”.")
+        targets = [InferredTarget(headers[0], classes=classes)]
+        labels = label_matrix(targets, ({headers[0]: name or None} for name in examples.classes))
+    else:
+        targets = list(map(InferredTarget, examples.numbers))
+        labels = np.array(list(examples.numbers.values()), dtype=float).T
+    return TargetPool(_sentences(examples), tuple(targets), labels, examples.folds)
 
 
 def _sentences(examples: Examples) -> Sentences:

@@ -18,13 +18,15 @@ from gpal.gp.parameters import Parameter
 from gpal.gp.warps import Identity
 from gpal.learning.picking.draws import UNIFORM_SHARE
 from gpal.learning.picking.learner import Learner
-from gpal.learning.picking.names import STRATEGIES
+from gpal.learning.picking.names import STRATEGIES, strategies_for
 from gpal.learning.picking.strategies import SCORING
 from tests.gp.models import example_gp, prior, random_inputs, random_rates, textbook
 from tests.learning.picking.test_learner import points
 
-BY_MODEL = [name for name in STRATEGIES if name not in ("total", "random", "document-order")]
-every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
+BY_MODEL = [
+    name for name in strategies_for(()) if name not in ("total", "random", "document-order")
+]
+every_strategy = pytest.mark.parametrize("strategy", strategies_for(()))
 
 
 def brute_scores(strategy, gp, pool, labelled, rates, pending, reference):
@@ -138,7 +140,7 @@ def test_a_batch_spreads_over_clusters(strategy):
     assert sorted(learner.pick(5, [True] * 100).rows // 20) == [0, 1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name != "total"])
+@pytest.mark.parametrize("strategy", [name for name in strategies_for(()) if name != "total"])
 def test_copies_of_a_pending_sentence_wait_except_in_document_order(strategy):
     pool = random_inputs(4).take(np.repeat(np.arange(4), 5))
     rows = Learner(example_gp(), pool, strategy).pick(4, [True] * 20).rows

@@ -15,7 +15,7 @@ from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import fit_hyperparameters, refit_due
 from gpal.learning.picking.learner import Learner
-from gpal.learning.picking.names import STRATEGIES
+from gpal.learning.picking.names import strategies_for
 from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
 from gpal.learning.simulation.splitting import split
 from gpal.learning.simulation.workers import simulate
@@ -100,8 +100,8 @@ def test_splits_keep_groups_together_and_differ_by_seed_and_repeat():
 
 def test_every_model_and_strategy_starts_from_the_same_labels():
     models = MODEL, ModelChoice("thesis", warp="tanh1")
-    curves = run(synthetic_pool(), models=models, strategies=tuple(STRATEGIES), budget=12)
-    assert len({(curve.model, curve.strategy) for curve in curves}) == 2 * len(STRATEGIES)
+    curves = run(synthetic_pool(), models=models, strategies=tuple(strategies_for(())), budget=12)
+    assert len({(curve.model, curve.strategy) for curve in curves}) == 2 * len(strategies_for(()))
     assert len({(curve.seconds[0], curve.baseline_nlpd[0]) for curve in curves}) == 1
     assert len({curve.nlpd[0] for curve in curves}) == 2
     assert all(np.isfinite(curve.nlpd).all() for curve in curves)

@@ -14,7 +14,7 @@ from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import fit_hyperparameters
 from gpal.learning.picking import learner
-from gpal.learning.picking.names import STRATEGIES
+from gpal.learning.picking.names import strategies_for
 from gpal.service import projects
 from gpal.service.editing import assignments, claims, verdicts
 from gpal.service.projects.status import project_status
@@ -211,7 +211,7 @@ def test_skips_do_not_shorten_the_random_start(db, project):
     assert picked == {"random": 10, "evaluation": 4, "model": 2}
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", strategies_for(()))
 def test_a_live_project_follows_a_change_of_strategy(db, project, strategy):
     trainer = trainer_for(db, project)
     work(db, project, trainer, 16)

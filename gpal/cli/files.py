@@ -19,7 +19,7 @@ DryRunOption = Annotated[
 
 
 def import_(
-    files: Annotated[list[Path], Argument(metavar="FILE…", help="Tables or CAT files.")],
+    files: Annotated[list[Path], Argument(metavar="FILE…", help="Documents, tables or CAT files.")],
     project: o.ProjectName,
     *,
     how: o.FileOptions,
@@ -36,7 +36,7 @@ def import_(
         Option(metavar="ENGINE", help="The engine of this MT. The project's segments gain it."),
     ] = None,
     version_of: Annotated[
-        str | None, Option(metavar="NAME", help="The project's table that this one updates.")
+        str | None, Option(metavar="NAME", help="The project's file that this one updates.")
     ] = None,
     yes: Annotated[bool, Option("--yes", help="Let an update remove most of a file.")] = False,
     dry_run: DryRunOption = False,

@@ -146,7 +146,7 @@ class ParsedFile:
     warnings: list[str] = field(default_factory=list)
     source_lang: str | None = None
     target_lang: str | None = None
-    #: A CAT file's bytes, which `write_back` needs.
+    #: The bytes of a document or a CAT file, which `write_back` needs.
     original: bytes | None = None
     #: The positions of the skipped among a table's rows.
     skipped_rows: Sequence[int] = ()
@@ -157,6 +157,8 @@ class ParsedFile:
     table_data: bytes | None = field(default=None, repr=False, compare=False)
     #: What it was read for, if it is a table of texts to rate.
     task: RatingTask | None = None
+    #: Its segments are known by their text, as a table's are, so a new version can update it.
+    is_document: bool = False
 
     def without_times(self) -> Self:
         """Return the file as it was before anyone worked on it."""

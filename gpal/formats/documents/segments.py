@@ -33,6 +33,7 @@ def read_document(document: Document) -> ParsedFile:
         source_lang,
         target_lang,
         document.original,
+        is_document=True,
     )
 
 

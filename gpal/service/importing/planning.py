@@ -46,7 +46,7 @@ class FilePlan:
     #: The rows of `files` to add or change: its own, and those of files that only give their MT.
     files: list[File] = field(default_factory=list)
     is_history: bool = False
-    #: Whether it is a table's new version, whose details and MTs replace the stored ones.
+    #: Whether it is a new version of a table or a document, whose details and MTs replace the stored ones.
     is_update: bool = False
     #: If it sets a stored file's reading order: the ids in that order, `NEW` among them.
     order: Ints = field(default_factory=lambda: np.empty(0, int))
@@ -121,7 +121,7 @@ class Planner:
         borrowed = ids[:0]
         # A record of past work may cover any part of a file, so it removes and moves nothing.
         is_update = bool(stored) and not (history or file.is_export or file.is_timed.all())
-        if stored and stored.bilingual and not file.is_export:
+        if stored and stored.bilingual and not (file.is_export or given.is_document):
             is_update, order = False, self._reread(file, stored, old, ids)
         else:
             # Past work finishes no segment of the job, and is none.
@@ -161,7 +161,7 @@ class Planner:
         plan.last_number, plan.borrowed = old.last_number, frozenset(borrowed.tolist())
         may_be_twin = not (stored or given.task or file.is_timed.all())
         if may_be_twin and (twin := self._holder_of_most(file)):
-            advice = "Only a table updates another, so both stay in the job until you remove one."
+            advice = "One cannot update the other, so both stay in the job until you remove one."
             if _can_update(file, twin):
                 changes.resembles = twin.name
                 advice = f"If it is a new version, say so (--version-of {twin.name})."
@@ -211,7 +211,8 @@ class Planner:
             found = self._stated_version(stated, file)
             return found, self._segments_of(found, file)
         namesake = next((each for each in self._files if each.name == name), None)
-        if namesake and not file.is_export and (namesake.bilingual or original is not None):
+        is_fixed = namesake and not (file.is_export or _can_update(file, namesake))
+        if namesake and is_fixed:
             if not namesake.bilingual:
                 raise InputError(
                     f"The project has the segments of {name} from an exported table, without the "
@@ -223,7 +224,8 @@ class Planner:
                     "back into. Rename this one, or import it into a new project."
                 )
             return namesake, self._segments_of(namesake, file)
-        alike = [] if original is not None else namesakes(self._files, name, file.given.name)
+        alike = namesakes(self._files, name, file.given.name)
+        alike = [each for each in alike if original is None or _can_update(file, each)]
         versions = [(each, self._segments_of(each, file)) for each in alike]
         shares = [
             (matching.shared_share(old.keys, file.keys), f.name == name) for f, old in versions
@@ -240,7 +242,8 @@ class Planner:
         if not _can_update(file, found):
             raise InputError(
                 f"{file.given.name} cannot be a new version of {found.name}: only a client's "
-                "table updates another. Import it as a file of its own."
+                "table updates a table, and a document one of its own type. Import it as a file of "
+                "its own."
             )
         return found
 
@@ -346,6 +349,9 @@ def namesakes(files: Sequence[File], name: str, export: str = "") -> list[File]:
 
 
 def _can_update(file: JoinedFile, stored: File) -> bool:
+    if file.given.is_document:
+        types = {PurePath(name).suffix.lower() for name in (file.name, stored.name)}
+        return stored.bilingual and len(types) == 1
     return not (stored.bilingual or file.given.original is not None or file.is_export)
 
 

@@ -19,7 +19,7 @@ class FileChanges(BaseModel):
     removed: int
     #: Of the removed: those that are finished or being edited. That work is kept.
     worked_on: int = 0
-    #: Of a new table: the project's one that has most of its sources, and may be its old version.
+    #: Of a new file: the project's one that has most of its sources, and may be its old version.
     resembles: str | None = None
 
     def __str__(self) -> str:
@@ -110,7 +110,7 @@ class ImportOptions(BaseModel, frozen=True):
     history: bool = False
     #: That of the MTs that name none. If the project's segments have another, they gain this one.
     engine: str | None = None
-    #: The project's table that the one given is a new version of, whatever its name.
+    #: The project's file that the one given is a new version of, whatever its name.
     version_of: str | None = None
     #: A new version may remove most of its file.
     confirmed: bool = False

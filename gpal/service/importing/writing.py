@@ -191,6 +191,8 @@ class _Batch:
                 record = record._replace(match=row.match)
             if _details(record) != _details(row):
                 values.update(zip(_DETAILS, _details(record), strict=True))
+            if plan.file.given.is_document and record.tags != (row.tags or {}):
+                values["tags"] = dict(record.tags) or None
             if plan.file.given.has_ids and record.id != row.key:
                 values["key"] = record.id
             # A finished segment's features describe the MT that was edited.

@@ -56,7 +56,7 @@ def upload(
     include_approved: Annotated[
         bool, Query(description="Also take the segments that a CAT file has approved.")
     ] = False,
-    version_of: Annotated[str | None, Query(description="The table that this updates.")] = None,
+    version_of: Annotated[str | None, Query(description="The file that this updates.")] = None,
     confirm: Annotated[bool, Query(description="Let an update remove most of a file.")] = False,
     text: Annotated[
         list[str] | None, Query(description="For a rating project: a column of texts, or two.")
@@ -67,7 +67,7 @@ def upload(
     ] = None,
     dry_run: DryRun = False,
 ) -> ImportSummary:
-    """Import tables or CAT files: all of them, or none."""
+    """Import documents, tables or CAT files: all of them, or none."""
     db = database()
     with long_request(), confirmed_by("confirm=true"):
         request = ImportRequest(

@@ -22,7 +22,7 @@ from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.projects.welcome import offer_samples
 from gpal.web.views.translating import show_translation
 
-_FILES, _ALIGNED = "Tables or CAT files", "Two text files, line by line"
+_FILES, _ALIGNED = "Documents, tables or CAT files", "Two text files, line by line"
 
 
 def show_import() -> None:
@@ -177,7 +177,7 @@ def _choose_old_version(project: Project, chosen: list[UploadedFile]) -> str | N
         "A new version of",
         [file.name for file in files if file.engines is None],
         None,
-        placeholder="Only if the table had another name",
+        placeholder="Only if the file had another name",
         key=_old_version_key(project, chosen),
     )
 

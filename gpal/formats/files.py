@@ -70,14 +70,20 @@ def is_document(name: str, data: bytes) -> bool:
     return kind is not None and not is_bilingual(name, data) and kind.accepts(name, data)
 
 
+def is_table(name: str, data: bytes) -> bool:
+    """Whether it is to be read by its columns, if at all."""
+    return not (is_bilingual(name, data) or is_document(name, data))
+
+
 def is_plain_text(name: str, data: bytes) -> bool:
     """Whether its encoding has to be detected or named. A workbook or a CAT file states its own."""
-    return not data.startswith(_ZIP) and not is_bilingual(name, data)
+    return not data.startswith((_ZIP, _OLE, b"%PDF")) and not is_bilingual(name, data)
 
 
 def list_sheets(name: str, data: bytes) -> list[str]:
     """Return the titles of a workbook's sheets, or none for any other file."""
-    return sheet_titles(name, data) if data.startswith(_ZIP) and not is_document(name, data) else []
+    is_workbook = data.startswith(_ZIP) and PurePath(name).suffix.lower() in _TABLES
+    return sheet_titles(name, data) if is_workbook else []
 
 
 def read_file(

@@ -7,7 +7,7 @@ from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.cat.writing import MENDED_NOTE, Deliverable, about, legal
 from gpal.formats.documents.model import Document, Paragraph, Run
-from gpal.formats.documents.sentences import Outline, spaced
+from gpal.formats.documents.sentences import Outline, with_gap
 from gpal.formats.documents.tagging import Tagged
 from gpal.formats.packed import packed
 from gpal.formats.records import MtRecord, ParsedFile, Record, Written
@@ -113,7 +113,7 @@ def _translated(
             parts[at], is_mended = tagged.restore(text)
             notes += [MENDED_NOTE] * is_mended
         if at + 2 < len(parts):
-            parts[at + 1] = spaced(parts[at + 1], source, parts[at])
+            parts[at : at + 2] = with_gap(parts[at], source, parts[at + 1]), []
         if notes and not paragraph.copy_of:
             warnings.append(about(due.record.id, notes))
     return [run for part in parts for run in part]

@@ -90,23 +90,28 @@ class Outline:
         return parts
 
 
-def spaced(gap: list[Run], source: Sequence[Run], translation: Sequence[Run]) -> list[Run]:
-    """Return what stands between two sentences, as the first one's translation needs it."""
-    was_wide, is_wide = _ends_wide(source), _ends_wide(translation)
-    if was_wide == is_wide or any(run.inline and run.inline.kind in _PARTING for run in gap):
-        return gap
-    if "".join(run.text for run in gap).strip(" \u3000\xa0"):
-        return gap
-    inlines = [run for run in gap if run.inline]
-    return inlines if is_wide else [*inlines, Run(" ", source[-1].spans, source[-1].look)]
+def with_gap(translation: list[Run], source: Sequence[Run], gap: list[Run]) -> list[Run]:
+    """Return a translation, and what parts it from the next sentence in its own language."""
+    is_wide = _ends_wide(translation)
+    if is_wide != _ends_wide(source) and all(map(_is_space_or_mark, gap)):
+        gap = [run for run in gap if run.inline]
+        gap += [] if is_wide else [Run(" ", source[-1].spans, source[-1].look)]
+    if len(gap) == 1 and gap[0].text == " " and translation:
+        text, spans, look, inline, _ = translation[-1]
+        if not inline and (spans, look, None) == gap[0][1:4]:
+            return [*translation[:-1], Run(f"{text} ", spans, look, None, True)]
+    return translation + gap
 
 
-_PARTING = (InlineKind.BREAK, InlineKind.WALL)
+def _is_space_or_mark(run: Run) -> bool:
+    if run.inline:
+        return run.inline.kind not in (InlineKind.WORD, InlineKind.BREAK, InlineKind.WALL)
+    return not run.text.strip(" \u3000\xa0")
 
 
 def _ends_wide(runs: Sequence[Run]) -> bool:
     text = runs[-1].text if runs else ""
-    if text[-1:].isascii() and text[-2:].isascii() and text:
+    if text and text[-2:].isascii():
         return False
     return bool(_WIDE_END.search("".join(run.text for run in runs)[-8:]))
 

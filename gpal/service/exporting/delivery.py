@@ -164,8 +164,8 @@ def _choose(files: Sequence[File], extension: str, name: str | None, original: b
         return []
     known = ", ".join((*formats.TABLE_EXTENSIONS, *formats.NEW_BILINGUAL_EXTENSIONS))
     raise InputError(
-        f"Cannot export as “{extension}”. Choose {known}, or the extension of an imported CAT "
-        f"file (the project has: {names})."
+        f"Cannot export as “{extension}”. Choose {known}, or the extension of an imported "
+        f"document or CAT file (the project has: {names})."
     )
 
 

@@ -22,8 +22,10 @@ def glances(request: FileRequest) -> list[formats.ParsedFile | InputError]:
     for file in request.files:
         small = len(file.data) <= room
         room -= len(file.data) if small else 0
+        # A page asks for the languages after the glance, which should not warn that they lack.
+        asked = request.or_languages("en", None) if formats.is_document(*file) else request
         try:
-            found.append(request.read_file(file) if small else formats.ParsedFile(file.name, []))
+            found.append(asked.read_file(file) if small else formats.ParsedFile(file.name, []))
         except InputError as error:
             found.append(error)
     return found

@@ -46,7 +46,7 @@ class FilePlan:
     #: The rows of `files` to add or change: its own, and those of files that only give their MT.
     files: list[File] = field(default_factory=list)
     is_history: bool = False
-    #: Whether it is a new version of a table or a document, whose details and MTs replace the stored ones.
+    #: Whether it is a file's new version, whose details and MTs replace the stored ones.
     is_update: bool = False
     #: If it sets a stored file's reading order: the ids in that order, `NEW` among them.
     order: Ints = field(default_factory=lambda: np.empty(0, int))

@@ -234,7 +234,8 @@ class OfficeDocument(Document):
                 runs = _bare(unescaped(inner), is_numbering=note == _FOLLOWED["numbering"])
             else:
                 runs = (self._word if name == "w:p" else self._drawing).read(hole.element)
-            if (text := "".join([run.text for run in runs]).strip()) != "":
+            if any(run.text for run in runs):
+                text = "".join([run.text or "\0" for run in runs if run.text or run.inline]).strip()
                 yield self._paragraph(hole, runs, text, hole.note or note)
             if "\0" in inner:
                 yield from self._in_holes(inner, relations, note, depth)

@@ -35,11 +35,11 @@ class OfficePackage:
         self._size = self._elements = 0
         try:
             self._archive = ZipFile(BytesIO(data))
-            # zipfile never unpacks more than a member declares.
-            size = sum(member.file_size for member in self._archive.infolist())
-            _UNPACKED_SIZE.check(size / limits.MEGABYTE, name)
         except _ZIP_FAULTS:
             raise self.damaged() from None
+        # zipfile never unpacks more than a member declares.
+        size = sum(member.file_size for member in self._archive.infolist())
+        _UNPACKED_SIZE.check(size / limits.MEGABYTE, name)
         #: Parts' names ignore case.
         self._members = {_folded(each.filename): each for each in self._archive.infolist()}
         self._unread = set(self._members)

@@ -55,7 +55,7 @@ _TEXT_FIELD = re.compile(r"\s*(?:HYPERLINK|FORMTEXT|TOC|REF(?!.*\\[nprw]\b))\b",
 _CONTROL_OF_DATA = re.compile(r"<w\d*:(?:checkbox|date|citation|picture|equation)\b")
 _LETTERS = re.compile(r"[^\W\d_]")
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff"
-_OTHER_SCRIPTS = re.compile(f"[{_RTL}\u2e80-\ud7ff]")
+_RIGHT_TO_LEFT, _EAST_ASIAN = re.compile(f"[{_RTL}]"), re.compile("[\u2e80-\ud7ff]")
 _LEFT_TO_RIGHT = re.compile(rf"([^\W\d_{_RTL}](?:[^{_RTL}]*[^\W{_RTL}])?)")
 
 #: A run's properties, in the order that the schema demands.
@@ -118,9 +118,9 @@ class WordMarkup:
 
     def read(self, paragraph: Element) -> list[Run]:
         self._runs, self._alike, self._fields = [], {}, []
-        others = "".join(_OTHER_SCRIPTS.findall(paragraph.inner))
+        others = "" if paragraph.inner.isascii() else paragraph.inner
         self._look = self._looks[
-            bool(re.search(f"[{_RTL}]", others)), max(others or " ") > "\u2e7f"
+            bool(_RIGHT_TO_LEFT.search(others)), bool(_EAST_ASIAN.search(others))
         ]
         properties = _PROPERTIES.match(paragraph.inner)
         self._read_content(paragraph.inner, (), properties.end() if properties else 0)
@@ -241,7 +241,7 @@ class WordMarkup:
                 kind, label = _INLINES.get(part.name, (InlineKind.MARK, "picture"))
                 if part.name == "w:br" and attribute(part.opening, "w:type") in ("page", "column"):
                     kind = InlineKind.WALL
-                elif ":anchor " in part.inner:  # it floats beside the text
+                elif re.search(":anchor |position:absolute", part.inner):  # it floats beside the text
                     kind = InlineKind.RANGE_END
                 self._add(kind, label, alone, spans)
                 if part.name == "w:fldChar":

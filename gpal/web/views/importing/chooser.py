@@ -35,7 +35,7 @@ def ask_how_to_read(
     with st.container(), plain.errors_shown():
         request = _ask_options(uploaded, **how)
         read = with_defaults(request)
-        if not request.aligned and (len(uploaded) > 1 or formats.is_bilingual(*request.files[0])):
+        if not request.aligned and (len(uploaded) > 1 or not formats.is_table(*request.files[0])):
             show_glances(_read_once(uploaded, read, uploads.glances))
             return request
         table = _read_table(uploaded, read)

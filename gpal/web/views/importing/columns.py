@@ -130,7 +130,8 @@ def show_glances(glances: list[ParsedFile | InputError]) -> None:
         headers = ("File", "Languages", "Segments", "With no MT", "With times", "Left out")
         plain.table("Files", headers, list(map(_summary, files)), headers[2:])
     if first := [record for file in files for record in file.records[:_ROWS_SHOWN]][:_ROWS_SHOWN]:
-        _show_rows([_LABELS["source"], _LABELS["mt"]], [[r.source, r.mt] for r in first])
+        fields = ["source", "mt"][: 1 + any(record.mts for record in first)]
+        _show_rows([_LABELS[f] for f in fields], [[getattr(r, f) for f in fields] for r in first])
     if not all(file.records for file in files):
         plain.text("Large files are checked as they are imported, and not here.", "muted")
     for glance in glances:
@@ -145,7 +146,8 @@ def _summary(file: ParsedFile) -> list[str]:
     timed = [is_timed for each in joined for is_timed in each.is_timed]
     bare = sum(not (s.mts or s.labels) for each in joined for s in each.segments)
     counts = len(timed), bare, sum(timed), file.skipped
-    pair = f"{file.source_lang or '?'} → {file.target_lang or '?'}"
+    stated = file.source_lang, file.target_lang
+    pair = " → ".join(each or "?" for each in stated) if any(stated) else "Not stated"
     return [file.name, pair, *(f"{n:,}" if joined else "–" for n in counts)]
 
 

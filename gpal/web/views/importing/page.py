@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gpal.errors import NotFoundError
-from gpal.formats import READABLE_EXTENSIONS
 from gpal.service import Project, importing, projects
 from gpal.service.importing.job import IMPORT, ImportRequest, ImportResult, with_defaults
 from gpal.service.jobs import SavedJob
@@ -71,9 +70,9 @@ def _choose_files(aligned: bool) -> list[UploadedFile]:
             "Files", accept_multiple_files=True, key=f"files {turn}", on_change=_forget_job
         )
         plain.text(
-            "XLIFF (also from Trados, memoQ and Phrase), TMX, PET, or a table with a column of "
-            f"source sentences and, usually, one of MT: {', '.join(READABLE_EXTENSIONS)}. "
-            "Editing times in a file become labels.",
+            "The client's own file: Word, PowerPoint, HTML, text, subtitles, PO or JSON. Or XLIFF "
+            "(also from Trados, memoQ and Phrase), TMX, PET, or a table with a column of source "
+            "sentences and, usually, one of MT. Editing times in a file become labels.",
             "muted",
         )
         return chosen

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from gpal.conditions import SCRATCH
-from gpal.formats import READABLE_EXTENSIONS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Project, projects
 from gpal.service.comparisons import timed_in_project
@@ -83,7 +82,8 @@ def _ask(project: Project | None) -> None:
 
 def _ask_files() -> FileRequest | None:
     chosen = st.file_uploader("Files to quote", accept_multiple_files=True)
-    plain.text(f"{', '.join(READABLE_EXTENSIONS)}. They are not added to any project.", "muted")
+    kinds = "Word, PowerPoint, HTML, text, subtitles, PO, JSON, CAT files or tables"
+    plain.text(f"{kinds}. They are not added to any project.", "muted")
     return ask_how_to_read(chosen)
 
 

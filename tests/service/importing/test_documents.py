@@ -1,0 +1,87 @@
+"""Documents in a project, from import to export. The text is model-written."""
+
+from io import BytesIO
+
+import docx
+import pytest
+
+from gpal import formats
+from gpal.errors import InputError, UnconfirmedError
+from gpal.service import exporting, projects
+from gpal.service.editing import claims
+from gpal.service.importing.job import ImportRequest, import_request
+from gpal.service.jobs import Upload
+from tests.formats.documents.office_files import paragraph, parts_of, run, slides, with_body
+from tests.projects import exported, submit
+
+
+def letter(*paragraphs):
+    return with_body("".join(map(paragraph, paragraphs)))
+
+
+def add(db, name, data, **options):
+    options = {"source_lang": "en", "target_lang": "de"} | options
+    return import_request(db, ImportRequest(project="Job", files=[Upload(name, data)], **options))
+
+
+def finish(db):
+    project = projects.get_project(db, "Job")
+    while not isinstance(assignment := claims.claim_next(db, project, "Ana"), str):
+        assert assignment.mt == ""
+        submit(db, assignment, post_edit=assignment.source.upper())
+
+
+def export(db, extension=".docx", **options):
+    return exporting.export(db, projects.get_project(db, "Job"), extension, **options)
+
+
+def texts(data):
+    return [each.text for each in docx.Document(BytesIO(data)).paragraphs]
+
+
+@pytest.mark.parametrize(("name", "version_of"), [("a.docx", None), ("v2.docx", "a.docx")])
+def test_a_revised_document_keeps_finished_work_and_is_the_one_delivered(db, name, version_of):
+    def with_look(look):
+        return run("Pay ") + run("now", look) + run(".")
+
+    done = add(db, "a.docx", letter("We sail. It rains.", with_look("<w:b/>")))
+    assert (done.imported, done.without_mt) == (3, 3)
+    finish(db)
+    revised = letter("A new start.", with_look("<w:i/>"), "It snows. We sail.")
+    (changes,) = add(db, name, revised, version_of=version_of).changes
+    assert (changes.file, changes.new, changes.kept, changes.removed) == ("a.docx", 2, 2, 1)
+    result = export(db)
+    assert texts(result.data) == ["A new start.", "PAY NOW.", "It snows. WE SAIL."]
+    assert docx.Document(BytesIO(result.data)).paragraphs[1].runs[1].italic
+    assert (result.segments, result.unfinished) == (4, 2)
+    assert add(db, name, revised, version_of=version_of).imported == 0
+    assert export(db).data == result.data
+
+
+def test_another_document_of_the_same_name_replaces_nothing_unasked(db):
+    add(db, "a.docx", letter("We sail. It rains. Stay in."))
+    with pytest.raises(UnconfirmedError):
+        add(db, "a.docx", letter("We sail."))
+    assert add(db, "a.docx", letter("Quite another.")).changes[0].file == "a (2).docx"
+    assert texts(export(db, file="a.docx").data) == ["We sail. It rains. Stay in."]
+    with pytest.raises(InputError, match="of its own type"):
+        add(db, "a.pptx", slides(), version_of="a.docx")
+
+
+def test_several_documents_and_the_other_exports(db):
+    add(db, "a.docx", letter(run("Pay ") + run("now", "<w:b/>")))
+    add(db, "b.docx", letter("We sail."))
+    finish(db)
+    with pytest.raises(InputError, match=r"Name the file.*a\.docx, b\.docx"):
+        export(db)
+    delivered = parts_of(export(db, ".zip").data)
+    assert {n: texts(d) for n, d in delivered.items()} == {
+        "a.docx": ["PAY NOW"],
+        "b.docx": ["WE SAIL."],
+    }
+    expected = [("Pay ⟦1⟧now⟦/1⟧", "PAY ⟦1⟧NOW⟦/1⟧"), ("We sail.", "WE SAIL.")]
+    for extension in (".xlf", ".tmx"):
+        records = formats.read_file(f"all{extension}", export(db, extension).data).records
+        assert [(each.source, each.mt) for each in records] == expected
+    rows = exported(db, projects.get_project(db, "Job"))
+    assert [(row["source"], row["post_edit"]) for row in rows] == expected

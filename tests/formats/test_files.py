@@ -144,7 +144,7 @@ def test_the_docs_state_every_limit():
 
 def test_unknown_extensions():
     with pytest.raises(InputError, match=r"\.csv"):
-        read_file("a.docx", b"text")
+        read_file("a.indd", b"text")
     with pytest.raises(InputError, match=r"\.csv"):
         write_table(".docx", HEADERS, ROWS)
 

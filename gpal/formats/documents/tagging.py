@@ -107,8 +107,9 @@ class Tagged:
 def _main_look(runs: Sequence[Run], depth: int) -> Style:
     """Return the ordinary look that most of the text outside any further span has."""
     lengths: dict[Style, int] = {}
+    is_mixed = len({run.look for run in runs if not run.inline and run.text != " "}) > 1
     for run in runs:
-        is_direct = not run.inline and len(run.spans) == depth and run.text != " "
+        is_direct = not run.inline and len(run.spans) == depth and (is_mixed or run.text != " ")
         lengths[run.look] = lengths.get(run.look, 0) + is_direct * len(run.text)
     return max(lengths, key=lambda look: (bool(lengths[look]), not look.stands_out, lengths[look]))
 

@@ -43,7 +43,7 @@ _ATTRIBUTES = {
     "listEntry": ("w:val", "A choice in a list"),
     "lvlText": ("w:val", None),
 }
-_WITH_ATTRIBUTES = re.compile(rf":({'|'.join(_ATTRIBUTES)})\s[^<>]*>")
+_WITH_ATTRIBUTES = re.compile(rf"<\w++:({'|'.join(_ATTRIBUTES)})\s[^>]*>")
 _WITH_VALUES = "c:(?:strCache|strLit|multiLvlStrCache|tx)|cx:(?:strDim|txData)|p:cm"
 _CHART = re.compile(r"<(?:c|cx):chart\s[^>]*>|<dgm:relIds\s[^>]*>")
 _BINDING = re.compile(r"<w\d*:dataBinding\s[^>]*/>")

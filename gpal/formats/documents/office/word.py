@@ -23,10 +23,10 @@ from gpal.languages import is_east_asian, is_right_to_left
 
 #: Nearly every run is of this form. The marks of the spelling checker are passed over.
 _TEXT_RUN = re.compile(
-    r"(?:<w:proofErr [^>]*/>)*+<w:r(?: [^>/]*)?>(?:<w:rPr>((?:<(?!/w:rPr>)[^<]*+)*+)</w:rPr>)?+"
+    r"(?:<w:proofErr [^>]*/>){0,4}+<w:r(?: [^>/]*)?>(?:<w:rPr>((?:<(?!/w:rPr>)[^<]*+)*+)</w:rPr>)?+"
     r"(?:<w:lastRenderedPageBreak/>)?<w:t(?: [^>/]*)?>([^<\n\r\t]*+)</w:t></w:r>"
 )
-_PROPERTIES = re.compile(r"\s*<w:pPr(?:\s*/>|\s*>(.*?)</w:pPr>)", re.DOTALL)
+_PROPERTIES = re.compile(r"\s*<w:pPr\b(?:[^>]*/>|[^>]*>(.*?)</w:pPr>)", re.DOTALL)
 _DROPPED = ("w:proofErr", "w:lastRenderedPageBreak", "w:softHyphen", "w:smartTagPr", "w:rPr")
 _SPANS = {
     "w:hyperlink": "link",
@@ -52,7 +52,11 @@ _INLINES = {
 }
 #: Fields whose result is the author's own text. Any other is Word's to fill in.
 _TEXT_FIELD = re.compile(r"\s*(?:HYPERLINK|FORMTEXT|TOC|REF(?!.*\\[nprw]\b))\b", re.I | re.DOTALL)
-_CONTROL_OF_DATA = re.compile(r"<w\d*:(?:checkbox|date|citation|picture|equation)\b")
+_EMPTY_FIELDS = {
+    **dict.fromkeys(("XE", "TC", "TA"), InlineKind.RANGE_END),  # entries for an index
+    "FORMCHECKBOX": InlineKind.MARK,
+}
+_CONTROL_OF_DATA = re.compile(r"<w:(?:date|citation|equation)\b")
 _LETTERS = re.compile(r"[^\W\d_]")
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff"
 _RIGHT_TO_LEFT, _EAST_ASIAN = re.compile(f"[{_RTL}]"), re.compile("[\u2e80-\ud7ff]")
@@ -181,7 +185,7 @@ class WordMarkup:
             self._read_run(element, spans)
         elif name == "w:smartTag":
             self._read_content(re.sub(r"</?w:smartTag(?=[\s/>])[^>]*>", "", inner), spans)
-        elif name == "w:sdt" and has_text:
+        elif name == "w:sdt":
             self._read_control(element, spans)
         elif name == "w:fldSimple":
             code = attribute(opening, "w:instr")
@@ -216,11 +220,15 @@ class WordMarkup:
         parts = {each.name: each for each in children(control.inner)}
         content = parts.pop("w:sdtContent", None)
         opening = control.opening + "".join(each.xml for each in parts.values())
-        if not content or _CONTROL_OF_DATA.search(opening):
+        if content and '"goog_rdk_' in opening:  # what Google Docs leaves of a suggestion
+            self._read_content(content.inner, spans)
+        elif not content or "</w:t>" not in content.inner or ":checkbox" in opening:
+            self._add(InlineKind.MARK, "content control", control.xml, spans)
+        elif _CONTROL_OF_DATA.search(opening):
             self._add(InlineKind.WORD, "content control", control.xml, spans)
-            return
-        ends = opening + content.opening, content.closing + control.closing
-        self._read_content(content.inner, (*spans, self._span("content control", *ends)))
+        else:
+            ends = opening + content.opening, content.closing + control.closing
+            self._read_content(content.inner, (*spans, self._span("content control", *ends)))
 
     def _read_run(self, run: Element, spans: tuple[Style, ...]) -> None:
         parts = list(children(run.inner))
@@ -241,7 +249,7 @@ class WordMarkup:
                 kind, label = _INLINES.get(part.name, (InlineKind.MARK, "picture"))
                 if part.name == "w:br" and attribute(part.opening, "w:type") in ("page", "column"):
                     kind = InlineKind.WALL
-                elif re.search(":anchor |position:absolute", part.inner):  # it floats beside the text
+                elif re.search(":anchor |position:absolute", part.inner):  # it floats
                     kind = InlineKind.RANGE_END
                 self._add(kind, label, alone, spans)
                 if part.name == "w:fldChar":
@@ -263,7 +271,7 @@ class WordMarkup:
             inside = [run._replace(spans=run.spans[depth:]) for run in runs[begin:]]
             head, result = inside[: separate - begin + 1], inside[separate - begin + 1 : -1]
             opening, shown = markup_of(head, self._run), "".join(run.text for run in result)
-            code = unescaped("".join(re.findall("([^<>]*+)</w:instrText>", opening)))
+            code = unescaped("".join(re.findall("<w:instrText[^>]*>([^<]*)", opening)))
             del runs[begin:]
             if _TEXT_FIELD.match(code) and _LETTERS.search(shown):
                 span = self._span(_field(code), opening, self._run(inside[-1]))
@@ -271,8 +279,7 @@ class WordMarkup:
             elif result:
                 self._add(InlineKind.WORD, _field(code, shown), markup_of(inside, self._run), spans)
             else:
-                is_unseen = code.split()[:1] in (["XE"], ["TC"], ["TA"])
-                kind = InlineKind.RANGE_END if is_unseen else InlineKind.WORD
+                kind = _EMPTY_FIELDS.get("".join(code.split()[:1]), InlineKind.WORD)
                 self._add(kind, _field(code), markup_of(inside, self._run), spans)
 
     def _add(self, kind: InlineKind, label: str, xml: str, spans: tuple[Style, ...]) -> None:

@@ -6,14 +6,20 @@ from functools import partial
 from pathlib import PurePath
 
 from gpal.errors import InputError
-from gpal.formats.cat import writing
 from gpal.formats.cat.creating import WRITERS
 from gpal.formats.cat.markup import root_name
 from gpal.formats.cat.reading import ROOTS, read_bilingual
+from gpal.formats.cat.writing import Deliverable
 from gpal.formats.decoding import check_size, decode
 from gpal.formats.documents.model import Document
 from gpal.formats.documents.office.document import OfficeDocument
 from gpal.formats.documents.segments import read_document, write_document
+from gpal.formats.documents.text import posts
+from gpal.formats.documents.text.html_page import HtmlDocument
+from gpal.formats.documents.text.json_strings import JsonDocument
+from gpal.formats.documents.text.po import PoDocument
+from gpal.formats.documents.text.prose import ProseDocument
+from gpal.formats.documents.text.subtitles import SubRipDocument, WebVttDocument
 from gpal.formats.records import ParsedFile, Written
 from gpal.formats.tables.columns import guess_columns
 from gpal.formats.tables.delimited import read_delimited, write_csv, write_tsv
@@ -29,6 +35,12 @@ _TABLES = (*_SEPARATORS, ".xlsx", ".jsonl", ".ndjson")
 _WRITERS = {".csv": write_csv, ".tsv": write_tsv, ".xlsx": write_xlsx, ".jsonl": write_jsonl}
 _DOCUMENTS: dict[str, type[Document]] = {
     **dict.fromkeys((".docx", ".docm", ".dotx", ".pptx", ".pptm", ".ppsx"), OfficeDocument),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), HtmlDocument),
+    ".txt": ProseDocument,
+    ".srt": SubRipDocument,
+    ".vtt": WebVttDocument,
+    **dict.fromkeys((".po", ".pot"), PoDocument),
+    ".json": JsonDocument,
 }
 
 #: What `write_table` writes.
@@ -103,24 +115,26 @@ def read_file(
     file's pairs. `as_memory` takes a CAT file's finished translations, in place of its segments.
     """
     if data and not data.startswith(_ZIP) and is_bilingual(name, data):
-        return read_bilingual(name, data, source_lang, target_lang, as_memory, include_approved)
+        return read_bilingual(
+            name, data, source_lang, target_lang, as_memory, include_approved, posts.post_records
+        )
     languages = source_lang, target_lang
     if data and is_document(name, data):
-        return read_document(_opened(name, data, languages, encoding))
+        return read_document(_opened(name, data, languages, encoding), include_approved)
     return parse_table(read_table(name, data, encoding, guess_columns, sheet, languages))
 
 
 def write_back(
     name: str,
     original: bytes,
-    job: Iterable[writing.Deliverable],
+    job: Iterable[Deliverable],
     source_lang: str | None = None,
     target_lang: str | None = None,
 ) -> Written:
     """Return a document or a CAT file with the job's translations written in."""
     if is_document(name, original):
         return write_document(_opened(name, original, (source_lang, target_lang)), job)
-    return writing.write_back(name, original, job, source_lang, target_lang)
+    return posts.write_back(name, original, job, (source_lang, target_lang))
 
 
 def _opened(

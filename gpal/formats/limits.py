@@ -23,6 +23,9 @@ MEGABYTE = 2**20
 
 FILE_SIZE = Limit(200, "MB", "Split it into smaller files.")
 UNPACKED_SIZE = Limit(1_000, "MB unpacked", "Split the workbook, or save it as CSV.")
+# A document in a text file is held whole, and HTML with an object for each tag.
+TEXT_SIZE = Limit(50, "MB of text", "Split it into smaller files.")
+TAGS = Limit(1_000_000, "HTML tags", "Split it into smaller files.")
 ROWS = Limit(2_000_000, "rows", "Split it into smaller files.")
 COLUMNS = Limit(2_000, "columns", "Remove the columns that are not needed.")
 # Short rows are padded, so a small file could otherwise ask for rows × columns cells.

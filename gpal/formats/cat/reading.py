@@ -1,7 +1,7 @@
 """A CAT file's segments, to records."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gpal.errors import InputError
 from gpal.formats.cat import pet
@@ -26,6 +26,7 @@ _WARNINGS = {
     "faults": "faults beyond those named",
     "copies": "translations that only copy the source (it may need pre-translating)",
     "no mt": "segments with no MT, to be translated from scratch",
+    "pages": "pages too long to edit whole, whose present translation an export will replace",
     "locked": "locked segments, left as they are",
     "approved": "approved segments, left as they are unless you include them",
     "empty": "segments with no translation, left as they are",
@@ -47,6 +48,8 @@ _REFUSALS = {
 }
 
 _Pair = tuple[str | None, str | None]
+#: Given a file's name and a segment, returns its sentences if it is a whole page, and else none.
+SplitPage = Callable[[str, CatSegment], list[Record]]
 
 
 def read_bilingual(
@@ -56,10 +59,11 @@ def read_bilingual(
     target_lang: str | None,
     as_memory: bool,
     include_approved: bool,
+    split_page: SplitPage,
 ) -> ParsedFile:
     document = XmlFile(name, data)
     wanted = standard(source_lang), standard(target_lang)
-    reader = _Reader(document, as_memory, include_approved)
+    reader = _Reader(document, as_memory, include_approved, split_page)
     # The file's language pairs, and whether each is wanted.
     pairs: dict[_Pair, bool] = {}
     for segment in segments_of(document, *wanted, as_memory):
@@ -70,7 +74,7 @@ def read_bilingual(
         else:
             reader.counts["other"] += 1
     if reader.counts["other"] and _agree(pairs):  # a file of one pair is read whatever was asked
-        return read_bilingual(name, data, None, None, as_memory, include_approved)
+        return read_bilingual(name, data, None, None, as_memory, include_approved, split_page)
     chosen = [pair for pair, is_wanted in pairs.items() if is_wanted]
     if (pairs and not chosen) or not _agree(chosen):
         listed = first_few([f"{one or '?'} → {other or '?'}" for one, other in pairs])
@@ -129,7 +133,10 @@ def with_unique_ids(segments: Iterable[CatSegment]) -> Iterator[CatSegment]:
 class _Reader:
     """Collects the records of segments, and counts what its warnings tell of."""
 
-    def __init__(self, document: XmlFile, as_memory: bool, include_approved: bool) -> None:
+    def __init__(
+        self, document: XmlFile, as_memory: bool, include_approved: bool, split_page: SplitPage
+    ) -> None:
+        self._split_page = split_page
         self._document, self._as_memory = document, as_memory
         self._include_approved = include_approved
         self.records = Packed[Record]()
@@ -140,8 +147,10 @@ class _Reader:
         try:
             if segment.fault:
                 raise InputError(segment.fault)
-            editable = editable_of(self._document, segment)
             _ID_LENGTH.check(len(segment.id), self._document.where(segment.unit))
+            if self._add_page(segment):
+                return
+            editable = editable_of(self._document, segment)
         except InputError as error:
             self.counts["unreadable"] += 1
             self._name(f"Segment {excerpt(segment.id)} is skipped and left as it is. {error}")
@@ -158,6 +167,19 @@ class _Reader:
             self.records.append(record._replace(is_settled=self._is_settled(segment)))
             self.counts["subflows"] += editable.source.subflow
             self._count(segment, record)
+
+    def _add_page(self, segment: CatSegment) -> bool:
+        """Add the sentences of a segment that is a page to translate, and return whether it is."""
+        if self._as_memory or segment.locked or segment.timing or self._is_settled(segment):
+            return False
+        records = self._split_page(self._document.name, segment)
+        for record in records:
+            self.records.append(record)
+        self.counts["no mt"] += len(records)
+        if records and segment.target:
+            target = segment.target.text().strip()
+            self.counts["pages"] += target not in ("", segment.source.text().strip())
+        return bool(records)
 
     def _why_skipped(self, segment: CatSegment, record: Record) -> str | None:
         if self._as_memory:

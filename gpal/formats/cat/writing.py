@@ -62,15 +62,20 @@ def write_back(
     # The missing targets are added first, empty, so that every segment is then written alike.
     lacking = (each for each in read(document) if each.target is None and each.id in left)
     if added := [add() for add, _ in groupby(each.add_target for each in lacking) if add]:
-        if document.root.get("srcLang") and not document.root.get("trgLang"):
-            named = {"trgLang": language_code("target", target_lang)}  # required with a target
-            added[:0] = document.set_attributes(document.root, named)
-        document = document.with_patches(added)
+        document = with_targets(document, added, target_lang)
     writer = _Writer(document, left)
     data = document.patched(writer.patches(read(document)))
     if lost := [excerpt(id) for id in left]:
         writer.warnings.append(f"{name} has no open segment for these texts: {first_few(lost)}.")
     return Written(data, writer.warnings)
+
+
+def with_targets(document: XmlFile, added: list[Patch], target_lang: str | None) -> XmlFile:
+    """Return the file with new targets, and with the language that XLIFF 2 then requires."""
+    if document.root.get("srcLang") and not document.root.get("trgLang"):
+        named = {"trgLang": language_code("target", target_lang)}
+        added = [*document.set_attributes(document.root, named), *added]
+    return document.with_patches(added)
 
 
 def legal(text: str) -> tuple[str, list[str]]:

@@ -45,6 +45,8 @@ class Inline(NamedTuple):
     markup: str = ""
     #: It keeps its order among the sentence's others that do, as the ends of a bookmark must.
     is_ordered: bool = False
+    #: Its offset, in a format that has to find it again.
+    place: int = 0
 
 
 PLAIN = Style("plain")
@@ -73,6 +75,8 @@ class Paragraph:
     #: The translation that the file already has for a whole one, which becomes its MT.
     draft: Sequence[Run] = ()
     max_length: int | None = None
+    #: The file has its finished translation, so it is work only if that is asked for.
+    is_settled: bool = False
     #: The key of an earlier paragraph with the same text, whose segments serve this one too.
     copy_of: str | None = None
 

@@ -14,11 +14,22 @@ from gpal.formats.records import MtRecord, ParsedFile, Record, Written
 from gpal.formats.tables.table import excerpt, first_few
 
 
-def read_document(document: Document) -> ParsedFile:
+def read_document(document: Document, include_settled: bool = False) -> ParsedFile:
     """Return a record for each sentence."""
-    records = packed(
-        record for paragraph in document.paragraphs() for record in _records(document, paragraph)
-    )
+    settled = 0
+
+    def work() -> Iterator[Record]:
+        nonlocal settled
+        for paragraph in document.paragraphs():
+            if paragraph.is_settled and not include_settled:
+                settled += 1
+            else:
+                yield from _records(document, paragraph)
+
+    records = packed(work())
+    if settled:
+        how = "unless you include them" + " (--include-approved)" * (not records)
+        document.warn(f"has translated segments, left as they are {how}: {settled:,}")
     if not records:
         raise InputError(
             " ".join([f"{document.name} has no text to translate.", *document.warnings])
@@ -28,7 +39,7 @@ def read_document(document: Document) -> ParsedFile:
     return ParsedFile(
         document.name,
         records,
-        document.skipped,
+        document.skipped + settled,
         document.warnings,
         source_lang,
         target_lang,

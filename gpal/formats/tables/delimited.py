@@ -14,8 +14,9 @@ from itertools import chain, islice
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.decoding import Decoded, storable
-from gpal.formats.tables.columns import telling_fields
+from gpal.formats.tables.columns import names_languages, telling_fields
 from gpal.formats.tables.grid import HEAD, grid_table
+from gpal.formats.tables.headers import CLEAR, field_match
 from gpal.formats.tables.quotation_marks import plain_rows, quoted_rows, split_rows
 from gpal.formats.tables.table import Cell, Table, cell_text
 
@@ -59,6 +60,30 @@ def read_delimited(name: str, decoded: Decoded, usual: str) -> Table:
         decimal_comma=separator == ";",
         encoding=decoded.encoding,
     )
+
+
+def is_delimited(head: str) -> bool:
+    """Whether a text's start is a table: it has a known header, or its lines are cut into cells.
+
+    Prose has commas and semicolons too, but with a space after them.
+    """
+    lines = [line for line in re.split("[\r\n]", head) if line.strip()][:HEAD]
+    if not lines:
+        return False
+    first = re.split("[\t;,|]", lines[0], maxsplit=limits.COLUMNS.most)
+    field, rank = field_match(first[0]) or ("", 0)
+    if _SEP_LINE.match(head) or (field == "source" and rank <= CLEAR + 1):
+        return True
+    for separator in _SEPARATORS:
+        rows = [line.split(separator, limits.COLUMNS.most) for line in lines]
+        headers = [telling_fields(row) for row in rows]
+        if any("source" in fields and len(fields) > 1 for fields in headers):
+            return True
+        cut = re.compile(r"\S *\t" if separator == "\t" else rf"[{separator}]\S|\|")
+        count = sum(bool(separator in line and cut.search(line)) for line in lines)
+        if count > 1 and count >= 0.8 * (len(lines) - 1):
+            return True
+    return names_languages(first)
 
 
 def _after_first(decoded: Decoded) -> Iterator[str]:

@@ -188,4 +188,5 @@ def _of_type(files: Sequence[File], extension: str) -> list[File]:
 
 
 def _standard(extension: str) -> str:
-    return extension.lower().replace("xlf", "xliff")
+    lower = extension.lower().replace("xlf", "xliff")
+    return {".htm": ".html", ".pot": ".po"}.get(lower, lower)

@@ -1,5 +1,6 @@
 """A client's table with the job's translations in its target column."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
@@ -16,7 +17,7 @@ def delivered_name(file: File) -> str | None:
     A table's last version may be of another type than the first, which gave it its name.
     """
     if file.bilingual:
-        return file.name
+        return re.sub(r"(?i)\.pot$", ".po", file.name)  # a translated template is a catalogue
     if not (extension := (file.layout or {}).get("extension")):
         return None
     path = PurePath(file.name)

@@ -1,0 +1,1 @@
+"""Documents that are text files: HTML, prose, subtitles and programs' strings."""

@@ -112,7 +112,7 @@ class HtmlText:
             if token.kind == "text":
                 yield from self._texts(token)
             elif token.kind == "remark":
-                yield self._inline(InlineKind.RANGE_END, *extent)
+                yield self._inline(InlineKind.MARK, *extent, is_ordered=True)
             elif token.name in ("br", "wbr"):
                 yield self._inline(InlineKind.BREAK, *extent)
             elif token.kind == "other":

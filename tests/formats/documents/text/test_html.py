@@ -87,6 +87,4 @@ def test_any_soup_keeps_its_markup_when_its_text_changes(pieces):
     page = "<h1>Title</h1>" + "".join(pieces)
     result = written("a.html", page, str.swapcase)
     assert not result.warnings
-    kept = "".join(result.data.decode().replace("<!--c-->", "").lower().split())
-    assert kept == "".join(page.replace("<!--c-->", "").lower().split())
-    assert result.data.count(b"<!--c-->") == page.count("<!--c-->")
+    assert "".join(result.data.decode().lower().split()) == "".join(page.lower().split())

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from gpal.errors import InputError, NotFoundError
+from gpal.formats.documents.text.posts import page_of
 from gpal.formats.tables.table import excerpt, first_few
 from gpal.gp.arrays import Ints
 from gpal.normal_forms import digest, folded
@@ -195,7 +196,9 @@ class Planner:
         rows = imports.to_match(self._tx, self._project_id, stored.id)
         by_key = {row.id: row.row_id for row in rows}
         for at, segment in enumerate(file.segments):
-            if ids[at] != SKIPPED:
+            if page_of(segment.id) in by_key:  # an earlier release stored its page whole
+                ids[at] = SKIPPED
+            elif ids[at] != SKIPPED:
                 ids[at] = by_key.get(segment.id, NEW)
         if self._options.history:
             return ids[:0]

@@ -107,6 +107,11 @@ class PoDocument(TextDocument):
                 is_fuzzy = False
             elif texts != entry.translations:
                 is_fuzzy = any(texts) and (is_fuzzy or len(old) != len(keys) or not all(texts))
+            if is_fuzzy and texts != entry.translations:
+                self.warn(
+                    "has messages with an unfinished plural form, which are marked as fuzzy. If "
+                    "the language was set after the import, import the file again for its forms"
+                )
             if texts != entry.translations:
                 patches.append(self._with_texts(entry, texts))
             if is_fuzzy != entry.is_fuzzy:

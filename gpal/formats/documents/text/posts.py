@@ -70,14 +70,19 @@ def post_records(name: str, segment: CatSegment) -> list[Record]:
     return []
 
 
+def page_of(id: str) -> str | None:
+    """Return the id of the unit that a sentence is from, if it is from a page."""
+    return found[1] if (found := _PAGE_ID.fullmatch(id)) else None
+
+
 def write_back(
     name: str, original: bytes, job: Iterable[Deliverable], languages: LanguagePair
 ) -> Written:
     """Return a CAT file with the job's translations: first its pages', and then the others."""
     job, pages = list(job), dict[str, list[Deliverable]]()
     for each in job:
-        if in_page := _PAGE_ID.fullmatch(each.record.id):
-            pages.setdefault(in_page[1], []).append(each)
+        if (page_id := page_of(each.record.id)) is not None:
+            pages.setdefault(page_id, []).append(each)
     pages = {id: dues for id, dues in pages.items() if any(each.is_usable for each in dues)}
     warnings, written = list[str](), set[str]()
     if pages:

@@ -35,7 +35,7 @@ class SubRipDocument(TextDocument):
         for key, (start, end) in self._cues():
             if key in translated:
                 text = markup_of(translated[key], self._written)
-                # A blank line would end the cue, and an arrow or a line's time code would start one.
+                # A blank line would end the cue, and an arrow or a time code would start one.
                 text = re.sub(r"\n(?=\d+:\d+:\d)", " ", text.replace("-->", "→"))
                 lines = filter(str.strip, text.splitlines())
                 yield start, end, self.line_end.join(lines)

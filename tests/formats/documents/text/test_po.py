@@ -79,8 +79,9 @@ def test_the_targets_plural_forms_are_asked_for_and_written(language, forms):
 
 
 def test_a_message_with_an_unfinished_form_is_not_shown_to_users():
-    done = written("a.po", PLURAL, {"%d file": "%d plik"}, target_lang="pl").data
-    (entry,) = polib.pofile(done.decode())
+    done = written("a.po", PLURAL, {"%d file": "%d plik"}, target_lang="pl")
+    assert "unfinished plural form" in done.warnings[0]
+    (entry,) = polib.pofile(done.data.decode())
     assert (entry.flags, entry.msgstr_plural) == (
         ["fuzzy", "c-format"],
         {0: "%d plik", 1: "", 2: ""},

@@ -1,9 +1,11 @@
 import pytest
 from lxml import etree
 
-from gpal.formats import Deliverable, Record, write_back
+from gpal.formats import ParsedFile, Record
+from gpal.service import exporting, importing
 from tests.formats.cat.samples import segment, unit, xliff, xliff2
 from tests.formats.documents.text.samples import read, sources, written
+from tests.projects import post_edit
 
 POST = (
     '<!-- wp:paragraph -->\n<p>Tea is <b>hot</b>. Tom &amp; Jo agree.</p>\n[vc_row id="1"]A line\n'
@@ -55,7 +57,10 @@ def test_a_short_or_translated_unit_stays_whole():
     assert [each.id for each in read("a.xlf", data).records] == ["1", "2"]
 
 
-def test_a_page_that_an_earlier_release_stored_whole_is_still_written():
-    job = [Deliverable(Record("body", POST), "<p>Té</p>")]
-    done = write_back("a.xlf", xliff(unit(cdata(POST), cdata(POST), "body")), job)
-    assert (targets(done.data), done.warnings) == ([("<p>Té</p>", "translated")], [])
+def test_a_page_that_an_earlier_release_stored_whole_stays_so_and_is_written(db):
+    data = xliff(unit(cdata(POST), cdata(POST), "body"))
+    stored = ParsedFile("a.xlf", [Record("body", POST)], original=data)
+    project = importing.import_file(db, "Job", stored).project
+    assert importing.import_file(db, "Job", read("a.xlf", data)).imported == 0
+    post_edit(db, project, post_edit="<p>Té</p>")
+    assert targets(exporting.export(db, project, ".xlf").data) == [("<p>Té</p>", "translated")]

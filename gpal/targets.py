@@ -1,5 +1,6 @@
 """What the people of a rating project say of each text: a number on a scale, or a class."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from math import isfinite
@@ -12,6 +13,8 @@ MAX_TARGETS = 12
 MAX_CLASSES = 50
 #: In characters, of a target, a class or an end of a scale.
 LONGEST_NAME = 60
+
+_STARTS_SCALE = re.compile(r"[-+\d.,\s]*(:|$)")
 
 #: One person's value for each target of a text.
 Ratings: TypeAlias = dict[str, float | str]
@@ -50,7 +53,7 @@ class Target:
         """Read `NAME=LOW..HIGH`, with any ends named as in `1:poor..5:good`, or `NAME=A,B,…`."""
         name, _, values = (part.strip() for part in text.partition("="))
         low, dots, high = values.partition("..")
-        if not dots and "," in values:
+        if "," in values and not (dots and _STARTS_SCALE.match(low)):
             return cls(name, classes=tuple(each.strip() for each in values.split(",")))
         (low, _, low_label), (high, _, high_label) = low.partition(":"), high.partition(":")
         try:
@@ -63,7 +66,10 @@ class Target:
         return cls(name, *ends, (), low_label.strip(), high_label.strip())
 
     def __str__(self) -> str:
-        return f"{self.name}={','.join(self.classes) or f'{self.low:g}..{self.high:g}'}"
+        """Return it as `parse` reads it."""
+        ends = (self.low, self.low_label), (self.high, self.high_label)
+        scale = "..".join(f"{end:.15g}:{label}" if label else f"{end:.15g}" for end, label in ends)
+        return f"{self.name}={','.join(self.classes) or scale}"
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"classes": list(self.classes)}

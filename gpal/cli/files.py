@@ -88,7 +88,7 @@ def remove(
             result = importing.remove(database, found, name, confirmed=yes)
     report(
         as_json,
-        dict(result),
+        result.model_dump(),
         f"{'Would remove' if dry_run else 'Removed'} {', '.join(result.files)} from "
         f"“{found.name}”: {result.segments:,} segments, {result.finished:,} of them finished.",
         *([f"MTs that go: {result.mts:,}."] if result.mts else []),
@@ -109,7 +109,7 @@ def export(
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Write a project's post-edits and times to a file."""
+    """Write a project's post-edits and times, or its ratings, to a file."""
     database, (found,) = o.open_projects(db, [project])
     result = exporting.export(
         database, found, out.suffix, labelled=labelled, file=file, original=original
@@ -118,10 +118,11 @@ def export(
     if not dry_run:
         out.write(result.data)
     counts = ("segments", "unfinished", "unreviewed", "returned")
+    reviews = f"{result.unreviewed:,} unreviewed and {result.returned:,} sent back"
+    state = "texts have no rating" if found.targets else f"segments are unfinished, {reviews}"
     report(
         as_json,
         {name: getattr(result, name) for name in counts} | {"warnings": result.warnings},
         f"{'Would write' if dry_run else 'Wrote'} {out}. {result.unfinished:,} of the "
-        f"{result.segments:,} segments are unfinished, {result.unreviewed:,} unreviewed and "
-        f"{result.returned:,} sent back.",
+        f"{result.segments:,} {state}.",
     )

@@ -15,6 +15,7 @@ from gpal.learning.models.catalogue import DEFAULT, RECIPES
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.priors import Prior, read_prior
 from gpal.service import Project
+from gpal.service.projects.tasks import check_post_editing
 
 _BUILT_IN, _NONE = "built-in", "none"
 _WITH_PRIOR = ", ".join(name for name, recipe in RECIPES.items() if recipe.prior)
@@ -43,6 +44,8 @@ class PriorOptions(NamedTuple):
         """Return the model, which may be that of the project `own`, with these options."""
         from gpal.service.estimating.priors import usual_pace
 
+        if own and self.needs_prior:
+            check_post_editing(own, "A prior")
         if model.recipe.prior is None:
             if self.needs_prior:
                 raise InputError(

@@ -12,13 +12,15 @@ from gpal.errors import InputError
 from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.priors import Prior
 from gpal.learning.picking.names import STRATEGIES, check_strategy
-from gpal.service import Database, Project, Role, people
+from gpal.service import Database, Project, Role, people, projects
 from gpal.service.people import grants
 from gpal.service.pricing.tracking import wording
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions, get_project, model_of, set_model, set_strategy
 from gpal.service.projects.status import ENOUGH_EVALUATION, METRICS, needs_training, project_status
+from gpal.service.projects.tasks import targets_of
 from gpal.service.trainer.stand_in import catch_up
+from gpal.targets import Target
 
 
 def invite(
@@ -72,26 +74,44 @@ def configure(
             "The word none ends the comparison.",
         ),
     ] = None,
+    target: Annotated[
+        list[str] | None,
+        Option(metavar="TARGET…", help="Name a scale's ends anew: quality=1:poor..5:good."),
+    ] = None,
+    overlap: Annotated[
+        float | None,
+        Option(metavar="PERCENT", min=0, max=100, help="The share that goes to several people."),
+    ] = None,
     *,
     options: o.ModelOptions,
     start: PriorOptions,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Show or change a project's strategy, model, starting point and conditions."""
+    """Show or change a project's strategy, model, starting point, conditions and overlap."""
     database, (found,) = o.open_projects(db, [project])
     if strategy:
         check_strategy(strategy)
     shares = conditions.checked_shares(database, found, _shares(share)) if share else None
+    if target:
+        projects.reword_targets(database, found, list(map(Target.parse, target)))
     if model or options != o.ModelOptions() or start != PriorOptions():
         set_model(database, found, start.apply(options.choose(model, project=found), db, found))
     if strategy:
         set_strategy(database, found, strategy)
     if shares is not None:
         conditions.set_shares(database, found, shares)
+    if overlap is not None:
+        projects.set_overlap(database, found, overlap / 100, found.overlap_people)
     found = get_project(database, found.slug)
     result: dict[str, object] = {"strategy": found.strategy, "model": str(model_of(found))}
     lines = [f"{name.capitalize()}: {value}" for name, value in result.items()]
+    if targets := list(map(str, targets_of(found))):
+        result["targets"] = targets
+        lines += [f"Target: {each}" for each in targets]
+    if found.overlap_share:
+        result["overlap"] = percent = round(100 * found.overlap_share, 6)
+        lines.append(f"Overlap: {percent:g}% of the work goes to {found.overlap_people} people")
     if found.conditions:
         result["shares"] = found.conditions
         lines.append(f"Shares: {conditions.in_words(found.conditions)}")
@@ -138,15 +158,19 @@ def replay(
     limit: Annotated[int | None, Option(min=1, help="Stop after this many sentences.")] = None,
     pause: Annotated[float, Option(min=0, max=3600, help="Seconds between sentences.")] = 0.0,
     seed: o.Seed = 0,
+    text: o.RatedTexts = None,
+    target: o.RatedTargets = None,
     *,
     how: o.FileOptions,
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Play a table's recorded times into a new, simulated project."""
-    from gpal.service.lab.replay import create_simulation, play  # loads NumPy
+    """Play a table's recorded times, or its ratings, into a new, simulated project."""
+    from gpal.service.importing.task import asked_task  # loads NumPy
+    from gpal.service.lab.replay import create_simulation, play
 
-    (parsed,) = how.request([file]).read()
+    task = asked_task(None, text or (), list(map(Target.parse, target or ())))
+    (parsed,) = how.request([file]).model_copy(update={"task": task}).read()
     warn(parsed.warnings)
     database = Database(db)
     created = create_simulation(database, project, parsed, seed=seed, **how.languages)

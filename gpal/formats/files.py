@@ -156,10 +156,12 @@ def read_table(
     choose: Choose | None = None,
     sheet: str | None = None,
     languages: LanguagePair = (None, None),
+    expected: Sequence[str] = (),
 ) -> Table:
     """Return the cells of a table, whether or not its headers are recognised.
 
     If `choose` says which columns will be the segments, one that is too long is refused early.
+    The `expected` headers, such as those of texts to rate, show which row is the header.
     """
     check_size(name, data)
     extension = PurePath(name).suffix.lower()
@@ -185,12 +187,12 @@ def read_table(
     early = choose and (lambda table: choose(replace(table, languages=languages)))
     if extension == ".xlsx" or data.startswith(_ZIP):
         return replace(
-            read_xlsx(name, data, sheet, languages, early), languages=languages, data=data
+            read_xlsx(name, data, sheet, languages, early, expected), languages=languages, data=data
         )
     decoded = decode(name, data, encoding)
     read = partial(read_jsonl, name)
     if extension in _SEPARATORS:
-        read = partial(read_delimited, name, usual=_SEPARATORS[extension])
+        read = partial(read_delimited, name, usual=_SEPARATORS[extension], expected=expected)
     if early:
         check_long_rows(decoded, read, early, quoted=extension in _SEPARATORS)
     kept = data if extension in _SEPARATORS else None

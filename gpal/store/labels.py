@@ -1,6 +1,7 @@
 """Queries on labels and their edits."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from sqlalchemy import ColumnElement, Select, Text, case, cast, func, insert, select
 from sqlalchemy.orm import contains_eager, joinedload, selectinload
@@ -11,6 +12,7 @@ from gpal.store.schema import (
     Edit,
     Json,
     Label,
+    Mt,
     Person,
     Pick,
     Review,
@@ -96,6 +98,21 @@ def to_compare(
     """Return the segment, person, seconds, post-edit and ratings of these segments' labels."""
     query = select(Label.segment_id, Person.name, Label.seconds, Label.post_edit, Label.ratings)
     return tx.execute(query.outerjoin(Label.person).where(Label.segment_id.in_(segment_ids))).all()
+
+
+def of_shared_sources(tx: Transaction, project_id: int) -> Iterable[Any]:
+    """Stream the labels that are not excluded, oldest first, of the sources that have several.
+
+    Each is its segment, its person's name, its ratings, and the source's hash, MT and condition.
+    """
+    own = Label.project_id == project_id, Label.verdict.is_distinct_from("excluded")
+    shared = select(Segment.source_hash).join(Label).where(*own).group_by(Segment.source_hash)
+    shared = shared.having(func.count() > 1).correlate(None)
+    text = Segment.source_hash, Mt.text, Segment.condition
+    query = select(Segment.id, Person.name, Label.ratings, *text).select_from(Label)
+    query = query.join(Label.segment).outerjoin(Segment.mt).outerjoin(Label.person)
+    query = query.where(*own, Segment.source_hash.in_(shared)).order_by(Label.id)
+    return tx.execute(query.execution_options(yield_per=5000))
 
 
 def probabilities(tx: Transaction, project_id: int) -> dict[str | None, float | None]:

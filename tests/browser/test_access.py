@@ -64,6 +64,7 @@ ACCESS = {
     "GET /api/v1/projects/{project}/questions": MANAGERS,
     "POST /api/v1/projects/{project}/questions/{question}/answer": MANAGERS,
     "PUT /api/v1/projects/{project}/instructions": MANAGERS,
+    "PUT /api/v1/projects/{project}/targets": MANAGERS,
     "GET /api/v1/projects/{project}/memories": MANAGERS,
     "POST /api/v1/projects/{project}/memories": MANAGERS,
     "DELETE /api/v1/projects/{project}/memories": MANAGERS,

@@ -17,7 +17,7 @@ from gpal.service import Database
 from gpal.service.projects.status import project_status
 from gpal.store.schema import Claim, Edit, Label
 from tests.postgres import Postgres
-from tests.projects import exported, make_project, post_edit
+from tests.projects import exported, make_project, make_rating_project, post_edit
 from tests.server import Server, is_gone, trainers, wait_for, wait_until_gone
 
 KILLS = {"sqlite": 20, "postgres": 8}
@@ -30,6 +30,7 @@ class Team:
         self.servers, self.project, self.acknowledged = servers, project, []
         self._tokens = [servers[0].invite(f"Client {n}", project).token for n in range(size)]
         self._stop = threading.Event()
+        self._field = "ratings" if project.targets else "post_edit"
 
     @contextmanager
     def working(self):
@@ -61,17 +62,20 @@ class Team:
             while not self._stop.wait(rng.uniform(0.1, 0.3)):
                 request = f"{rng.getrandbits(64):x}"
                 held = send(f"/projects/{self.project.slug}/claims", id=request)
-                edit = {"id": request, "post_edit": request, "seconds": rng.randint(5, 30)}
+                work = {"quality": rng.uniform(1, 5)} if self.project.targets else request
+                edit = {"id": request, self._field: work, "seconds": rng.randint(5, 30)}
                 for _ in range(rng.choice([1, 1, 2])):  # as when an answer is lost on its way
                     send(f"/claims/{held['claim']}/edits", **edit)
-                self.acknowledged.append((held["segment"], request, edit["seconds"]))
+                self.acknowledged.append((held["segment"], work, edit["seconds"]))
 
     def assert_nothing_lost_and_model_level(self):
         db = self.servers[0].db
         with db.read() as tx:
-            stored = tx.execute(select(Label.segment_id, Edit.post_edit, Label.seconds).join(Edit))
+            edits = select(Label.segment_id, getattr(Edit, self._field), Label.seconds).join(Edit)
+            stored = tx.execute(edits.where(Label.project_id == self.project.id))
+            claimed = tx.scalars(select(Claim.segment_id).filter_by(project_id=self.project.id))
             assert sorted(map(tuple, stored)) == sorted(self.acknowledged)
-            assert Counter(tx.scalars(select(Claim.segment_id))) == Counter(
+            assert Counter(claimed) == Counter(
                 {segment: 1 for segment, _, _ in self.acknowledged}
             )
         rows = exported(db, self.project, labelled=True)
@@ -92,14 +96,17 @@ def gpal_train(db):
 
 def test_the_server_is_killed_again_and_again(own_server, db, database_kind):
     rng, left = random.Random(0), []
-    with Team([own_server], make_project(db, 2000)).working() as team:
-        for _ in range(KILLS[database_kind]):
-            team.wait_for_more()
+    team = Team([own_server], make_project(db, 2000), size=3)
+    raters = Team([own_server], make_rating_project(db, 1000), size=2)
+    with team.working(), raters.working():
+        for kill in range(KILLS[database_kind]):
+            (raters if kill % 2 else team).wait_for_more()
             time.sleep(rng.uniform(0, 0.2))
             left += own_server.children()
             own_server.kill()
             own_server.start()
     team.assert_nothing_lost_and_model_level()
+    raters.assert_nothing_lost_and_model_level()
     assert len(left) >= KILLS[database_kind]
     wait_until_gone(left)
 

@@ -5,7 +5,7 @@ import io
 import re
 from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -38,7 +38,9 @@ def write_tsv(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     return _write(headers, rows, lambda cell: storable(cell_text(cell)), "\t", "utf-8")
 
 
-def read_delimited(name: str, decoded: Decoded, usual: str) -> Table:
+def read_delimited(
+    name: str, decoded: Decoded, usual: str, expected: Collection[str] = ()
+) -> Table:
     """Return the table. `usual` is the separator that the file's extension suggests."""
     # Refuse before parsing; the margin leaves room for a title and the header.
     limits.ROWS.check(decoded.count_lines() - HEAD, name)
@@ -48,7 +50,7 @@ def read_delimited(name: str, decoded: Decoded, usual: str) -> Table:
     else:
         separator = max(_SEPARATORS, key=lambda each: _fitness(sample, each, usual))
     lines = partial(_after_first, decoded) if declared else decoded.open
-    grid = split_rows(name, lines, separator, has_marks=b'"' in decoded.data)
+    grid = split_rows(name, lines, separator, has_marks=b'"' in decoded.data, expected=expected)
     guarded = usual == "," and decoded.data.startswith(BOM_UTF8) and b"'" in decoded.data
     tidy = _unguarded if guarded else None
     table = grid_table(name, grid, delimited=True, tidy=tidy)

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from gpal.errors import InputError
@@ -23,13 +23,17 @@ class Grid:
     """A file's rows that are not blank. One pass measures them and checks the limits."""
 
     def __init__(
-        self, name: str, read: Callable[[], Iterator[NumberedRow]], syntax: CellSyntax | None = None
+        self,
+        name: str,
+        read: Callable[[], Iterator[NumberedRow]],
+        syntax: CellSyntax | None = None,
+        expected: Collection[str] = (),
     ) -> None:
         self._read, self.syntax = read, syntax
         #: Each row's number in the file, and how many cells it has.
         self.numbers, self.lengths = array("I"), array("H")
         self.head = list(islice(self.rows(), HEAD))
-        self.start, self.has_header = find_header(self.head) if self.head else (0, False)
+        self.start, self.has_header = find_header(self.head, expected) if self.head else (0, False)
         #: Of the widest row of the table, without the blank cells at its end.
         self.width = 0
         self.has_line_breaks = False
@@ -62,9 +66,17 @@ def filled(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def find_header(rows: Sequence[NumberedRow]) -> tuple[int, bool]:
+def has_headers(cells: Iterable[str], expected: Collection[str]) -> bool:
+    """Return whether some headers are expected, and a row has them all."""
+    found, wanted = ({each.strip().lower() for each in some} for some in (cells, expected))
+    return bool(wanted) and wanted <= found
+
+
+def find_header(rows: Sequence[NumberedRow], expected: Collection[str] = ()) -> tuple[int, bool]:
     """Return the index of the table's first row, and whether that row is a header."""
     head = [cells for _, cells in rows[:HEAD]]
+    if named := [index for index, cells in enumerate(head) if has_headers(cells, expected)]:
+        return max(named, key=lambda index: sum(map(bool, head[index]))), True
     known = [telling_fields(cells) for cells in head]
     for index, fields in enumerate(known):
         if fields.issuperset(SIDES):

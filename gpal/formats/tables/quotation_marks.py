@@ -6,7 +6,7 @@ where a sentence may well open with a quotation mark. The whole file decides whi
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -59,13 +59,15 @@ def quoted_rows(
         ) from None
 
 
-def split_rows(name: str, lines: Lines, separator: str, *, has_marks: bool) -> Grid:
+def split_rows(
+    name: str, lines: Lines, separator: str, *, has_marks: bool, expected: Collection[str] = ()
+) -> Grid:
     """Return the rows. Without `has_marks`, the file is known to hold no quotation mark."""
-    as_text = partial(plain_rows, lines, separator)
+    as_text, grid = partial(plain_rows, lines, separator), partial(Grid, name, expected=expected)
     head = list(islice(filled(as_text()), HEAD))
     if not head:
-        return Grid(name, as_text)
-    start, has_header = find_header(head)
+        return grid(as_text)
+    start, has_header = find_header(head, expected)
     header = head[start][1]
     declared = has_header and any(_QUOTED.fullmatch(cell) for cell in header)
     # "source, mt" or "source | mt": typed by hand, with spaces that belong to the separator.
@@ -77,14 +79,14 @@ def split_rows(name: str, lines: Lines, separator: str, *, has_marks: bool) -> G
         as_syntax = partial(_unpadded, as_syntax, str.rstrip) if aligned else as_syntax
     quoting, no_quoting = (CellSyntax(separator, quoted, padded) for quoted in (True, False))
     if not has_marks:
-        return Grid(name, as_text, quoting)
+        return grid(as_text, quoting)
     try:
-        quoted = Grid(name, as_syntax, quoting)
+        quoted = grid(as_syntax, quoting)
     except BadQuotingError:
         opening, escaped = _count_marks(lines, separator)
         if declared or 2 * escaped > opening:
             raise
-        plain = Grid(name, as_text, no_quoting)
+        plain = grid(as_text, no_quoting)
         if separator != "\t" and plain.misfits():
             raise
         return plain
@@ -97,7 +99,7 @@ def split_rows(name: str, lines: Lines, separator: str, *, has_marks: bool) -> G
     opening, escaped = _count_marks(lines, separator)
     if not opening:
         return quoted
-    plain = Grid(name, as_text, no_quoting)
+    plain = grid(as_text, no_quoting)
     if separator == "\t":
         return plain if _marks_are_text(plain, quoted, bool(swallowing), bool(escaped)) else quoted
     if not plain.misfits():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from gpal.checks import CHECKS, CheckWarning
 from gpal.service.checks.checker import project_warnings
 from gpal.service.checks.switches import require_known
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database
 from gpal.store.editing.checks import TargetText
 from gpal.store.schema import Project
@@ -47,6 +48,7 @@ def check_project(
     limit: int | None = None,
 ) -> WarningList:
     """Check a project's delivered texts. With `dismissed`, list those warnings instead."""
+    check_post_editing(project, "A check of translations")
     with db.read() as tx:
         found = listed(project_warnings(tx, project.id, dismissed=dismissed), check)
     return replace(found, warnings=found.warnings[offset:][:limit])

@@ -8,6 +8,7 @@ from gpal.service.checks.checker import Checker
 from gpal.service.comparisons.blinding import Blinding, mt_for
 from gpal.service.editing.versions import segment_in
 from gpal.service.projects.finding import lock
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import projects
 from gpal.store.database import Database
 from gpal.store.editing import checks as stored
@@ -44,6 +45,7 @@ def check_text(
     role: Role = "translator",
 ) -> list[CheckWarning]:
     """Return the warnings that a segment would have with this text, by the named person."""
+    check_post_editing(project, "A check of translations")
     with db.glance() as tx:
         segment = segment_in(tx, project, segment_id)
         checker, source = Checker.of(tx, project.id), segment.source_hash
@@ -59,6 +61,7 @@ def check_text(
 
 def terms_in(db: Database, project: Project, segment_id: int) -> list[MarkedTerm]:
     """Return the glossary's terms in a segment's source, in order."""
+    check_post_editing(project, "A glossary")
     with db.glance() as tx:
         source = segment_in(tx, project, segment_id).source
         glossary = Checker.of(tx, project.id).glossary
@@ -85,6 +88,7 @@ def set_dismissed(
     translator: str | None = None,
 ) -> None:
     """Dismiss a warning for one segment, or restore it. A `translator` must have worked on it."""
+    check_post_editing(project, "A check of translations")
     if not is_key(key):
         raise InputError("That is not the key of a warning.")
     with db.write(project.id) as tx:

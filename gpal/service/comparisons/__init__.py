@@ -7,6 +7,7 @@ from gpal.errors import InputError
 from gpal.service import jobs
 from gpal.service.comparisons.results import Comparison
 from gpal.service.files.request import FileRequest
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import labels
 from gpal.store.database import Database
 from gpal.store.schema import Project
@@ -26,6 +27,7 @@ COMPARISON = jobs.JobKind("comparison", ComparisonRequest, Comparison)
 def start_comparison(
     db: Database, project: Project | None, files: FileRequest, baseline: str
 ) -> int:
+    check_post_editing(project, "A comparison of hours")
     if not (project or files.files):
         raise InputError("Give a table of times to compare.")
     slug = project.slug if project else None

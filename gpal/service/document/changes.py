@@ -11,6 +11,7 @@ from gpal.service.document.listing import Count
 from gpal.service.editing import claims, edits, reviewing, versions
 from gpal.service.editing.versions import ReviewStatus
 from gpal.service.editing.visits import PostEdit, RequestId, Visit
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import document
 from gpal.store.editing import versions as stored
@@ -66,6 +67,7 @@ def apply(
     db: Database, project: Project, name: str, role: Role, request: ChangeRequest
 ) -> Replaced:
     """Store all the changes or none, once. They take no time, and each then awaits review."""
+    check_post_editing(project, "A replacement")
     ids = {change.segment for change in request.changes}
     if len(ids) < len(request.changes):
         raise InputError("changes: A segment is listed twice.")
@@ -93,6 +95,7 @@ def apply(
 
 def undo(db: Database, project: Project, name: str, role: Role, request_id: str) -> Undone:
     """Restore the text and review of each segment that is as the person's replacement left it."""
+    check_post_editing(project, "A replacement")
     with db.write(project.id) as tx:
         project = projects.lock(tx, project.id)
         made = stored.replacement(tx, projects.member(tx, project, name).id, request_id)

@@ -12,6 +12,7 @@ from gpal.errors import InputError
 from gpal.service.checks.checker import Checker, project_warnings
 from gpal.service.comparisons.blinding import Blinding
 from gpal.service.document import index
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import job, projects
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import document as stored
@@ -96,6 +97,7 @@ class Filters:
 def list_segments(
     db: Database, project: Project, name: str, role: Role, search: Search
 ) -> DocumentPage:
+    check_post_editing(project, "The document view")
     if search.warning not in ("", "any", *CHECKS):
         known = ", ".join(CHECKS)
         raise InputError(f"warning: There is no check “{search.warning}”. Use any, {known}.")
@@ -107,6 +109,7 @@ def list_segments(
 
 
 def filters(db: Database, project: Project) -> Filters:
+    check_post_editing(project, "The document view")
     with db.read() as tx:
         documents = stored.documents(tx, project.id, MOST_DOCUMENTS)
         people = [person.name for person in projects.people(tx, project.id)]

@@ -14,6 +14,7 @@ from gpal.service.document.listing import Count, DocumentPart, SearchText, readi
 from gpal.service.editing import claims, edits, versions
 from gpal.service.editing.assignments import spaced_like
 from gpal.service.editing.visits import MAX_POST_EDIT
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import prepared
 from gpal.store.editing import versions as stored_versions
@@ -64,6 +65,7 @@ def preview(
     db: Database, project: Project, name: str, role: Role, wanted: ReplaceRequest
 ) -> ChangePreview:
     """Return what a replacement would change: for a translator, only in their own post-edits."""
+    check_post_editing(project, "A replacement")
     if {"⟦", "⟧"} & set(wanted.find + wanted.replacement):
         raise InputError("Tags cannot be replaced. Leave ⟦ and ⟧ out of both texts.")
     phrase = Phrase(
@@ -93,6 +95,7 @@ def preview_repeats(db: Database, claim_id: str, after: int = 0) -> ChangePrevie
     """Return the changes that give a finished claim's text to the repeats its holder may change."""
     project_id = claims.holder(db, claim_id).project_id
     with db.read() as tx:
+        check_post_editing(tx.get_one(Project, project_id), "A replacement")
         claim = prepared.with_segment(tx, claim_id)
         label = stored_versions.delivered(tx, claim.segment_id)
         text = versions.latest(tx, label) if label else None

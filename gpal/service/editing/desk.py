@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gpal.service.editing import assignments, claims
 from gpal.service.editing.assignments import Assignment, Feedback
-from gpal.service.projects.tasks import targets_of
+from gpal.service.projects.tasks import check_post_editing, targets_of
 from gpal.store import job, labels, projects
 from gpal.store.database import Database
 from gpal.store.editing import claims as stored_claims
@@ -53,6 +53,8 @@ def editor_state(
 ) -> EditorState:
     """Return the person's desk: for review if they are a reviewer, or a manager who asks."""
     review = role == "reviewer" or (review and role == "manager")
+    if review:
+        check_post_editing(project, "A review")
     done, seconds, skipped, recent, feedback = 0, 0.0, 0, [], []
     with db.read() as tx:
         project, counts = tx.get(Project, project.id) or project, job.counts(tx, project.id)

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from gpal.errors import ConflictError, NotFoundError
 from gpal.service.comparisons.blinding import Blinding
 from gpal.service.editing.visits import Visit
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import labels
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import versions as stored
@@ -132,6 +133,7 @@ def history(
     db: Database, project: Project, segment_id: int, name: str = "", role: Role = "manager"
 ) -> list[TextVersion]:
     """Return every version of a segment's text that the reader may see, oldest first."""
+    check_post_editing(project, "A history of translations")
     with db.read() as tx:
         segment = segment_in(tx, project, segment_id, or_past=role == "manager")
         blinding = Blinding.of(tx, project, name, role, segment)

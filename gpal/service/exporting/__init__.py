@@ -14,6 +14,7 @@ from gpal.formats.tables.mts import EXPORT_COLUMNS
 from gpal.normal_forms import canonical
 from gpal.service.editing import versions
 from gpal.service.exporting.delivery import Export, check_warnings, deliver
+from gpal.service.exporting.ratings import export_ratings
 from gpal.service.projects import bands, timing
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store import job, labels, segments
@@ -52,6 +53,8 @@ def export(
         check_post_editing(project, "An export into the client's file")
     if original or file is not None or extension.lower() not in TABLE_EXTENSIONS:
         return deliver(db, project, extension.lower(), file, original=original)
+    if project.targets:
+        return export_ratings(db, project, extension, labelled=labelled)
     with db.read() as tx:
         optional = exports.filled_columns(tx, project.id, *_OPTIONAL)
         optional[1:1] = ["mt_tree"] if exports.has_mt_trees(tx, project.id) else []

@@ -15,6 +15,7 @@ from gpal.formats.tables.table import excerpt, first_few
 from gpal.service.checks import project_warnings
 from gpal.service.editing import versions
 from gpal.service.exporting.tables import delivered_name, not_kept, write_table_back
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import job, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.files import exports, pieces
@@ -83,6 +84,7 @@ def deliver(
     With `new`, no original is used, even if the project has one of that type.
     With `original`, one must be, and tables count among them.
     """
+    check_post_editing(project, "An export that is not a table (.tsv, .csv, .xlsx or .jsonl)")
     with db.read() as tx:
         files = segments.files(tx, project.id)
         chosen = [] if new else _choose(files, extension, name, original)

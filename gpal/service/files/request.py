@@ -67,7 +67,8 @@ class FileRequest(JobRequest, frozen=True):
         if not sheet and layout and layout.sheet in formats.list_sheets(*file):
             sheet = layout.sheet
         pair = self.source_lang, self.target_lang
-        return formats.read_table(*file, self.encoding, choose, sheet, pair)
+        expected = self.task.text_columns if self.task else ()
+        return formats.read_table(*file, self.encoding, choose, sheet, pair, expected)
 
     def read(self) -> list[formats.ParsedFile]:
         """Return each file's records. Aligned files make one."""

@@ -11,6 +11,7 @@ from gpal.normal_forms import canonical
 from gpal.service.files.labels import band_of_label, labels_of
 from gpal.service.projects import timing
 from gpal.service.projects.bands import REPEATS, Encounter, repeats_among
+from gpal.service.projects.tasks import check_post_editing
 from gpal.service.projects.timing import tokens_of
 from gpal.store import labels
 from gpal.store.database import Database
@@ -85,6 +86,7 @@ class Times:
 
     @classmethod
     def of_project(cls, db: Database, project: Project) -> Self:
+        check_post_editing(project, "Anything that rests on editing times")
         with db.read() as tx:
             stored = labels.changed_since(tx, project.id, -1)
         # In the order of the export, so that both are dealt into the same folds.

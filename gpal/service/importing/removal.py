@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from gpal.errors import InputError, NotFoundError, UnconfirmedError, check_unchanged
 from gpal.service import projects
@@ -39,12 +39,15 @@ class Removal(BaseModel):
     questions: int = 0
     #: Other engines' MTs that segments lose. A time that was taken on one keeps it.
     mts: int = 0
+    #: Whether the `post_edits` are ratings.
+    for_rating: bool = Field(default=False, exclude=True)
 
     @property
     def warning(self) -> str | None:
         """What people would lose, in words. If there is any, the removal must be confirmed."""
         lost = [f"{count:,} by {name}" for name, count in self.post_edits.items()]
-        parts = [f"their post-edits and times ({', '.join(lost)})"] if lost else []
+        work = "ratings" if self.for_rating else "post-edits and times"
+        parts = [f"their {work} ({', '.join(lost)})"] if lost else []
         parts += [f"their reviews ({self.reviews:,})"] if self.reviews else []
         parts += [f"their questions ({self.questions:,})"] if self.questions else []
         parts += [f"segments that they have open ({self.claimed:,})"] if self.claimed else []
@@ -149,4 +152,5 @@ def _removal(tx: Transaction, project: Project, files: Sequence[File]) -> Remova
         reviews=removals.reviews(tx, project.id, ids),
         questions=removals.questions(tx, project.id, ids),
         mts=len(_losing_mt(tx, project, files)),
+        for_rating=bool(project.targets),
     )

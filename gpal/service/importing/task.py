@@ -36,8 +36,8 @@ def check_task(tx: Transaction, project: Project, files: Sequence[ParsedFile]) -
         if own and file.task and _shape(file.task) != _shape(own):
             raise InputError(
                 f"“{project.name}” rates {' and '.join(own.text_columns)} on "
-                f"{' '.join(map(str, own.targets))}, and that cannot change. For other texts or "
-                "targets, import into a new project."
+                f"{' '.join(str(each.without_ends()) for each in own.targets)}, and that cannot "
+                "change. For other texts or targets, import into a new project."
             )
 
 

@@ -1,4 +1,4 @@
-"""Plays a table's recorded times through the real claims and edits, into a simulated project."""
+"""Plays a table's times or ratings through the real claims and edits, into a simulated project."""
 
 import time
 from dataclasses import replace
@@ -15,6 +15,7 @@ from gpal.service import importing, jobs, projects
 from gpal.service.editing import claims, edits
 from gpal.service.editing.visits import MAX_SECONDS, Visit
 from gpal.service.files.labels import labels_of
+from gpal.service.importing.joining import join
 from gpal.service.lab.sample import sample_file
 from gpal.service.projects.seeding import draw
 from gpal.service.trainer.stand_in import StandIn
@@ -23,7 +24,7 @@ from gpal.store.database import Database
 from gpal.store.editing import claims as stored
 from gpal.store.schema import Project, Segment, Training
 
-TRANSLATOR = "Simulated translator"
+TRANSLATOR, RATER = "Simulated translator", "Simulated rater"
 #: How long to wait for another process's trainer before going on without it, in seconds.
 PATIENCE = 60.0
 #: Seconds between two of the sample's sentences: slow enough to watch the curves grow.
@@ -50,14 +51,31 @@ def create_simulation(
     source_lang: str | None = None,
     target_lang: str | None = None,
 ) -> Project:
-    """Return a new project of the file's timed segments, with none of their times."""
-    if not (rows := list(_timed_segments(file).values())):
+    """Return a new project of the file's labelled segments, with none of their labels."""
+    rows = list(_labelled_segments(file).values())
+    if file.task and not rows:
+        names = ", ".join(f"“{target.name}”" for target in file.task.targets)
+        raise InputError(f"{file.name} has no ratings to replay. A row needs values under {names}.")
+    if not rows:
         raise InputError(f"{file.name} has no times to replay. It needs a column “seconds”.")
     if endless := next((r for r in rows if any(x.seconds > MAX_SECONDS for x in r.labels)), None):
         raise InputError(f"{file.name}, {endless.place}: a time of over a year cannot be replayed.")
     pair: dict[str, Any] = {"source_lang": source_lang, "target_lang": target_lang}
     pool = replace(file, records=rows, has_ids=True).without_times()
     return importing.import_file(db, name, pool, new=True, replay_seed=seed, **pair).project
+
+
+def _labelled_segments(file: ParsedFile) -> dict[str, Record]:
+    """Return the segments that can be played, with their labels, each by an id of its own."""
+    if not file.task:
+        return _timed_segments(file)
+    unique, found = UniqueIds(), []
+    for segment in (segment for each in join([file]) for segment in each.segments):
+        # As from a person, a rating needs a value for every target.
+        whole = (x for x in segment.labels if len(x.ratings or ()) == len(file.task.targets))
+        if labels := tuple(whole):
+            found.append(segment._replace(id=unique(segment.id), labels=labels, origin=None))
+    return {segment.id: segment for segment in found}
 
 
 def _timed_segments(file: ParsedFile) -> dict[str, Record]:
@@ -88,7 +106,7 @@ def play(
     A replay outruns any person, so it lets the trainer keep pace. If there is none, it trains
     in step itself, and then the same seed gives the same result.
     """
-    times = _timed_segments(file)
+    times = _labelled_segments(file)
     total = len(times) if limit is None else min(limit, len(times))
     stand_in = StandIn(db, project.id)
 
@@ -102,7 +120,7 @@ def play(
     for played in range(total):
         progress(played / total, f"Played {played:,} of {total:,} sentences")
         catch_up(False)
-        work = claims.hand_out(db, project, TRANSLATOR)
+        work = claims.hand_out(db, project, RATER if file.task else TRANSLATOR)
         if isinstance(work, str):
             return played
         with db.read() as tx:
@@ -110,7 +128,8 @@ def play(
         choices = times[segment.key].labels
         record = choices[draw(project.seed, "replay", segment.position) % len(choices)]
         text = work.mt if record.post_edit is None else record.post_edit
-        visit = Visit(id="replay", post_edit=text, seconds=record.seconds)
+        given: dict[str, Any] = {"ratings": record.ratings} if file.task else {"post_edit": text}
+        visit = Visit(id="replay", seconds=record.seconds, **given)
         edits.submit(db, work.claim, visit, "synthetic" if record.synthetic else "replayed")
         time.sleep(pause)
     catch_up(True)

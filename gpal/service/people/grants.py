@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from gpal.errors import InputError, NotFoundError
 from gpal.names import name_key
 from gpal.service import projects
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import projects as stored
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims
@@ -67,6 +68,8 @@ def grant(
     tx: Transaction, token_hashes: Collection[str], project_id: int | None, name: str, role: Role
 ) -> None:
     """Let these tokens open a project. One that does already keeps its name and role there."""
+    if role == "reviewer":
+        check_post_editing(tx.get_one(Project, project_id), "A reviewer's link")
     opening = {
         x.token_hash for x in stored.live_links(tx, token_hashes) if x.project_id == project_id
     }

@@ -117,10 +117,13 @@ def _sum(older: Label, newer: Label) -> tuple[int, int]:
     """Make one of two labels on a segment their sum. Return the other's id, and its own.
 
     The row that stays is the one that delivery prefers, so the delivered text does not change.
+    Of two ratings, the one that was given last stands.
     """
     both = older, newer
     kept, dropped = sorted(both, key=lambda label: (not label.chosen, label.post_edit is None))
     verdicts = {label.verdict for label in both if label.verdict or label.flag == "too-long"}
+    earlier, later = sorted(both, key=lambda label: label.version)
+    kept.ratings = earlier.ratings and earlier.ratings | (later.ratings or {})
     kept.picked_by, kept.weight = older.picked_by, older.weight
     kept.started_from, kept.band = older.started_from, older.band
     kept.order = older.order or newer.order
@@ -129,7 +132,8 @@ def _sum(older: Label, newer: Label) -> tuple[int, int]:
     if dropped.timing == "synthetic":
         kept.timing = "synthetic"
     kept.seconds = round(older.seconds + newer.seconds, 6)
-    kept.flag = timing.flag_for(kept.seconds, timing.tokens_of(kept.mt, kept.segment.source))
+    if not kept.ratings:
+        kept.flag = timing.flag_for(kept.seconds, timing.tokens_of(kept.mt, kept.segment.source))
     # The sum holds any excluded time, and any long one that the manager has yet to judge.
     # A sum over two conditions measures neither.
     if "excluded" in verdicts or len({label.mt_text for label in both}) > 1:

@@ -11,6 +11,7 @@ from gpal.service.estimating.quotes.request import QuoteRequest
 from gpal.service.files.request import FileRequest
 from gpal.service.pricing.terms import PricingTerms, terms_of
 from gpal.service.projects.finding import lock
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Job, Project
 
@@ -28,6 +29,8 @@ def start_quote(
 
     The `terms` are by default the `usual_terms`. `more` has other fields of the `QuoteRequest`.
     """
+    if project:
+        check_post_editing(project, "A forecast of hours")
     if not (project or files.files):
         raise InputError("Give a file to quote.")
     terms = terms or usual_terms(db, project)

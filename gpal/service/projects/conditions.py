@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from gpal.conditions import SCRATCH, UNNAMED, condition_key
 from gpal.errors import ConflictError, InputError, check_unchanged
 from gpal.service.projects.finding import lock
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database
 from gpal.store.editing import conditions as stored
 from gpal.store.schema import Mt, Project, Segment
@@ -26,6 +27,7 @@ def conditions_of(segment: Segment) -> list[str]:
 
 def available(db: Database, project: Project) -> dict[str, int]:
     """Return how many of the job's segments have each condition: engines first, then scratch."""
+    check_post_editing(project, "A comparison of hours")
     with db.read() as tx:
         by_engine, with_any = stored.count_engines(tx, project.id)
     counts = sorted((engine or UNNAMED, count) for engine, count in by_engine.items())
@@ -48,6 +50,7 @@ def set_shares(
 
 def checked_shares(db: Database, project: Project, shares: Mapping[str, float]) -> dict[str, float]:
     """Return the shares above 0 as fractions, under the project's spelling of each name."""
+    check_post_editing(project, "A comparison of hours")
     if shares and project.simulated:
         raise ConflictError(f"“{project.name}” is a simulation: it has no work to split.")
     known = {condition_key(name): name for name in available(db, project)} if shares else {}

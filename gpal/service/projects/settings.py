@@ -1,5 +1,6 @@
 """A project's languages, model, strategy and overlap."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 from gpal import languages
@@ -8,9 +9,11 @@ from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.picking.names import check_strategy
 from gpal.service.projects.finding import lock
+from gpal.service.projects.tasks import targets_of
 from gpal.store import segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Project
+from gpal.targets import Target
 
 MAX_OVERLAP_PEOPLE = 10
 _STARTING_POINT = "prior", "words_per_hour"
@@ -29,6 +32,25 @@ def set_languages(
         project = lock(tx, project.id)
         check_unchanged(seen, languages_of(project), pair)
         project.source_lang, project.target_lang = pair
+
+
+def ends_of(project: Project) -> dict[str, tuple[str, str]]:
+    """Return the words for the low and the high end of each of a rating project's scales."""
+    scales = (target for target in targets_of(project) if not target.classes)
+    return {scale.name: (scale.low_label, scale.high_label) for scale in scales}
+
+
+def set_ends(
+    db: Database, project: Project, ends: Mapping[str, tuple[str, str]], seen: object = None
+) -> None:
+    """Reword these scales' ends, unless `ends_of` the project differs from `seen`."""
+    with db.write() as tx:
+        project = lock(tx, project.id)
+        check_unchanged(seen, ends_of(project), ends)
+        targets = {target.name: target for target in targets_of(project)}
+        for name, (low, high) in ends.items():
+            targets[name] = replace(targets[name], low_label=low.strip(), high_label=high.strip())
+        project.targets = [target.to_json() for target in targets.values()]
 
 
 def model_of(project: Project) -> ModelChoice:
@@ -76,6 +98,19 @@ def set_strategy(db: Database, project: Project, strategy: str) -> None:
     check_strategy(strategy)
     with db.write() as tx:
         lock(tx, project.id).strategy = strategy
+
+
+def reword_targets(db: Database, project: Project, given: Sequence[Target]) -> None:
+    """Take the names of these targets' ends. Nothing else of a target can change."""
+    own = [target.without_ends() for target in targets_of(project)]
+    if not own:
+        raise InputError(f"“{project.name}” is a post-editing project, and has no targets.")
+    for target in (each for each in given if each.without_ends() not in own):
+        raise InputError(
+            f"“{project.name}” has no target {target.without_ends()}, but "
+            f"{' '.join(map(str, own))}. Only the names of a scale's ends can change."
+        )
+    set_ends(db, project, {each.name: (each.low_label, each.high_label) for each in given})
 
 
 def set_overlap(

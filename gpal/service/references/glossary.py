@@ -10,6 +10,7 @@ from gpal.formats.tables.table import Few, excerpt
 from gpal.glossary import GlossaryEntry
 from gpal.normal_forms import canonical, folded
 from gpal.service.projects.finding import check_not_archived, lock
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store import schema
 from gpal.store.database import Database
 from gpal.store.references import glossary as stored
@@ -40,6 +41,7 @@ class GlossaryChange:
 
 def list_terms(db: Database, project: Project, containing: str = "") -> Sequence[GlossaryEntry]:
     """Return the entries in the order of their adding, or those that hold a text in any case."""
+    check_post_editing(project, "A glossary")
     with db.read() as tx:
         terms = stored.terms(tx, project.id)
     if not (wanted := folded(containing.strip())):
@@ -63,6 +65,7 @@ def import_glossary(
     seen: object = None,
 ) -> GlossaryChange:
     """Add the terms of tables or TBX files, all or none. With `replace`, the others go."""
+    check_post_editing(project, "A glossary")
     check_not_archived(project)
     terms, warnings, long = [], [], Few()
     for name, data in files:
@@ -85,6 +88,7 @@ def add_term(
     db: Database, project: Project, term: GlossaryEntry, seen: object = None
 ) -> GlossaryChange:
     """Add an entry, or change the one with this term and translation."""
+    check_post_editing(project, "A glossary")
     if not _tidy(term.target) or not (_tidy(term.source) or term.forbidden):
         raise InputError("Give a term and its translation. Only a forbidden word needs no term.")
     if max(len(term.source), len(term.target)) > MAX_TERM or len(term.note or "") > MAX_NOTE:
@@ -96,6 +100,7 @@ def remove_terms(
     db: Database, project: Project, ids: Iterable[int] | None, seen: object = None
 ) -> GlossaryChange:
     """Remove the entries with these ids, or with None all. One that has gone is no error."""
+    check_post_editing(project, "A glossary")
     with db.write(project.id) as tx:
         lock(tx, project.id)
         before, last = stored.version(tx, project.id)

@@ -15,6 +15,7 @@ from gpal.progress import Progress, silent
 from gpal.service.comparisons.blinding import Blinding
 from gpal.service.editing import claims
 from gpal.service.indexing import ProjectIndex
+from gpal.service.projects.tasks import check_post_editing
 from gpal.service.references.index import MatchIndex
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import prepared
@@ -105,6 +106,7 @@ def near_matches(db: Database, claim_id: str) -> list[Match]:
     hits: list[_Hit] = []
     with MemoryIndexes.opened(db, claims.holder(db, claim_id).project_id) as (tx, indexes):
         claim = prepared.with_segment(tx, claim_id)
+        check_post_editing(tx.get_one(Project, claim.project_id), "A translation memory")
         segment, hidden = claim.segment, Blinding.of_holder(tx, claim).sources
         for memory, index in indexes.named():
             near = index.near(segment.source, () if memory else hidden)
@@ -143,6 +145,7 @@ def concordance(
 
     Whole words come first, then the project's own work, then short sentences.
     """
+    check_post_editing(project, "A translation memory")
     if len(query) > MAX_QUERY:
         raise InputError(f"The search has {len(query):,} characters; the limit is {MAX_QUERY}.")
     if not (sought := searchable(query)):

@@ -54,10 +54,10 @@ class TranslationPlan:
     @classmethod
     def of(cls, db: Database, asked: TranslationRequest, url: str | None = None) -> Self:
         """Return the plan. Only the command line gives a `url`."""
-        require("mt", "Machine translation")
-        endpoint = Endpoint.of(asked.provider, url, asked.llm)
         with db.read() as tx:
             project = _checked(tx.get(Project, asked.project_id))
+            require("mt", "Machine translation")
+            endpoint = Endpoint.of(asked.provider, url, asked.llm)
             name = checked_engine(asked.condition or endpoint.engine)
             spellings = {condition_key(each): each for each in imports.engines(tx, project.id)}
             engine = spellings.get(condition_key(name), name)

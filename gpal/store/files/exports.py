@@ -40,9 +40,9 @@ def by_segment(
 ) -> Iterator[tuple[Segment, list[Label]]]:
     """Stream the segments in reading order, each with its labels, the first one made first."""
     ordered = segments.in_order(tx, project_id)
-    labels = select(Label).order_by(Label.id)
+    labels = select(Label).order_by(Label.id).options(joinedload(Label.person))
     if with_edits:
-        labels = labels.options(joinedload(Label.person), selectinload(Label.edits))
+        labels = labels.options(selectinload(Label.edits))
     while batch := list(islice(ordered, _BATCH)):
         found = defaultdict(list)
         for label in tx.scalars(labels.where(Label.segment_id.in_([s.id for s in batch]))):

@@ -9,7 +9,9 @@ from gpal.service.projects import conditions
 from gpal.service.projects.curves import Curves
 from gpal.service.projects.progress import DeliveryProgress
 from gpal.service.projects.status import METRICS, project_status
+from gpal.service.projects.tasks import targets_of
 from gpal.service.time_estimate import TimeEstimate
+from gpal.targets import Target
 from gpal.web.api.access import Managed, managers_router
 from gpal.web.api.bodies import JsonBody
 from gpal.web.runtime import database
@@ -66,6 +68,12 @@ class ConditionList(Shares):
     segments: dict[str, int]
 
 
+class Targets(BaseModel, extra="forbid"):
+    """Each as NAME=1:poor..5:good."""
+
+    targets: list[str]
+
+
 @router.get("/projects")
 def list_projects() -> list[ListedProject]:
     """All projects, oldest first."""
@@ -94,6 +102,14 @@ def curves(project: Managed) -> MarkedCurves:
     """The learning curves of the model and of a constant, with 90% bands."""
     state = project_status(database(), project)
     return MarkedCurves(**dict(state.curves or {}), synthetic=state.synthetic)
+
+
+@router.put("/projects/{project}/targets")
+def set_targets(project: Managed, body: JsonBody[Targets]) -> Targets:
+    """Name the ends of a rating project's scales anew. Other targets stay as they are."""
+    projects.reword_targets(database(), project, list(map(Target.parse, body.targets)))
+    stored = targets_of(projects.get_project(database(), project.slug))
+    return Targets(targets=list(map(str, stored)))
 
 
 @router.get("/projects/{project}/conditions")

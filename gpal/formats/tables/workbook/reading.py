@@ -1,7 +1,7 @@
 """A workbook to a table, with warnings of what a person looking at it might miss."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 from gpal.errors import InputError
 from gpal.formats.packed import packed
 from gpal.formats.tables.columns import guess_columns, telling_fields
-from gpal.formats.tables.grid import HEAD, Grid, find_header, grid_table
+from gpal.formats.tables.grid import HEAD, Grid, find_header, grid_table, has_headers
 from gpal.formats.tables.headers import SIDES
 from gpal.formats.tables.lengths import Choose, checked_rows
 from gpal.formats.tables.table import LanguagePair, NumberedRow, Table, excerpt, first_few
@@ -32,12 +32,19 @@ def sheet_titles(name: str, data: bytes) -> list[str]:
 
 
 def read_xlsx(
-    name: str, data: bytes, title: str | None, languages: LanguagePair, choose: Choose | None
+    name: str,
+    data: bytes,
+    title: str | None,
+    languages: LanguagePair,
+    choose: Choose | None,
+    expected: Collection[str] = (),
 ) -> Table:
     """Return the sheet with this title or, with none, the one that looks most like a job."""
     with damage_refused(name):
         package = Package(name, data)
-        title, others = (_named(package, title), []) if title else _likeliest(package, languages)
+        title, others = (
+            (_named(package, title), []) if title else _likeliest(package, languages, expected)
+        )
         sheet = Sheet(package, title)
         rows = packed(checked_rows(name, sheet.rows(), choose) if choose else sheet.rows())
     if not rows:
@@ -45,9 +52,9 @@ def read_xlsx(
     merged = sorted(sheet.merged)
     if merged:
         # A header merged over two rows is still one header.
-        start, has_header = find_header(rows[:HEAD])
+        start, has_header = find_header(rows[:HEAD], expected)
         merged = [each for each in merged if each[0] >= rows[start][0] + has_header]
-    grid = Grid(name, partial(_unmerged, rows, merged))
+    grid = Grid(name, partial(_unmerged, rows, merged), expected=expected)
     table = grid_table(name, grid, delimited=False)
     warnings = _cell_warnings(sheet, table, {column for _, _, column in merged})
     if title in package.hidden:
@@ -84,7 +91,9 @@ def _named(package: Package, title: str) -> str:
     raise InputError(f"{package.name} has no sheet {excerpt(title)}. Its sheets are {titles}.")
 
 
-def _likeliest(package: Package, languages: LanguagePair) -> tuple[str, list[str]]:
+def _likeliest(
+    package: Package, languages: LanguagePair, expected: Collection[str]
+) -> tuple[str, list[str]]:
     """Return the title of the sheet to read, and those of the others that hold anything."""
     merits = {}
     for title in package.sheets:
@@ -94,6 +103,7 @@ def _likeliest(package: Package, languages: LanguagePair) -> tuple[str, list[str
             is_named = telling_fields(table.headers) >= set(SIDES)
             # Of sheets with “source” and “mt” the first is read, and of others the longest.
             merits[title] = (
+                any(has_headers(cells, expected) for _, cells in head),
                 *(is_named, "source" in fields, "mt" in fields),
                 *(title not in package.hidden, 0 if is_named else len(head)),
             )

@@ -10,6 +10,7 @@ from gpal.errors import InputError, check_unchanged
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.priors import Prior
 from gpal.service import jobs, projects
+from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database
 from gpal.store.schema import Project
 
@@ -32,6 +33,7 @@ def start_learning(
     db: Database, project: Project, past: Sequence[Project], seen: object = None
 ) -> int:
     """Start a job that learns a prior from the past projects, and then gives it to the project."""
+    check_post_editing(project, "A prior")
     check_learning(projects.model_of(project), past, project)
     check_unchanged(seen, option(project, "prior"))
     _cancel_learning(db, project)
@@ -60,6 +62,7 @@ def set_prior(
     seen: object = None,
 ) -> None:
     """Store a copy of the prior in the project. None is the built-in one."""
+    check_post_editing(project, "A prior")
     value = asdict(prior) if isinstance(prior, Prior) else prior
     check_unchanged(seen, option(project, "prior"), {"prior": value})  # a refusal cancels nothing
     _cancel_learning(db, project, but=by_job)
@@ -79,6 +82,7 @@ def usual_pace(project: Project) -> float | None:
 def set_words_per_hour(
     db: Database, project: Project, words_per_hour: float | None, seen: object = None
 ) -> None:
+    check_post_editing(project, "A prior")
     checked = ModelChoice(words_per_hour=words_per_hour)
     _store(db, project, "words_per_hour", checked.words_per_hour, seen)
 

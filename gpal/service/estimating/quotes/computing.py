@@ -20,6 +20,7 @@ from gpal.service.estimating.stated_shares import StatedShares
 from gpal.service.files.request import FileRequest
 from gpal.service.files.times import Times
 from gpal.service.projects.bands import MT
+from gpal.service.projects.tasks import check_post_editing
 
 
 def run_quote(running: jobs.Running) -> Quote:
@@ -48,6 +49,7 @@ def prepare(
     request = request.or_languages(*pair)
     db, project = times if isinstance(times, tuple) else (None, None)
     if db and project:
+        check_post_editing(project, "A forecast of hours")
         request = request.or_languages(project.source_lang, project.target_lang)
         job = JobToQuote.of_project(request, db, project, progress)
         past, former = Times.of_project(db, project), former_names(db, project)

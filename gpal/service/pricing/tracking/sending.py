@@ -12,6 +12,7 @@ from gpal.service.pricing.saved import day_of, locked_terms
 from gpal.service.pricing.terms import PricingTerms, terms_of
 from gpal.service.pricing.tracking.history import record_forecast
 from gpal.service.pricing.tracking.scope import QuotedFile, QuoteScope
+from gpal.service.projects.tasks import check_post_editing
 from gpal.service.time_estimate import TimeEstimate
 from gpal.store import tracking
 from gpal.store.database import Database, Transaction
@@ -50,6 +51,7 @@ def mark_sent(
                 found.model = found.model | {"words_per_hour": request.words_per_hour}
             tx.flush()
         project = projects.lock(tx, found.id)
+        check_post_editing(project, "A quote")
         check_unchanged(seen, locked_terms(tx, job_id)[1])
         if _is_latest(tx, project, job.created_at, terms):
             return project
@@ -82,6 +84,7 @@ def marked_in(db: Database, quoted_at: float) -> int | None:
 
 def withdraw(db: Database, project: Project, sent_quote_id: int) -> None:
     """Delete a sent quote with its forecasts. Any that it replaced stands again."""
+    check_post_editing(project, "A quote")
     with db.write() as tx:
         projects.lock(tx, project.id)
         sent = tx.get(SentQuote, sent_quote_id)

@@ -13,6 +13,7 @@ from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
 from gpal.service import jobs, projects
 from gpal.service.files.request import FileRequest
+from gpal.service.projects.tasks import check_post_editing
 from gpal.service.references.memories.reading import read_memory
 from gpal.store import schema
 from gpal.store.database import Database, Transaction
@@ -50,12 +51,14 @@ IMPORT = jobs.JobKind("memory", MemoryRequest, ImportedMemories, gentle=True)
 
 def list_memories(db: Database, project: Project) -> list[ListedMemory]:
     """Return the project's memories, oldest first."""
+    check_post_editing(project, "A translation memory")
     with db.read() as tx:
         found = stored.memories(tx, project.id)
         return [ListedMemory(name=m.name, entries=stored.size(tx, m.id), id=m.id) for m in found]
 
 
 def start_import(db: Database, project: Project, files: FileRequest) -> int:
+    check_post_editing(project, "A translation memory")
     projects.check_not_archived(project)
     return IMPORT.start(db, MemoryRequest(**dict(files), project=project.slug), project.id)
 
@@ -70,6 +73,7 @@ def import_memories(
     db: Database, project: Project, request: FileRequest, progress: Progress = silent
 ) -> ImportedMemories:
     """Store each file as a memory, in place of any of its name: all of them, or none."""
+    check_post_editing(project, "A translation memory")
     projects.check_not_archived(project)
     files: dict[str, ParsedFile] = {}
     for upload in request.files:
@@ -103,6 +107,7 @@ def import_memories(
 
 def remove(db: Database, project: Project, name: str, seen: int | None = None) -> None:
     """Remove a memory, unless its id differs from `seen`."""
+    check_post_editing(project, "A translation memory")
     with db.write(project.id) as tx:
         if not (removed := _withdraw(tx, projects.lock(tx, project.id), [canonical(name)])):
             raise NotFoundError(f"“{project.name}” has no memory called {name}.")

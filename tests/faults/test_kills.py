@@ -75,9 +75,7 @@ class Team:
             stored = tx.execute(edits.where(Label.project_id == self.project.id))
             claimed = tx.scalars(select(Claim.segment_id).filter_by(project_id=self.project.id))
             assert sorted(map(tuple, stored)) == sorted(self.acknowledged)
-            assert Counter(claimed) == Counter(
-                {segment: 1 for segment, _, _ in self.acknowledged}
-            )
+            assert Counter(claimed) == Counter({segment: 1 for segment, _, _ in self.acknowledged})
         rows = exported(db, self.project, labelled=True)
         training = sum(row["picked_by"] != "evaluation" for row in rows)
         wait_for(lambda: project_status(db, self.project).trained_on == training, 120, 0.2)

@@ -68,7 +68,8 @@ def join(
     spelt = cache(lambda name: names.setdefault(condition_key(name), name))
     for file in files:
         for each in _joined(file, engine, spelt, progress):
-            at = next((at for at, one in enumerate(found) if _adds_engines(each, one)), None)
+            joins = _adds_ratings if file.task else _adds_engines
+            at = next((at for at, one in enumerate(found) if joins(each, one)), None)
             if at is None:
                 found.append(each)
             else:
@@ -234,6 +235,12 @@ def _adds_engines(file: JoinedFile, earlier: JoinedFile) -> bool:
         return False
     shared = np.isin(file.keys["source"], earlier.keys["source"]).sum()
     return not (file.is_export or earlier.is_export) and 2 * shared > len(file.keys)
+
+
+def _adds_ratings(file: JoinedFile, earlier: JoinedFile) -> bool:
+    """Return whether the earlier file has all its texts, as when each rater fills in a copy."""
+    found = matching.pair_up(earlier.keys, file.keys, has_ids=False, in_context=True)
+    return not (file.is_export or earlier.is_export) and bool((found != NONE).all())
 
 
 def _absorbed(file: JoinedFile, other: JoinedFile) -> JoinedFile:

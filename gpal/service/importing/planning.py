@@ -106,7 +106,7 @@ class Planner:
         if self._options.history and not file.is_timed.any():
             raise InputError(f"{file.name} has no times, so it is no history. It needs “seconds”.")
         plan = self._as_more_mt(file) or self._as_segments(file)
-        for other in file.absorbed:
+        for other in () if file.given.task else file.absorbed:
             plan.files.append(self._mt_file(other))
         for each in plan.files:
             each.project_id = self._project_id

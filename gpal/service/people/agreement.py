@@ -13,7 +13,7 @@ from gpal.store.schema import Project
 from gpal.targets import Ratings, Target
 
 #: With fewer shared texts, alpha and a rater's figures are mostly chance.
-ENOUGH_TEXTS = 20
+ENOUGH_TEXTS = 30
 
 
 @dataclass(frozen=True)

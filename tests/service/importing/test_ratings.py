@@ -9,6 +9,7 @@ from gpal.service.jobs import Upload
 from gpal.service.people import merging
 from gpal.service.projects.tasks import targets_of
 from gpal.store import backups, segments
+from gpal.targets import Target
 from tests.projects import exported, import_rows, make_project, make_rating_project, rate
 
 PAIR = "source", "mt"
@@ -78,6 +79,19 @@ def test_ratings_made_elsewhere_join_the_texts_and_overwrite_nothing(db):
     assert "3 rows of ana.tsv" in done.warnings[0]
     assert import_rows(db, project.name, texts(11), file="copy.tsv").imported == 0
     assert cells(db, project, "quality") == [(None,)] * 8 + [(2,)] * 3
+
+
+def test_copies_that_raters_filled_in_can_be_imported_together(db):
+    files = [
+        Upload("ana.csv", b"text,q,rater\nOne,1,Ana\nTwo,,\n"),
+        Upload("ben.csv", b"text,q,rater\nTwo,2,Ben\nOne,3,Ben\n"),
+    ]
+    task = {"text_columns": ["text"], "targets": [Target("q", 1, 5)]}
+    for imported in (2, 0):
+        assert (
+            import_request(db, ImportRequest(files=files, project="P", **task)).imported == imported
+        )
+    assert cells(db, projects.get_project(db, "P"), "id", "q") == [("1", 1), ("1", 3), ("2", 2)]
 
 
 def test_a_file_that_shares_texts_with_another_can_have_new_versions(db):

@@ -28,7 +28,7 @@ def show_agreement(project: Project) -> None:
         rows = [
             (
                 name,
-                "–" if each.alpha is None else f"{each.alpha:.2f}",
+                "–" if each.alpha is None else f"{each.alpha:z.2f}",
                 count(each.texts),
                 _verdict(each),
             )
@@ -49,9 +49,7 @@ def _verdict(found: Agreement) -> str:
         return "Everybody gave the same value to every text"
     if found.alpha >= 0.8:
         return "Reliable"
-    return (
-        "Good for tentative conclusions" if found.alpha >= 2 / 3 else "Low: check the instructions"
-    )
+    return "Good for tentative conclusions" if found.alpha >= 2 / 3 else "Low"
 
 
 def _cells(rater: Departure) -> tuple[str, str, str, str]:

@@ -91,7 +91,7 @@ def configure(
     """Show or change a project's strategy, model, starting point, conditions and overlap."""
     database, (found,) = o.open_projects(db, [project])
     if strategy:
-        check_strategy(strategy)
+        check_strategy(strategy, targets_of(found))
     shares = conditions.checked_shares(database, found, _shares(share)) if share else None
     if target:
         projects.reword_targets(database, found, list(map(Target.parse, target)))

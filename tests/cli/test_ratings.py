@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.projects import make_rating_project
+from tests.projects import make_project, make_rating_project
 
 REFUSED = [
     *("quote", "check", "glossary", "glossary --clear", "memory", "compare --baseline mt"),
@@ -51,3 +51,19 @@ def test_import_configure_and_export(gpal):
 def test_bad_input_is_named(gpal, options, words):
     Path("a.csv").write_text("line,joy\nOne,4\n")
     assert words in gpal(f"{options} --project P", fails=True)
+
+
+def test_a_strategy_or_a_model_must_suit_the_task(gpal, db):
+    make_rating_project(db, 3, "q=0..5", name="P")
+    make_project(db, 3, name="Edits")
+    for options, words in [
+        ("P --strategy margin", "needs a target of classes"),
+        ("P --strategy per-second", "needs editing times"),
+        ("P --model aligned", "does not suit “P”. Choose from: default."),
+        ("P --warp log", "needs positive targets"),
+        ("Edits --strategy margin", "needs a target of classes"),
+        ("Edits --target q=0..5", "has no targets"),
+    ]:
+        assert words in gpal(f"configure --project {options}", fails=True)
+    shown = gpal("configure --project P --strategy random --kernel se --overlap 20 --json")
+    assert (shown["strategy"], shown["overlap"]) == ("random", 20)

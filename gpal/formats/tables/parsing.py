@@ -19,7 +19,7 @@ from gpal.formats.tables.headers import DERIVED, is_export
 from gpal.formats.tables.lengths import check_lengths
 from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named
 from gpal.formats.tables.table import Few, Table
-from gpal.formats.tables.values import NumberColumn
+from gpal.formats.tables.values import NumberColumn, have_points
 from gpal.names import name_key
 from gpal.normal_forms import canonical
 from gpal.trees import check_tree
@@ -128,8 +128,7 @@ class _Parser:
             self._conditions.observe(rows)
             ids = list(filter(None, self._texts(rows, "id")))
             with_id += len(ids)
-            # pandas writes 7.0 for 7 once a column of whole numbers has a gap.
-            self._ids_have_points &= all(i.endswith(".0") and i[:-2].isdecimal() for i in ids)
+            self._ids_have_points &= have_points(ids)
             self._not_read_but_filled.update(
                 [h for h in self._not_read - self._not_read_but_filled if any(rows.texts(h))]
             )

@@ -14,7 +14,7 @@ from gpal.formats.tables.headers import field_match, words_of
 from gpal.formats.tables.lengths import check_lengths
 from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named
 from gpal.formats.tables.table import Few, Number, Table, excerpt, first_few
-from gpal.formats.tables.values import NumberColumn, is_missing
+from gpal.formats.tables.values import NumberColumn, have_points, is_missing
 from gpal.targets import RatingTask, Target
 
 #: What a table may say of a text and its rating, beside the texts and the targets.
@@ -89,7 +89,7 @@ class _Parser:
         read = {*used, *self.headers.values(), *features.values()}
         self._unread = [] if "picked_by" in self.headers else sorted(set(table.headers) - read)
         self._partial = Few()
-        self.has_ids = False
+        self.has_ids, self._ids_have_points = False, True
 
     def blocks(self) -> Iterator[Rows]:
         return Rows.blocks(self._table, self.texts)
@@ -100,10 +100,14 @@ class _Parser:
         for readers in (self._numbers, self._features, self._ratings):
             for reader in readers.values():
                 reader.observe(rows)
-        self.has_ids |= any(rows.texts(self.headers.get("id")))
+        ids = list(filter(None, rows.texts(self.headers.get("id"))))
+        self.has_ids |= bool(ids)
+        self._ids_have_points &= have_points(ids)
 
     def records(self, rows: Rows) -> Iterator[Record]:
         words = {field: rows.texts(header) for field, header in self.headers.items()}
+        if self.has_ids and self._ids_have_points:
+            words["id"] = [each.removesuffix(".0") for each in words["id"]]
         numbers, features, ratings = (
             {name: reader.values(rows) for name, reader in readers.items()}
             for readers in (self._numbers, self._features, self._ratings)

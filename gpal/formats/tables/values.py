@@ -33,6 +33,11 @@ def is_missing(cell: str) -> bool:
     return _plain(cell) in _MISSING
 
 
+def have_points(cells: Sequence[str]) -> bool:
+    """Whether all are like 7.0, as pandas writes 7 once a column of whole numbers has a gap."""
+    return all(cell.endswith(".0") and cell[:-2].isdecimal() for cell in cells)
+
+
 class NumberColumn:
     """Reads one column's cells, settling 1,234 by the way the rest of the column is written."""
 

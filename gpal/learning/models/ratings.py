@@ -112,6 +112,15 @@ def label_matrix(
     return matrix
 
 
+def check_choice(choice: ModelChoice, targets: Sequence[Target]) -> None:
+    """Refuse a warp or a rank that these targets cannot have."""
+    scales = [target for target in targets if not target.classes]
+    if not scales and (choice.warp not in (None, "none") or choice.rank):
+        raise InputError("A target of class names has no warp or rank to choose.")
+    for scale in scales:
+        _warp(choice.warp or "none", scale, np.empty(0))
+
+
 def starting_gp(
     choice: ModelChoice, kernel: Kernel, targets: Sequence[Target], inputs: Inputs, labels: Floats
 ) -> MultiTaskGP:
@@ -120,8 +129,7 @@ def starting_gp(
     Scales may be correlated. The classes of a target are independent, and share their variances.
     """
     scales, signal = scale_columns(targets), 0.5 / _spread(kernel, inputs)
-    if not scales and (choice.warp not in (None, "none") or choice.rank):
-        raise InputError("A target of class names has no warp or rank to choose.")
+    check_choice(choice, targets)
     warps: list[Warp] = []
     members, blocks = [], []
     for target, span in zip(targets, column_spans(targets), strict=True):

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from gpal import languages
 from gpal.errors import InputError, check_unchanged
-from gpal.learning.models.catalogue import GP_MODELS
+from gpal.learning.models.catalogue import TEXT_ALONE, models_for
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.picking.names import check_strategy
 from gpal.service.projects.finding import lock
@@ -85,9 +85,9 @@ def set_picking(
 
     Return the model with the project's starting point, which stays.
     """
-    check_strategy(strategy)
     with db.write() as tx:
         project = lock(tx, project.id)
+        check_strategy(strategy, targets_of(project))
         check_unchanged(seen, picking_of(project), (strategy, _bare(model)))
         project.strategy, model = strategy, with_starting_point(model, project)
         _store_model(tx, project, model)
@@ -95,9 +95,10 @@ def set_picking(
 
 
 def set_strategy(db: Database, project: Project, strategy: str) -> None:
-    check_strategy(strategy)
     with db.write() as tx:
-        lock(tx, project.id).strategy = strategy
+        project = lock(tx, project.id)
+        check_strategy(strategy, targets_of(project))
+        project.strategy = strategy
 
 
 def reword_targets(db: Database, project: Project, given: Sequence[Target]) -> None:
@@ -134,8 +135,15 @@ def _bare(model: ModelChoice) -> ModelChoice:
 
 
 def _store_model(tx: Transaction, project: Project, model: ModelChoice) -> None:
-    if not model.recipe.is_gp:
-        raise InputError(f"{model.name} cannot pick. Choose from: {', '.join(GP_MODELS)}.")
+    targets = targets_of(project)
+    suitable = models_for(targets, len(project.text_columns))
+    if model.base not in (*suitable, TEXT_ALONE):
+        reason = f"does not suit “{project.name}”" if model.recipe.is_gp else "cannot pick"
+        raise InputError(f"{model.name} {reason}. Choose from: {', '.join(suitable)}.")
+    if targets:
+        from gpal.learning.models.ratings import check_choice  # loads NumPy
+
+        check_choice(model, targets)
     if model.features == "given" and not segments.have_features(tx, project.id):
         raise InputError(
             f"The model {model} reads feat_* columns, and “{project.name}” has none. "

@@ -26,7 +26,8 @@ def test_values_in_the_file_are_labels():
 
 
 def test_numbered_classes_are_read_as_pandas_and_workbooks_write_them():
-    assert ratings(read("text,q\nOne,1.0\nTwo,0\n", "q=0,1")) == [{"q": "1"}, {"q": "0"}]
+    file = read("id,text,q\n7.0,One,1.0\n8.0,Two,0\n", "q=0,1")
+    assert (ratings(file), file.records[0].id) == ([{"q": "1"}, {"q": "0"}], "7")
     book = formats.write_table(".xlsx", ["text", "q"], [["One", 1.0], ["Two", 0]])
     assert ratings(read(book, "q=0,1", name="t.xlsx")) == [{"q": "1"}, {"q": "0"}]
 

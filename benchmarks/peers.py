@@ -1,4 +1,4 @@
-"""GPy and modAL, in an environment of their own: they need older NumPy and scikit-learn."""
+"""Peer libraries, in environments of their own: they need other versions of NumPy and the rest."""
 
 import hashlib
 import json
@@ -14,15 +14,16 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 REQUIREMENTS = Path(__file__).with_name("peers-requirements.txt")
+ACTIVE_LEARNERS = Path(__file__).with_name("active-peers-requirements.txt")
 
 
-def run(script, **arrays):
+def run(script, requirements=REQUIREMENTS, /, **arrays):
     """What a Python file prints, as JSON, on its last line when run among the peers.
 
     Its one argument is the path of an .npz file that holds `arrays`. It cannot import gpal. It
     inherits the environment variables, and with them any limit on BLAS threads.
     """
-    python = interpreter()
+    python = interpreter(requirements)
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder) / "arrays.npz"
         np.savez(data, **arrays)
@@ -30,23 +31,23 @@ def run(script, **arrays):
     return json.loads(printed.splitlines()[-1])
 
 
-def interpreter():
+def interpreter(requirements=REQUIREMENTS):
     """The peers' Python. Its environment is made on first use, in the user's cache folder."""
-    digest = hashlib.sha256(REQUIREMENTS.read_bytes() + sys.version.encode()).hexdigest()[:12]
+    digest = hashlib.sha256(requirements.read_bytes() + sys.version.encode()).hexdigest()[:12]
     home = user_cache_path("gpal", ensure_exists=True) / f"peers-{digest}"
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     with FileLock(home.with_suffix(".lock")):
         if not (home / "complete").exists():
             print(f"Installing the peers in {home}", file=sys.stderr)
             shutil.rmtree(home, ignore_errors=True)
-            for command in _installation(home, python):
+            for command in _installation(home, python, requirements):
                 subprocess.run(command, check=True, stdout=sys.stderr)
             (home / "complete").touch()
     return python
 
 
-def _installation(home, python):
-    wanted = ["install", "--quiet", "-r", REQUIREMENTS]
+def _installation(home, python, requirements):
+    wanted = ["install", "--quiet", "-r", requirements]
     if uv := shutil.which("uv"):
         return [uv, "venv", "-p", sys.executable, home], [uv, "pip", *wanted, "-p", python]
     return [sys.executable, "-m", "venv", home], [python, "-m", "pip", *wanted]

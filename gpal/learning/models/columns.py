@@ -9,6 +9,8 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 
 FEATURES = "features"
+#: For ratings: those of the features that come from an aligner or from `feat_*` columns.
+ADDED_FEATURES = "added features"
 TOKENS = "tokens"
 TRANSLATOR = "translator"
 #: The prior's estimate of the log rate, less the pool's level.

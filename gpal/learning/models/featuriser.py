@@ -10,6 +10,7 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.learning.models.choice import ModelChoice, corpus_files
 from gpal.learning.models.columns import (
+    ADDED_FEATURES,
     FEATURES,
     MT_VECTOR,
     ORDER,
@@ -96,7 +97,7 @@ class Featuriser:
             given,
             per_token=not recipe.plain,
             scaling=_AS_IS,
-            ngrams={name: Tfidf.fit(column) for name, column in counts.items()},
+            ngrams={name: Tfidf.fit(each) for name, each in counts.items() if timed or each.nnz},
             aligner=choice.aligner,
             paced=timed and recipe.prior is not None,
             quest=_quest_statistics(choice, sample, progress) if features == "quest" else None,
@@ -128,6 +129,11 @@ class Featuriser:
         """The same in plain words."""
         return [title for _, title in self._features]
 
+    @property
+    def added_features(self) -> int:
+        """How many of the last features have a column of their own too. For times, none have."""
+        return len(self._features) - len(FEATURE_TITLES) if self.words and not self.timed else 0
+
     def suits(self, choice: ModelChoice) -> bool:
         """Return whether it has all that the recipe needs. Old ones have no prior or order."""
         return self.paced or choice.recipe.prior is None
@@ -148,6 +154,8 @@ class Featuriser:
         if unknown.any():
             dense = np.where(unknown[:, None], self._from_source(dense), dense)
         columns[FEATURES] = self.scaling.apply(dense)
+        if self.added_features:
+            columns[ADDED_FEATURES] = columns[FEATURES][:, -self.added_features :]
         columns[TOKENS] = np.maximum(sentences.tokens, 1.0)  # an empty MT still has a finite noise
         columns[TRANSLATOR] = np.array(sentences.translator or [ANYONE] * size, dtype=str)
         columns[ORDER] = log_order([np.nan] * size if sentences.order is None else sentences.order)

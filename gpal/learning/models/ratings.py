@@ -32,6 +32,7 @@ _AT_A_LIMIT = 0.05
 _LEAST_OWN_SHARE = 0.05  # of a target's variance, at the start
 # Of the priors on variances. Unchecked, a few repeated rows would take the noise down to zero.
 _REACH = 3
+_USUAL_SPREAD = 0.1  # of a recipe's kernel, across texts
 _QUANTILES = (np.arange(200) + 0.5) / 200
 
 
@@ -212,7 +213,7 @@ def _warp(name: str, target: Target, column: Floats) -> Warp:
 def _spread(kernel: Kernel, inputs: Inputs) -> float:
     """Return the prior variance across a sample of texts. A constant term adds nothing to it."""
     if len(inputs) < 2:
-        return 0.25
+        return _USUAL_SPREAD
     sample = inputs.take(capped_sample(len(inputs), 100, seed=0))
     matrix = kernel(sample, sample)
     return max(float(matrix.diagonal().mean() - matrix.mean()), 0.01)

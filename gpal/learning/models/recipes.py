@@ -15,7 +15,7 @@ from gpal.gp.parameters import Parameter
 from gpal.gp.trend import Trend
 from gpal.gp.warps import Warp
 from gpal.learning.models.choice import ModelChoice, parse_warp
-from gpal.learning.models.columns import FEATURES, ORDER, SCORE, TOKENS, TRANSLATOR
+from gpal.learning.models.columns import ADDED_FEATURES, FEATURES, ORDER, SCORE, TOKENS, TRANSLATOR
 from gpal.learning.models.components import dense_gp, named_kernel, named_warp
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.priors.scaled import WARM_UP, WARM_UP_SPREAD, ScaledPrior
@@ -32,6 +32,8 @@ _prior = partial(Parameter.log_normal, width=0.5)
 
 
 def default_gp(choice: ModelChoice, featuriser: Featuriser) -> GP:
+    if not featuriser.timed:
+        return replace(constant_gp(choice, featuriser), kernel=_rating_kernel(choice, featuriser))
     # Variances are of the log rate. The priors say that the text explains the smaller part of it.
     width, warp = len(featuriser.feature_names), choice.warp or "log-tanh2"
     terms = (
@@ -50,9 +52,29 @@ def default_gp(choice: ModelChoice, featuriser: Featuriser) -> GP:
     return _with_trend(gp, terms, featuriser.prior) if featuriser.paced else gp
 
 
+def _rating_kernel(choice: ModelChoice, featuriser: Featuriser) -> Kernel:
+    """Return the default's kernel for ratings. Only the ratios of its variances matter.
+
+    A rating of one text mostly follows its words, and one of a pair also how the two compare. How
+    much the dense features say differs most between tasks, so their priors are wide.
+    """
+    vague = partial(Parameter.log_normal, width=1.5)
+    is_one_text = featuriser.ngrams and "mt_words" not in featuriser.ngrams
+    width, variance = len(featuriser.feature_names), 0.004 if is_one_text else 0.04
+    added = featuriser.added_features
+    terms = (
+        _level(),
+        named_kernel(choice.kernel or "matern52+linear", FEATURES, width, variance, vague),
+        *([Linear(ADDED_FEATURES, vague(0.06 / added))] if added else []),
+        *(Linear(column, _prior(0.03)) for column in sorted(featuriser.ngrams)),
+        *(Linear(column, _prior(0.06)) for column in sorted(featuriser.vector_scalings)),
+    )
+    return Sum(terms)
+
+
 def with_raters(gp: GP) -> GP:
     """Add an offset for each rater. Some teams are alike and some are not, so its prior is wide."""
-    offsets = Offsets(TRANSLATOR, Parameter.log_normal(0.05, width=1.5))
+    offsets = Offsets(TRANSLATOR, Parameter.log_normal(0.015, width=1.5))
     return replace(gp, kernel=Sum((gp.kernel, offsets)))
 
 

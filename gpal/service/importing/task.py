@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from gpal.errors import InputError
 from gpal.formats import ParsedFile
-from gpal.service.projects.tasks import default_strategy, task_of
+from gpal.learning.picking.names import default_strategy
+from gpal.service.projects.tasks import task_of
 from gpal.store import segments
 from gpal.store.database import Transaction
 from gpal.store.schema import Project

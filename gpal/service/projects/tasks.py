@@ -1,7 +1,5 @@
 """A project's task: post-editing, or rating texts on its targets."""
 
-from collections.abc import Sequence
-
 from gpal.errors import InputError
 from gpal.store.schema import Project
 from gpal.targets import RatingTask, Target
@@ -17,11 +15,6 @@ def task_of(project: Project) -> RatingTask | None:
     if not project.targets:
         return None
     return RatingTask(tuple(project.text_columns), tuple(targets_of(project)))
-
-
-def default_strategy(targets: Sequence[Target]) -> str:
-    """Return a new rating project's strategy. Plain uncertainty does worse than random there."""
-    return "margin" if all(target.classes for target in targets) else "variance-reduction"
 
 
 def check_post_editing(project: Project, what: str) -> None:

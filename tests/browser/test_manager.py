@@ -9,7 +9,8 @@ from gpal.service.editing import claims, verdicts
 from gpal.service.projects.status import project_status
 from tests.browser import manager_steps as steps
 from tests.browser.manager_steps import button, expect_notice, go_to
-from tests.projects import make_project, make_record
+from tests.formats.documents.office_files import report, sources
+from tests.projects import make_project, make_record, post_edit
 
 MARKUP = "**b** <b>x</b> [a](b) :smile: $x$ a -> b www.example.com"
 
@@ -190,3 +191,22 @@ def test_the_export_page_warns_before_the_download(server, open_page):
     expect(written).to_contain_text("blank")
     expect(written).not_to_contain_text("205")
     expect(written).not_to_contain_text("⟦9/⟧")
+
+
+def test_a_word_document_goes_in_and_comes_back_translated(server, open_page):
+    page = open_page("Import")
+    steps.pick_file(page, ("report.docx", report()))
+    expect(page.get_by_role("cell", name="Traffic rose in spring.")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert "9 segments" in steps.finish_import(page, "Harbour", "en", "de")
+    done = post_edit(server.db, projects.get_project(server.db, "Harbour"), post_edit="Fertig")
+    go_to(page, "Export")
+    expect(page.get_by_text("Unfinished: 8 of 9 segments.")).to_be_visible()
+    with page.expect_download() as download:
+        button(page, "Download the file").click()
+    assert download.value.suggested_filename == "report.docx"
+    delivered = download.value.path().read_bytes()
+    assert "Fertig" in " ".join(sources(delivered)) and done.source not in sources(delivered)
+    with server.client(server.invite("Mo", role="manager").token) as manager:
+        reply = manager.get("/projects/harbour/export", params={"format": "docx"})
+    assert (reply.content, reply.headers["Gpal-Unfinished"]) == (delivered, "8")

@@ -5,6 +5,7 @@ import pytest
 
 from gpal.service.projects import create, get_project, lifecycle
 from tests.formats.cat.samples import tmx, unit, xliff
+from tests.formats.documents.office_files import report, sources
 from tests.formats.samples import workbook
 from tests.projects import post_edit
 
@@ -95,3 +96,13 @@ def test_a_version_under_another_name_that_removes_most_is_asked_about(gpal):
     assert "remove 2 of the 3" in gpal(f"{update} --dry-run --json")["changes"][0]["question"]
     assert "To go on, add --yes." in gpal(update, fails=True)
     assert "0 skipped, 1 with no MT." in gpal(f"{update} --yes")
+
+
+def test_a_word_document_from_quote_to_delivery(gpal):
+    Path("report.docx").write_bytes(report())
+    languages = "--source-lang en --target-lang de"
+    assert gpal(f"quote report.docx {languages} --json")["words"] > 25
+    assert gpal(f"import report.docx --project Job {languages} --json")["imported"] == 9
+    assert "9 of the 9 segments are unfinished" in gpal("export --project Job --out de.docx")
+    assert sources(Path("de.docx").read_bytes()) == sources(report())
+    assert "report.docx" in gpal("export --project Job --out de.pptx", fails=True)

@@ -1,7 +1,8 @@
 """Any document's sentences to records, and their translations back into it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, takewhile
+from dataclasses import replace
+from itertools import count, islice, takewhile
 
 from gpal.errors import InputError
 from gpal.formats import limits
@@ -12,6 +13,10 @@ from gpal.formats.documents.tagging import Tagged
 from gpal.formats.packed import packed
 from gpal.formats.records import MtRecord, ParsedFile, Record, Written
 from gpal.formats.tables.table import excerpt, first_few
+from gpal.tags import PLACEHOLDER
+
+_SENTENCES = replace(limits.ROWS, unit="sentences")
+_PARAGRAPH_LENGTH = limits.Limit(2_000_000, "characters in a paragraph", "Split it.")
 
 
 def read_document(document: Document, include_settled: bool = False) -> ParsedFile:
@@ -26,7 +31,7 @@ def read_document(document: Document, include_settled: bool = False) -> ParsedFi
             else:
                 yield from _records(document, paragraph)
 
-    records = packed(work())
+    records = packed(islice(work(), _SENTENCES.most + 1))
     if settled:
         how = "unless you include them" + " (--include-approved)" * (not records)
         document.warn(f"has translated segments, left as they are {how}: {settled:,}")
@@ -34,7 +39,7 @@ def read_document(document: Document, include_settled: bool = False) -> ParsedFi
         raise InputError(
             " ".join([f"{document.name} has no text to translate.", *document.warnings])
         )
-    limits.ROWS.check(len(records), document.name)
+    _SENTENCES.check(len(records), document.name)
     source_lang, target_lang = document.stated_languages
     return ParsedFile(
         document.name,
@@ -78,6 +83,7 @@ def _records(document: Document, paragraph: Paragraph) -> Iterator[Record]:
     if paragraph.copy_of:
         return
     outline, language = Outline(paragraph), document.languages[0] or document.stated_languages[0]
+    _PARAGRAPH_LENGTH.check(len(outline), document.name)
     extents = outline.split(language)
     if not language and len(extents) > 1:
         document.warn("is split into sentences as English is, since no source language is given")
@@ -116,11 +122,11 @@ def _translated(
         source, (text, notes) = parts[at], legal(due.text.strip())
         if len(source) == 1 and "⟦" not in text:
             parts[at] = [Run(text, source[0].spans, source[0].look, None, True)]
-        elif (tagged := Tagged(source)).source != due.record.source and not paragraph.copy_of:
-            lost.append(due)
-        elif text == tagged.source:
+        elif text == (tagged := Tagged(source)).source:
             parts[at] = [run._replace(is_translated=not run.inline) for run in source]
         else:
+            if tagged.source != due.record.source and not paragraph.copy_of:
+                text = PLACEHOLDER.sub("", text)  # its tags stood for something else
             parts[at], is_mended = tagged.restore(text)
             notes += [MENDED_NOTE] * is_mended
         if at + 2 < len(parts):

@@ -40,6 +40,9 @@ class Outline:
             [_STAND_INS[r.inline.kind] if r.inline else r.text for r in self._runs]
         )
 
+    def __len__(self) -> int:
+        return len(self._text)
+
     def split(self, language: str | None) -> list[Extent]:
         """Return the sentences that have something to translate, without the space round them."""
         sentences: Iterable[str] = [self._text]

@@ -27,7 +27,8 @@ COMPARISON = jobs.JobKind("comparison", ComparisonRequest, Comparison)
 def start_comparison(
     db: Database, project: Project | None, files: FileRequest, baseline: str
 ) -> int:
-    check_post_editing(project, "A comparison of hours")
+    if project:
+        check_post_editing(project, "A comparison of hours")
     if not (project or files.files):
         raise InputError("Give a table of times to compare.")
     slug = project.slug if project else None

@@ -50,7 +50,7 @@ def _rows(
 
 def _segment_cells(segment: Segment, file: str) -> dict[str, Cell]:
     optional = {name: getattr(segment, name) for name in _OPTIONAL}
-    origin = {"id": segment.key, "file": file, "left_file": segment.left_file}
+    origin: dict[str, Cell] = {"id": segment.key, "file": file, "left_file": segment.left_file}
     return origin | optional | (segment.features or {})
 
 

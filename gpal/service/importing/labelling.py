@@ -52,8 +52,8 @@ class LabelWriter:
 
     def read(self, tx: Transaction, segment_ids: Sequence[int]) -> None:
         self._known.clear()
-        for id_, name, *work in labels.to_compare(tx, segment_ids):
-            self._known[id_, name_key(name or "")].append(_compared(*work))
+        for id_, name, seconds, text, ratings in labels.to_compare(tx, segment_ids):
+            self._known[id_, name_key(name or "")].append(_compared(seconds, text, ratings))
 
     def unknown(self, tx: Transaction, segment_id: int, record: Record) -> tuple[LabelRecord, ...]:
         """Return those of the record's labels whose person has none on the segment."""

@@ -184,8 +184,9 @@ class Planner:
         found = matching.pair_up(others.keys, file.keys[rows], has_ids=has_ids, in_context=True)
         if 2 * (found != NONE).sum() <= len(rows):
             return ids[:0]
-        ids[rows[found != NONE]] = others.ids[found[found != NONE]]
-        return ids[rows[found != NONE]]
+        borrowed: Ints = others.ids[found[found != NONE]]
+        ids[rows[found != NONE]] = borrowed
+        return borrowed
 
     def _reread(self, file: JoinedFile, stored: File, old: _StoredSegments, ids: Ints) -> Ints:
         """Pair a CAT file's units by id alone in `ids`, and return its reading order.

@@ -4,7 +4,6 @@ import streamlit as st
 
 from gpal.service import Project
 from gpal.service.people.agreement import ENOUGH_TEXTS, Agreement, Departure, agreement
-from gpal.service.wording import count
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 
@@ -29,7 +28,7 @@ def show_agreement(project: Project) -> None:
             (
                 name,
                 "–" if each.alpha is None else f"{each.alpha:z.2f}",
-                count(each.texts),
+                f"{each.texts:,}",
                 _verdict(each),
             )
             for name, each in found.items()
@@ -54,7 +53,7 @@ def _verdict(found: Agreement) -> str:
 
 def _cells(rater: Departure) -> tuple[str, str, str, str]:
     if rater.offset is None:
-        return rater.rater, count(rater.texts), f"another class in {rater.distance:.0%}", "–"
+        return rater.rater, f"{rater.texts:,}", f"another class in {rater.distance:.0%}", "–"
     size = f"{abs(rater.offset):.2f}"
     against = f"{size} {'higher' if rater.offset > 0 else 'lower'}" if float(size) else "the same"
-    return rater.rater, count(rater.texts), against, f"{rater.distance:.2f}"
+    return rater.rater, f"{rater.texts:,}", against, f"{rater.distance:.2f}"

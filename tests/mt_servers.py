@@ -93,7 +93,7 @@ class _Handler(BaseHTTPRequestHandler):
         server.uploads.append(body)
         id_ = f"glossary-{len(server.uploads)}"
         facts = {"ready": True, "creation_time": "2026-01-01T00:00:00.000Z", "entry_count": 1}
-        server.glossaries[id_] = body | facts | {"glossary_id": id_}
+        server.glossaries[id_] = server.last_glossary = body | facts | {"glossary_id": id_}
         return self.reply(201, server.glossaries[id_])
 
     def reply(self, status, body):

@@ -37,12 +37,10 @@ class TranslationPreview(BaseModel, frozen=True):
     from_memory: int
 
     def __str__(self) -> str:
+        if not (due := self.segments + self.from_memory):
+            return f"No segment is waiting for an MT from {self.engine}."
         if not self.characters:
-            filled = f"{count(self.segments + self.from_memory, 'segment')} can be filled in"
-            ready = f"{filled} from what the project already has"
-            return (
-                f"Nothing is sent: {ready if self.segments + self.from_memory else 'none is due'}."
-            )
+            return f"Nothing is sent: {count(due, 'segment')} can reuse an earlier translation."
         where = "on gpal's own computer" if self.is_local else "outside gpal's computer"
         memory = f" The memory fills in {self.from_memory:,} more." * bool(self.from_memory)
         return (
@@ -67,8 +65,7 @@ class TranslationResult(BaseModel):
         return f"Translated {count(self.translated, 'segment')}{memory}.{left * bool(self.failed)}"
 
 
-#: It is not gentle: a cancel ends even a request that hangs, and each batch is stored whole.
-TRANSLATION = jobs.JobKind("translation", TranslationRequest, TranslationResult)
+TRANSLATION = jobs.JobKind("translation", TranslationRequest, TranslationResult, gentle=True)
 
 
 def count_unfinished(db: Database, project: Project) -> tuple[int, int]:

@@ -5,9 +5,12 @@ A run keeps no state of its own: the next one carries on because it plans afresh
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from concurrent.futures import Future, wait
+from contextlib import closing, suppress
+from functools import partial
 from pkgutil import resolve_name
-from typing import Any
+from threading import Thread
+from typing import Any, TypeVar
 
 from gpal.checks.terms import Glossary
 from gpal.engines.base import Engine, EngineStoppedError, UnusableAnswerError
@@ -27,6 +30,7 @@ from gpal.store.files import imports
 from gpal.store.references import glossary
 from gpal.store.schema import Project, Segment
 
+T = TypeVar("T")
 #: Is given the share that is done, what is being done, and the result so far. It may raise.
 Report = Callable[[float, str, TranslationResult], None]
 
@@ -37,6 +41,7 @@ _MOST_UNUSABLE = 10
 #: Of the words that are forbidden in any sentence, so many go with each text.
 _MOST_FORBIDDEN = 50
 _STORED_AT_ONCE = 1000
+_REPORT_SECONDS = 1.0
 
 
 def run_translation(job: jobs.Running) -> TranslationResult:
@@ -70,51 +75,76 @@ class _Run:
 
     def carry_out(self) -> TranslationResult:
         plan, result = self._plan, self._result
-        try:
-            for ready, is_match in ((plan.from_memory, True), (plan.repeats, False)):
-                for start in range(0, len(ready), _STORED_AT_ONCE):
-                    self._store(ready[start : start + _STORED_AT_ONCE], is_match=is_match)
-            if plan.texts:
-                self._send_all()
-        except EngineStoppedError as error:
-            result.stopped = str(error)
-        result.warnings += [
+        connect = resolve_name(_ENGINES[plan.endpoint.provider])
+        with closing(connect(plan.endpoint, *projects.languages_of(plan.project))) as engine:
+            try:
+                for ready, is_match in ((plan.from_memory, True), (plan.repeats, False)):
+                    for start in range(0, len(ready), _STORED_AT_ONCE):
+                        self._store(ready[start : start + _STORED_AT_ONCE], is_match=is_match)
+                        self._show_progress()
+                if plan.texts:
+                    self._send_all(engine)
+            except EngineStoppedError as error:
+                result.stopped = str(error)
+            finally:
+                self._tell_trainer()
+        result.warnings += engine.warnings + [
             f"No MT was stored for {count(number, 'segment')}: {fault}."
             for fault, number in self._faults.most_common(5)
         ]
         return result
 
-    def _send_all(self) -> None:
-        plan, project = self._plan, self._plan.project
-        connect = resolve_name(_ENGINES[plan.endpoint.provider])
-        engine: Engine = connect(plan.endpoint, *projects.languages_of(project))
-        with closing(engine):
-            texts, unusable = self._with_terms(), 0
-            terms = dict.fromkeys(term for due in texts for term in due.text.terms)
+    def _send_all(self, engine: Engine) -> None:
+        project, texts, unusable = self._plan.project, self._with_terms(), 0
+        terms = dict.fromkeys(term for due in texts for term in due.text.terms)
+        owner = f"{digest(f'{project.id} {project.created_at}'):x}"
+        self._wait_for(partial(engine.prepare, list(terms), owner))
+        waiting = deque(_batches(texts, engine))
+        while waiting:
+            if not (batch := self._still_due(waiting.popleft())):
+                continue
+            try:
+                faults, unusable = self._send(engine, batch), 0
+            except UnusableAnswerError as error:
+                faults, unusable = [(due, str(error)) for due in batch], unusable + 1
+                if unusable >= _MOST_UNUSABLE:
+                    host = engine.endpoint.host
+                    raise EngineStoppedError(f"{host} gives nothing usable: {error}.") from None
+            if len(batch) > 1:  # alone, a text gets one more try, and spoils no other
+                waiting.extendleft([due] for due, _ in reversed(faults))
+            else:
+                self._faults.update(fault for due, fault in faults for _ in due.segments)
+
+    def _wait_for(self, request: Callable[[], T]) -> T:
+        """Return a request's result, reporting progress meanwhile, which lets a cancel through.
+
+        An executor's thread would keep the process alive for as long as a request hangs.
+        """
+        answer = Future[T]()
+
+        def work() -> None:
+            try:
+                answer.set_result(request())
+            except Exception as error:
+                answer.set_exception(error)
+
+        self._show_progress()
+        Thread(target=work, daemon=True).start()
+        while not wait([answer], _REPORT_SECONDS).done:
             self._show_progress()
-            engine.prepare(list(terms), f"{digest(f'{project.id} {project.created_at}'):x}")
-            self._result.warnings += engine.warnings
-            waiting = deque(_batches(texts, engine))
-            while waiting:
-                if not (batch := self._still_due(waiting.popleft())):
-                    continue
-                self._show_progress()
-                try:
-                    faults, unusable = self._send(engine, batch), 0
-                except UnusableAnswerError as error:
-                    faults, unusable = [(due, str(error)) for due in batch], unusable + 1
-                    if unusable >= _MOST_UNUSABLE:
-                        host = plan.endpoint.host
-                        raise EngineStoppedError(f"{host} gives nothing usable: {error}.") from None
-                if len(batch) > 1:  # alone, a text gets one more try, and spoils no other
-                    waiting.extendleft([due] for due, _ in reversed(faults))
-                else:
-                    self._faults.update(fault for due, fault in faults for _ in due.segments)
+        return answer.result()
+
+    def _tell_trainer(self) -> None:
+        """Have the trainer read the new MT. It then fits afresh, so it is told once a run."""
+        if self._result.translated or self._result.from_memory:
+            with suppress(NotFoundError), self._db.write() as tx:
+                projects.lock(tx, self._plan.project.id, even_archived=True).pool_version += 1
 
     def _send(self, engine: Engine, batch: list[DueText]) -> list[tuple[DueText, str]]:
         """Store the batch's sound answers, and return its other texts with what was wrong."""
         sound, faults, language = [], [], self._plan.project.source_lang
-        for due, answer in zip(batch, engine.translate([due.text for due in batch]), strict=True):
+        answers = self._wait_for(partial(engine.translate, [due.text for due in batch]))
+        for due, answer in zip(batch, answers, strict=True):
             try:
                 if engine.is_echo(due.text, answer):
                     raise UnusableAnswerError("the answer only repeated the source")
@@ -152,7 +182,7 @@ class _Run:
         """Add the MTs. Whoever holds such a segment goes on with what their claim gave them."""
         changes, engine = MtChanges(), None if is_match else self._plan.engine
         with self._db.write() as tx:
-            project = self._check_project(projects.lock(tx, self._plan.project.id))
+            self._check_project(projects.lock(tx, self._plan.project.id))
             wanted = self._wanting(tx, [segment for segment, _ in texts])
             for segment, text in (each for each in texts if each[0].id in wanted):
                 row, stored = wanted[segment.id]
@@ -163,8 +193,6 @@ class _Run:
             if is_match:
                 matched = [{"row_id": id_, "match": 100.0} for id_ in changes.changed]
                 segments.update_many(tx, Segment, matched)
-            # The trainer's inputs are those of each segment's first MT.
-            project.pool_version += any(not current(wanted[id_][1]) for id_ in changes.changed)
         self._result.failed -= len(texts)
         self._result.from_memory += len(changes.changed) * is_match
         self._result.translated += len(changes.changed) * (not is_match)
@@ -184,13 +212,12 @@ class _Run:
                     found[id_] = row, stored[id_]
         return found
 
-    def _check_project(self, project: Project | None) -> Project:
+    def _check_project(self, project: Project | None) -> None:
         if project is None:
             raise NotFoundError("The project does not exist any more.")
         projects.check_not_archived(project)
         if projects.languages_of(project) != projects.languages_of(self._plan.project):
             raise EngineStoppedError("The project's languages were changed meanwhile.")
-        return project
 
     def _show_progress(self) -> None:
         done = self._total - self._result.failed + self._faults.total()

@@ -28,7 +28,10 @@ def show_translation(project: Project) -> None:
     if not (is_open and (missing or (with_mt and providers))):
         return
     lacking = f"{count(missing, 'segment')} {'has' if missing == 1 else 'have'} no MT."
-    title = "Machine translation", lacking if missing else "Every unfinished segment has an MT."
+    title = (
+        f"Machine translation for “{project.name}”",
+        lacking if missing else "Every unfinished segment has an MT.",
+    )
     with frame.card(*title, key="translation"), plain.errors_shown():
         with st.container():
             job = frame.follow_latest(TRANSLATION, project)
@@ -89,7 +92,7 @@ def _preview(
 def _show_ending(job: SavedJob[TranslationRequest, TranslationResult]) -> None:
     kept = "What had arrived is kept, and Translate carries on from there."
     if job.state != "done" or not job.result:
-        frame.show_ending(job, kept if job.result else "")
+        frame.show_ending(job, kept if job.result else "Nothing was translated.")
     elif job.result.stopped:
         plain.notice(f"{job.result.stopped} {job.result}", "error")
     else:

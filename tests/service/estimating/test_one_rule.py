@@ -161,7 +161,7 @@ def test_a_raw_job_is_quoted_as_post_editing_or_from_scratch_and_says_which():
         (edited, "Post-editing", "post-editing of an MT", "New text, post-edited"),
         (scratch, "Translation", "translation from scratch", "Translation from scratch"),
     ):
-        assert f"30 segments, is quoted as {way}" in " ".join(quote.notes)
+        assert f"(30 segments) is quoted as {way}" in " ".join(quote.notes)
         book = client_workbook(quote, PricingTerms(), date.today())
         cells = {row[0]: row[1] for row in openpyxl.load_workbook(io.BytesIO(book)).active.values}
         assert (cells["Service"], cells[band]) == (service, 30)

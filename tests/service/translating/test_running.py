@@ -148,7 +148,7 @@ def test_nothing_is_sent_without_a_target_language_or_beyond_what_was_agreed(db,
 
 
 @pytest.mark.slow
-def test_a_cancel_ends_a_request_that_hangs_and_the_next_run_tidies_up(db, mt_server):
+def test_a_cancel_ends_a_request_that_hangs_and_the_next_run_carries_on(db, mt_server):
     project = raw_project(db, 60)
     glossary.add_term(db, project, GlossaryEntry("line", "Zeile"))
     mt_server.script = [shout, mt_server.hang]
@@ -158,6 +158,9 @@ def test_a_cancel_ends_a_request_that_hangs_and_the_next_run_tidies_up(db, mt_se
     wait_for(lambda: (db.url, job_id) not in jobs.endings.watched)
     saved = TRANSLATION.get(db, job_id)
     assert (saved.state, counts(saved.result)) == ("cancelled", (50, 0, 10))
+    assert projects.get_project(db, project.slug).pool_version == project.pool_version + 1
+    assert mt_server.glossaries == {}
+    mt_server.glossaries["left"] = mt_server.last_glossary | {"glossary_id": "left"}  # by a kill
     assert mt_server.url not in str(jobs.get_job(db, job_id).params)
     assert counts(run(db, project)) == (10, 0, 0)
     assert (len(mt_server.uploads), mt_server.glossaries) == (2, {})

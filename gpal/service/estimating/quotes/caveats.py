@@ -51,8 +51,8 @@ def band_shares(costs: Costs, *, expects_mt: bool) -> Iterator[str]:
     if lacking := int((costs.bands == NO_MT).sum()):
         way = "translation from scratch"
         if expects_mt:
-            way = "post-editing of an MT that is yet to be made, and of the usual quality"
-        yield f"What has no MT, {count(lacking, 'segment')}, is quoted as {way}."
+            way = "post-editing of an MT of the usual quality"
+        yield f"The text with no MT ({count(lacking, 'segment')}) is quoted as {way}."
     for band in sorted({*costs.bands.tolist()} - {MT, NO_MT if expects_mt else MT}):
         cost, name = costs.by_band[band], _BANDS[band]
         grounds = f"learned from {cost.times:,} times" if cost.times else "stated, not measured"

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from gpal.web import session
-from gpal.web.signin import person_key
 from gpal.web.views.editing.editor import show_editor
 from gpal.web.views.people.timesheet import offer_own_timesheet
 
@@ -10,10 +9,10 @@ link = session.visitor().link_in(project.id) if project else None
 if not project or not link:
     st.info("There is no project for you to work on yet.")
 elif project.simulated:
-    st.info("This project is a simulation: nobody can post-edit in it. Choose another project.")
+    st.info("This project is a simulation: nobody can work in it. Choose another project.")
 else:
     if link.role == "reviewer":
         st.set_page_config(page_title="Review · gpal")
-    show_editor(project.slug, person_key(project, link.name), review=link.role == "reviewer")
+    show_editor(project, link.name, review=link.role == "reviewer")
     if not session.visitor().is_manager:
         offer_own_timesheet(project)

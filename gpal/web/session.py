@@ -32,16 +32,11 @@ def current_project() -> Project | None:
 
     If a manager's is gone, `NotFoundError` says so: no other takes its place in silence.
     """
-    reachable = {project.slug: project for project in reachable_projects()}
     asked = st.query_params.get("project")
     if st.session_state.pop("project is gone", False) and not asked:
         forget_project()  # they have been told, and have moved on
     last_slug, last_id = st.session_state.get("project") or (None, None)
-    slug = asked or last_slug
-    if slug:
-        project = reachable.get(slug)
-    else:
-        project = max(reachable.values(), key=lambda p: (not p.archived, p.id), default=None)
+    slug, project = asked or last_slug, project_in_view()
     # A new project may have been given a deleted one's slug.
     if slug and (project is None or (slug == last_slug and project.id != last_id)):
         st.session_state["project is gone"] = True
@@ -55,6 +50,14 @@ def current_project() -> Project | None:
         st.query_params["project"] = project.slug
     st.session_state["project"] = project and (project.slug, project.id)
     return project
+
+
+def project_in_view() -> Project | None:
+    """Return the project that `current_project` will, with no complaint and no change of state."""
+    last_slug, _ = st.session_state.get("project") or (None, None)
+    if slug := st.query_params.get("project") or last_slug:
+        return next((project for project in reachable_projects() if project.slug == slug), None)
+    return max(reachable_projects(), key=lambda p: (not p.archived, p.id), default=None)
 
 
 def forget_project() -> None:

@@ -54,11 +54,11 @@ def test_a_remount_keeps_the_draft_the_caret_and_the_clock(new_job):
         const [, slug, person] = Object.keys(localStorage).find((key) => key.endsWith(":work"))
             .split(":");
         const old = document.querySelector(".gpal-editor").parentNode;
-        const cleanUp = await mount(old, slug, person);
+        const cleanUp = await mount(old, { slug, person });
         const parent = old.cloneNode();
         old.replaceWith(parent);
         cleanUp();
-        await mount(parent, slug, person);
+        await mount(parent, { slug, person });
     }""")
     assert tab.sentence() == source
     tab.page.keyboard.type(" after")

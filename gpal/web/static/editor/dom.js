@@ -32,3 +32,15 @@ function scriptOf(language) {
     return undefined;
   }
 }
+
+const sheets = new Map();
+
+/** Add the editor's style sheets of these names to the page, once, and wait for them. */
+export function loadStyles(...names) {
+  for (const name of names.filter((each) => !sheets.has(each))) {
+    const link = element("link", { rel: "stylesheet", href: new URL(`${name}.css`, import.meta.url) });
+    sheets.set(name, new Promise((resolve) => (link.onload = link.onerror = resolve)));
+    document.head.append(link);
+  }
+  return Promise.all(names.map((name) => sheets.get(name)));
+}

@@ -4,11 +4,14 @@ import { Api, newId } from "./api.js";
 import { Bounce } from "./input/bounce.js";
 import { COMMANDS, allowed } from "./input/commands.js";
 import { listenToInput } from "./input/keyboard.js";
+import { RATING_COMMANDS } from "./input/rating.js";
 import { Life } from "./life.js";
 import { Panels } from "./panels.js";
 import { Chooser } from "./view/chooser.js";
+import { ofTexts } from "./view/messages.js";
+import { PostEditingView } from "./view/postediting.js";
+import { RatingView } from "./view/rating.js";
 import { scene } from "./view/scene.js";
-import { View } from "./view/view.js";
 import { Claims } from "./work/claims.js";
 import { Desk } from "./work/desk.js";
 import { afterRenewal } from "./work/leases.js";
@@ -32,7 +35,8 @@ export class Editor {
   #why = null; // the last sentence went, to be said until the next has come
   #waited = false; // on a screen that said that there is no sentence
 
-  constructor({ name, slug, person, review, panels }) {
+  constructor({ name, slug, person, review, rating, panels }) {
+    this.rating = rating; // whether the project's task is rating, and not post-editing
     const api = (this.api = new Api(slug, person, review, () => this.#accessChanged()));
     const onChange = () => this.update();
     this.storage = new Storage(name);
@@ -45,7 +49,8 @@ export class Editor {
     this.desk = new Desk(this.storage, api, this.outbox, { onChange, onNewJob });
     const onRenewal = (claim, reply) => afterRenewal(this, claim, reply);
     this.claims = new Claims(api, this.work, this.outbox, this.desk, { onChange, onRenewal });
-    this.view = new View((command, argument) => this.run(command, argument));
+    const run = (command, argument) => this.run(command, argument);
+    this.view = rating ? new RatingView(run) : new PostEditingView(run);
     this.chooser = new Chooser(this.view.root, () => this.view.focus());
     this.panels.start(this, panels);
     for (const [command, { main }] of Object.entries(this.panels.commands)) {
@@ -59,9 +64,15 @@ export class Editor {
     return this.desk.reviewing;
   }
 
+  /** One of the editor's own messages, in the words of its task. */
+  worded(message) {
+    return this.rating ? ofTexts(message) : message;
+  }
+
   run(command, argument) {
     if (!allowed(this).includes(command)) return;
-    if (command in COMMANDS) COMMANDS[command](this, argument);
+    const own = (this.rating && RATING_COMMANDS[command]) || COMMANDS[command];
+    if (own) own(this, argument);
     else this.panels.commands[command].run();
   }
 
@@ -72,14 +83,14 @@ export class Editor {
     this.work.visit = visit;
     this.timer = visit && new Timer(visit.time);
     this.activeAt = performance.now();
-    if (visit) this.bounce.start(visit.claim.source, visit.text);
+    if (visit && !this.rating) this.bounce.start(visit.claim.source, visit.text);
     this.warned = null;
     if (visit) [this.#waited, this.#why] = [false, null];
     this.work.save();
     this.view.load(visit, this.desk.facts);
     this.panels.tell("load", visit);
     this.draw();
-    if (visit) this.view.showChanges(visit);
+    if (visit && !this.rating) this.view.showChanges(visit);
     // A denial may come in mid-word, and the next space must not press the curtain's button.
     if (!this.api.denial) this.view.focus();
     this.#startClock();
@@ -90,7 +101,7 @@ export class Editor {
     const { work, desk } = this;
     let visit = work.parked.pop() ?? null;
     if (!visit && work.next) {
-      visit = newVisit(withRepeat(work.next, desk.recent));
+      visit = newVisit(this.rating ? work.next : withRepeat(work.next, desk.recent));
       work.next = null;
     }
     this.claims.reason = null;
@@ -139,19 +150,21 @@ export class Editor {
     return reply;
   }
 
+  /** Put the visit on show in the outbox, as an edit with these fields and its time. */
+  send(fields) {
+    const { visit } = this.work;
+    const { id, claim } = visit;
+    const body = { id, version: claim.version, ...fields, ...this.timer.finish() };
+    this.outbox.add(id, "edits", claim, body);
+    this.desk.record(visit, body);
+  }
+
+  /** Send the post-edit, and move on. */
   submit(fields) {
     const { visit } = this.work;
-    const { id, claim, extra } = visit;
+    const { claim, extra } = visit;
     this.readText();
-    const texts = { post_edit: visit.text, previous: claim.post_edit ?? null, version: claim.version };
-    this.outbox.add(id, "edits", claim, {
-      id,
-      ...texts,
-      ...extra,
-      ...fields,
-      ...this.timer.finish(),
-    });
-    this.desk.record(visit, { sentBack: fields?.send_back });
+    this.send({ post_edit: visit.text, previous: claim.post_edit ?? null, ...extra, ...fields });
     this.panels.tell("submitted", visit, fields);
     if (!fields?.send_back) this.work.follow([{ ...claim, review: null, post_edit: visit.text }]);
     this.moveOn();

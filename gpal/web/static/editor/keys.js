@@ -1,5 +1,5 @@
 // Shortcuts. None uses a letter or Alt: browsers own most Ctrl+letter pairs, Option and AltGr
-// type characters, and Streamlit listens for bare letters.
+// type characters, and Streamlit listens for bare letters. A rating form has keys of its own.
 
 const MOD = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl";
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
@@ -40,9 +40,9 @@ export function isKeystroke(event) {
 }
 
 /** A command's key as printed on its button, and as aria-keyshortcuts spells it. */
-export function describe(command) {
-  if (!KEYS[command]) return null;
-  const { key, mod, shift } = KEYS[command];
+export function describe(command, own = {}) {
+  const { key, mod, shift } = own[command] ?? KEYS[command] ?? {};
+  if (!key) return null;
   const spell = (modifier, name) => [mod && modifier, shift && "Shift", name].filter(Boolean);
   return {
     printed: spell(MOD, key === "Escape" ? "Esc" : key).join("+"),

@@ -1,32 +1,24 @@
 // The entry point. Streamlit remounts components at will, so an editor outlives its mount.
 
+import { loadStyles } from "./dom.js";
 import { Editor } from "./editor.js";
-import { PANELS } from "./panels/index.js";
+import { PANELS, RATING_PANELS } from "./panels/index.js";
 
 const editors = new Map();
 
-function style(path) {
-  return new Promise((resolve) => {
-    const link = document.createElement("link");
-    link.rel = "stylesheet";
-    link.href = new URL(path, import.meta.url);
-    link.onload = link.onerror = resolve;
-    document.head.append(link);
-  });
-}
-
-const styled = Promise.all(
-  ["editor.css", ...PANELS.map((name) => `panels/${name}.css`)].map(style),
-);
-const modules = Promise.all(PANELS.map((name) => import(`./panels/${name}.js`)));
-
 /** Show the person's editor inside `parent`, and return the function that takes it out. */
-export async function mount(parent, slug, person, review = false) {
-  const panels = (await modules).map((module) => module.default);
+export async function mount(parent, { slug, person, review, rating }) {
+  const names = rating ? RATING_PANELS : PANELS;
+  const sheets = [...(rating ? ["rating/form"] : []), ...names.map((name) => `panels/${name}`)];
+  const styled = loadStyles("editor", ...sheets);
+  const modules = await Promise.all(names.map((name) => import(`./panels/${name}.js`)));
   await styled;
   if (!parent.isConnected) return undefined;
   const name = `gpal:${slug}:${person}:${review ? "review:" : ""}`;
-  if (!editors.has(name)) editors.set(name, new Editor({ name, slug, person, review, panels }));
+  if (!editors.has(name)) {
+    const panels = modules.map((module) => module.default);
+    editors.set(name, new Editor({ name, slug, person, review, rating, panels }));
+  }
   const { life } = editors.get(name);
   life.attach(parent);
   return () => life.detach(parent);

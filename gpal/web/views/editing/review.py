@@ -16,7 +16,6 @@ from gpal.service.projects.bands import EXACT, FUZZY, NO_MT, REPEATS
 from gpal.service.wording import count, duration, shortened
 from gpal.web import session
 from gpal.web.runtime import database
-from gpal.web.signin import person_key
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.editing.editor import show_editor
 from gpal.web.views.paging import Paging
@@ -54,7 +53,7 @@ def _show_desk(project: Project) -> None:
     elif link and link.role == "translator":
         plain.notice(f"You work here as {link.name}. To review, press “Use your own name”.")
     elif link:
-        show_editor(project.slug, person_key(project, link.name), review=True)
+        show_editor(project, link.name, review=True)
 
 
 def _show_times(project: Project, *, flagged: bool) -> None:

@@ -6,10 +6,11 @@ import { withChips } from "../tagbar.js";
 import { missing, nextTag, offered, placement } from "../tags.js";
 import { SKIP_REASONS, TOO_EARLY, objection } from "../view/messages.js";
 import { download, unsent } from "../work/unsent.js";
-import { isFromScratch, newVisit, original } from "../work/visits.js";
+import { inWords, isFromScratch, newVisit, original } from "../work/visits.js";
+import { earlier } from "./rating.js";
 
 /** The names of the commands that make sense now. */
-export function allowed({ api, work, desk, panels, covered }) {
+export function allowed({ api, work, desk, panels, covered, rating }) {
   if (!work.mine) return ["resume"];
   if (api.denial) return ["saveUnsent"];
   const { visit } = work;
@@ -19,9 +20,11 @@ export function allowed({ api, work, desk, panels, covered }) {
   names.push(...panels.passing("offered", "allowed"));
   if (covered) return names;
   if (desk.recent.length) names.push("recent");
+  if (rating && earlier(desk, visit)) names.push("back");
   if (desk.facts.skipped) names.push("skipped");
   if (!visit) return names;
   names.push("submit", "pause", visit.reopened ? "cancel" : "skip");
+  if (rating) return [...names, "rate"];
   if (!isFromScratch(visit.claim)) names.push("restore");
   if (visit.newer != null) names.push("leave", "overrule");
   if (offered(visit.claim).length) names.push("nextTag", "chooseTag", "placeTag");
@@ -68,7 +71,7 @@ export const COMMANDS = {
   async skipped(editor) {
     const reply = await editor.open({ skipped: true });
     if (reply.body) return;
-    editor.view.notify(reply.error ?? "None of the sentences that you skipped is free.");
+    editor.view.notify(reply.error ?? editor.worded("None of the sentences that you skipped is free."));
     editor.desk.refreshNow();
   },
 
@@ -98,7 +101,7 @@ export const COMMANDS = {
     editor.timer.input();
     editor.claims.renewNow();
     const { paused, claim, text } = editor.work.visit;
-    editor.bounce.start(...(paused === "ready" ? [claim.source, text] : []));
+    editor.bounce.start(...(paused === "ready" && !editor.rating ? [claim.source, text] : []));
     return editor.setPaused(null);
   },
 
@@ -143,9 +146,9 @@ export const COMMANDS = {
     const line = (className, text) =>
       element("span", { className, dir: "auto" }, ...withChips(text));
     editor.chooser.show({
-      title: "Reopen a recent sentence",
+      title: editor.worded("Reopen a recent sentence"),
       options: editor.desk.recent.map((claim) => ({
-        content: [line("line", claim.post_edit), line("line context", claim.source)],
+        content: [line("line", inWords(claim)), line("line context", claim.source)],
         value: claim,
       })),
       onChoose: (claim) => editor.switchTo(newVisit(claim, true)),
@@ -153,7 +156,7 @@ export const COMMANDS = {
   },
 
   saveUnsent(editor) {
-    download(unsent(editor));
+    download(unsent(editor), `unsent-${editor.rating ? "ratings" : "post-edits"}.txt`);
   },
 
   resend(editor, { claim }) {
@@ -198,7 +201,8 @@ export const COMMANDS = {
   },
 
   discard(editor, letter) {
-    if (confirm("Discard this text, its comment and its time for good?")) COMMANDS.withdraw(editor, letter);
+    const lost = editor.rating ? "this rating" : "this text, its comment and its time";
+    if (confirm(`Discard ${lost} for good?`)) COMMANDS.withdraw(editor, letter);
   },
 
   dismiss(editor, notice) {

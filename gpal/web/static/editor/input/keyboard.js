@@ -5,6 +5,7 @@ import { NO_LINE_BREAK } from "../view/messages.js";
 import { isPausedByItself } from "../work/timer.js";
 import { isOneLine, isTouched } from "../work/visits.js";
 import { allowed } from "./commands.js";
+import { onRatingKey } from "./rating.js";
 
 export function listenToInput(editor) {
   const { root } = editor.view;
@@ -37,8 +38,8 @@ function onKey(editor, event) {
   if (view.root.querySelector("dialog[open]")) return wake(editor);
   const asked = commandFor(event);
   const command = asked === "skip" && work.visit?.reopened ? "cancel" : asked;
-  const inField =
-    event.target !== view.textarea && event.target.matches?.("input, textarea, select");
+  const inForm = event.target === view.textarea || event.target.closest?.(".rating");
+  const inField = !inForm && event.target.matches?.("input, textarea, select");
   if (command && !(inField && event.key === "Enter")) {
     event.preventDefault();
     event.stopPropagation();
@@ -47,6 +48,7 @@ function onKey(editor, event) {
     else editor.run(command);
     return;
   }
+  if (editor.rating && !work.visit?.paused) return onRatingKey(editor, event);
   if (!editor.timer || editor.covered) return;
   const isEnter = event.key === "Enter" && !event.shiftKey && !composing(event);
   if (work.visit.paused) {
@@ -57,7 +59,8 @@ function onKey(editor, event) {
     // The field has the focus again by the time that the browser types the key.
     editor.run("resume");
     event.stopPropagation();
-    if (isEnter) return event.preventDefault();
+    // A rater has not seen the text yet, so their key is no answer.
+    if (isEnter || editor.rating) return event.preventDefault();
   }
   if (document.activeElement !== view.textarea) return;
   if (isKeystroke(event)) editor.timer.time.keystrokes += 1;

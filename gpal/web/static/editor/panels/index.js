@@ -18,7 +18,7 @@
 //   editor.work.visit            {claim, text, reopened, paused, extra}, or null. `extra` holds more
 //                                fields for its edit; call editor.work.save() after changing it.
 //   editor.desk.facts            The desk, or null at first. editor.desk.refreshNow() fetches it.
-//   editor.reviewing             Whether this is a review desk.
+//   editor.reviewing, editor.rating   Whether this is a review desk, or a rater's.
 //   editor.api.call(method, path, payload), editor.api.project, editor.outbox, editor.storage
 //   editor.view.slots            Elements to append to. Two are always on screen: `banner` above the
 //                                sentence, and `warnings` above Submit. `below` is right under the
@@ -48,3 +48,4 @@ export const PANELS = [
   "instructions",
   "questions",
 ];
+export const RATING_PANELS = ["instructions", "questions"];

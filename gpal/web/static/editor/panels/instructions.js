@@ -1,13 +1,25 @@
 // The project's instructions. They open by themselves when they are new, with the clock stopped.
+// A rater has them beside every text, so there they open only when they have changed.
 
-import { element } from "../dom.js";
+import { element, setText } from "../dom.js";
 
 const SEEN = "instructions";
 // They do not open over somebody who is typing.
 const TYPING_MS = 3000;
 
+/** A card for the side of a rating form. Its last child takes the text. */
+export function instructionsCard() {
+  return element(
+    "section",
+    { className: "card instructions", ariaLabel: "Instructions", hidden: true },
+    element("div", { className: "caption" }, "Instructions"),
+    element("p", { className: "text" }),
+  );
+}
+
 export default class Instructions {
   #typedAt = -Infinity;
+  #beside = instructionsCard();
 
   commands = {
     instructions: {
@@ -21,6 +33,7 @@ export default class Instructions {
 
   constructor(editor) {
     this.editor = editor;
+    if (editor.rating) editor.view.slots.side.append(this.#beside);
   }
 
   get #text() {
@@ -40,6 +53,13 @@ export default class Instructions {
   }
 
   draw() {
+    const { rating, storage, desk } = this.editor;
+    if (rating && desk.facts) {
+      if (storage.get(SEEN) === null) storage.set(SEEN, this.#text);
+      setText(this.#beside.lastChild, this.#text);
+      this.#beside.hidden = !this.#text;
+      this.#beside.classList.toggle("unread", !desk.facts.done);
+    }
     // After the editor has finished what it is doing, and before the browser paints.
     if (this.#unseen) queueMicrotask(() => this.#unseen && this.#isFree() && this.#open());
   }

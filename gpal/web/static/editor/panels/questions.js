@@ -162,9 +162,9 @@ export default class Questions {
       if (reply.ok) await read();
       else trouble.textContent = reply.error;
     };
-    const about = answer.number ? ` on sentence ${answer.number.toLocaleString("en")}` : "";
+    const about = answer.number ? editor.worded(` on sentence ${answer.number.toLocaleString("en")}`) : "";
     const others = count > 1 ? ` (1 of ${count})` : "";
-    const opener = answer.number ? [button("Open the sentence", open)] : [];
+    const opener = answer.number ? [button(editor.worded("Open the sentence"), open)] : [];
     this.#banner.replaceChildren(
       element("div", { className: "caption" }, `An answer to your question${about}${others}`),
       said(answer.answered_by, answer.answer, "reply"), // first, as a small screen shows little

@@ -2,6 +2,7 @@
 
 import { element } from "../dom.js";
 import { withChips } from "../tagbar.js";
+import { inWords } from "../work/visits.js";
 
 export class Cards {
   #drawn = "";
@@ -41,15 +42,16 @@ export class Cards {
       const choices = { "Send again": "resend", Discard: "discard" };
       return this.#card(
         `Not accepted: ${refusal}`,
-        [source, line(body.post_edit), ...comment],
+        [source, line(inWords(body)), ...comment],
         choices,
         letter,
       );
     }
     const review = claim.kind === "review";
     const texts = [
-      newer !== body.previous && labelled("Newer version", newer),
-      labelled(review && isVerdict(body) ? "The version you read" : "Your version", body.post_edit),
+      newer !== body.previous &&
+        labelled("Newer version", body.ratings ? inWords({ ratings: newer }) : newer),
+      labelled(review && isVerdict(body) ? "The version you read" : "Your version", inWords(body)),
     ].filter(Boolean);
     let choices = { "Keep the newer version": "withdraw", "Replace it with mine": "overwrite" };
     if (sentBack && !review) {

@@ -1,6 +1,7 @@
-// The editor's fixed elements. No user's text is ever put into this string.
+// The editor's fixed elements. No user's text is ever put into these strings.
 
-export const MARKUP = `
+/** What every task has, round its own `form` and `foot`. */
+export const markup = ({ form, foot = "" }) => `
 <header>
   <div class="who">
     <h1 data-part="project" dir="auto"></h1><span data-part="translator"></span>
@@ -22,29 +23,7 @@ export const MARKUP = `
       <div role="status"><p class="title" data-part="title"></p><p data-part="explanation"></p></div>
       <button type="button" class="primary" data-command="resume" data-part="resume"></button>
     </section>
-    <section class="card" data-part="sentence" hidden>
-      <div class="caption">
-        <span data-part="number">Source</span><span class="document" data-part="document" dir="auto"></span>
-      </div>
-      <div class="passage" data-part="passage" translate="no">
-        <p class="context" data-part="before" data-testid="before"></p>
-        <p class="note" data-part="note" data-testid="note" dir="auto" translate="yes"></p>
-        <p class="source" id="gpal-source" data-part="source" data-testid="source"></p>
-      </div>
-      <div class="caption">
-        <label for="gpal-post-edit">Post-edit</label>
-        <span class="badge" data-part="badge" data-testid="badge"></span>
-        <span class="length" data-part="length" data-testid="length"></span>
-      </div>
-      <textarea id="gpal-post-edit" aria-describedby="gpal-source" rows="2"
-        autocomplete="off" translate="no"></textarea>
-      <div class="tagging" data-part="tagging" role="group" aria-label="Tags">
-        <div class="tags" data-part="tags" translate="no"></div>
-      </div>
-      <p class="tag-state" data-part="tagState" data-testid="tag-state" role="status"></p>
-      <div class="below" data-slot="below"></div>
-      <p class="context after" data-part="after" data-testid="after" translate="no"></p>
-    </section>
+    <section class="card" data-part="sentence" hidden>${form}</section>
     <div class="dock" data-part="dock">
       <div class="messages" data-part="messages">
         <p class="notice" data-part="notice" role="alert"></p>
@@ -58,9 +37,40 @@ export const MARKUP = `
     <div class="tools" data-part="tools" role="group" aria-label="Tools"></div>
     <aside class="side" data-slot="side"></aside>
   </div>
-  <section class="changes" data-part="changes" hidden>
-    <div class="caption" data-part="compared"></div>
-    <p data-part="diff" data-testid="diff" translate="no"></p>
-  </section>
+  ${foot}
 </div>
 <p class="save" data-part="save" data-testid="save-state"></p>`;
+
+export const POST_EDITING = {
+  form: `
+    <div class="caption">
+      <span data-part="number">Source</span><span class="document" data-part="document" dir="auto"></span>
+    </div>
+    <div class="passage" data-part="passage" translate="no">
+      <p class="context" data-part="before" data-testid="before"></p>
+      <p class="note" data-part="note" data-testid="note" dir="auto" translate="yes"></p>
+      <p class="source" id="gpal-source" data-part="source" data-testid="source"></p>
+    </div>
+    <div class="caption">
+      <label for="gpal-post-edit">Post-edit</label>
+      <span class="badge" data-part="badge" data-testid="badge"></span>
+      <span class="length" data-part="length" data-testid="length"></span>
+    </div>
+    <textarea id="gpal-post-edit" aria-describedby="gpal-source" rows="2"
+      autocomplete="off" translate="no"></textarea>
+    <div class="tagging" data-part="tagging" role="group" aria-label="Tags">
+      <div class="tags" data-part="tags" translate="no"></div>
+    </div>
+    <p class="tag-state" data-part="tagState" data-testid="tag-state" role="status"></p>
+    <div class="below" data-slot="below"></div>
+    <p class="context after" data-part="after" data-testid="after" translate="no"></p>`,
+  foot: `
+    <section class="changes" data-part="changes" hidden>
+      <div class="caption" data-part="compared"></div>
+      <p data-part="diff" data-testid="diff" translate="no"></p>
+    </section>`,
+};
+
+export const RATING = {
+  form: `<p class="badge" data-part="badge" data-testid="badge"></p>`,
+};

@@ -2,7 +2,7 @@
 
 import { describe } from "../keys.js";
 import { tagProblems } from "../tags.js";
-import { isFromScratch, isOneLine } from "../work/visits.js";
+import { inWords, isFromScratch, isOneLine } from "../work/visits.js";
 
 const PROBLEMS_NAMED = 6;
 
@@ -34,6 +34,13 @@ const REVIEW_LOSSES = {
   ...LOSSES,
   taken: "Another reviewer now has this sentence too.",
   reviewed: "This sentence has been reviewed in the meantime. If that changed it, you are shown how when you submit.",
+};
+
+const RATING_LOSSES = {
+  taken: "Someone else now has this text too. Your rating still counts.",
+  finished: "Someone else has rated this text too. Your rating still counts.",
+  removed: "This text has been removed from the project.",
+  ended: "This text is not reserved for you any more. You can still rate it.",
 };
 
 const AWAY = [
@@ -84,13 +91,24 @@ const REVIEW_CURTAINS = {
   empty: ["Nothing to review yet", "Sentences will appear here once they have been post-edited."],
 };
 
+/** One of the editor's own messages as a rater reads it. */
+export function ofTexts(message) {
+  return message.replaceAll("sentence", "text").replaceAll("your edits", "your ratings");
+}
+
+const RATING_CURTAINS = Object.fromEntries(
+  Object.entries(CURTAINS).map(([state, words]) => [state, words.map(ofTexts)]),
+);
+
 /** A `failure`, which is a reply of the Api, goes before the state. */
-export function curtain(state, { failure, reviewing, skipped, sentBack } = {}) {
+export function curtain(state, { failure, reviewing, rating, skipped, sentBack } = {}) {
   if (failure) return { title: failureTitle(failure), text: failure.error };
   if (sentBack && ["finished", "reserved"].includes(state)) return SENT_BACK;
-  const [title, text, button] = (reviewing ? REVIEW_CURTAINS : CURTAINS)[state] ?? CURTAINS.loading;
+  const curtains = rating ? RATING_CURTAINS : reviewing ? REVIEW_CURTAINS : CURTAINS;
+  const [title, text, button] = curtains[state] ?? curtains.loading;
   if (!skipped || state === "loading") return { title, text, button };
-  return { title, text, button: "Return to a skipped sentence", command: "skipped" };
+  const back = `Return to a skipped ${rating ? "text" : "sentence"}`;
+  return { title, text, button: back, command: "skipped" };
 }
 
 /** What the box holds, if that is not simply the MT. */
@@ -101,6 +119,14 @@ export function badge({ claim, reopened, extra }) {
   if (claim.draft) return "Your skipped draft";
   if (extra.started_from === "repeat") return "Repeat: filled in from a finished sentence";
   return isFromScratch(claim) ? "No MT: translate this one from scratch" : "";
+}
+
+export function ratingBadge({ reopened, claim }) {
+  return reopened ? `You rated this before. ${inWords(claim)}` : "";
+}
+
+export function ratingCaution({ lost }) {
+  return lost ? (RATING_LOSSES[lost] ?? RATING_LOSSES.ended) : "";
 }
 
 /** What the person should know before they submit, for as long as it holds. */
@@ -114,10 +140,10 @@ export function caution({ claim, text, lost }) {
 }
 
 /** The curtain of an Api's `denial`. `unsent` counts the sentences that only this browser has. */
-export function closedCurtain(denial, unsent) {
+export function closedCurtain(denial, unsent, rating) {
   const title = failureTitle(denial);
   if (!unsent) return { title, text: denial.error };
-  const sentences = unsent === 1 ? "1 sentence" : `${unsent} sentences`;
+  const sentences = `${unsent} ${rating ? "text" : "sentence"}${unsent === 1 ? "" : "s"}`;
   const kept =
     `Your unsent work on ${sentences} is kept in this browser. ` +
     "If the project opens to you again, you carry on with it.";

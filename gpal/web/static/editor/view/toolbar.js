@@ -7,8 +7,8 @@ export class Toolbar {
   #buttons = new Map();
 
   /** `rows` are the elements that hold buttons; `run(command)` is called for each press. */
-  constructor(rows, run) {
-    Object.assign(this, { rows, run });
+  constructor(rows, run, keys) {
+    Object.assign(this, { rows, run, keys });
     // The caret, and with it a phone's keyboard, stays in the text.
     for (const row of Object.values(rows)) row.onmousedown = (event) => event.preventDefault();
     const more = element("button", { type: "button", className: "more" }, "More");
@@ -24,7 +24,7 @@ export class Toolbar {
     const button = element("button", { type: "button", onclick: () => this.run(command) });
     button.dataset.command = command;
     button.append(element("span", {}));
-    const key = describe(command);
+    const key = describe(command, this.keys);
     if (key) {
       button.setAttribute("aria-keyshortcuts", key.aria);
       button.append(element("kbd", { ariaHidden: "true" }, key.printed));

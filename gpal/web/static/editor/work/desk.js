@@ -34,16 +34,17 @@ export class Desk {
   get recent() {
     const unsent = this.outbox.letters
       .filter((letter) => letter.action === "edits" && !letter.body.send_back)
-      .map(({ claim, body }) => finished(claim, body.post_edit));
+      .map(({ claim, body }) => finished(claim, body));
     return latest([...unsent.reverse(), ...(this.facts?.recent ?? [])]);
   }
 
   /** Count a visit at once, without waiting for the server. */
-  record({ claim, reopened, text }, { sentBack }) {
+  record({ claim, reopened }, body) {
     const { facts } = this;
+    const sentBack = body.send_back;
     this.#edits += 1;
     const others = facts.recent.filter(({ segment }) => segment !== claim.segment);
-    facts.recent = sentBack ? others : latest([finished(claim, text), ...others]);
+    facts.recent = sentBack ? others : latest([finished(claim, body), ...others]);
     if (!reopened && (claim.kind === "review") === this.reviewing) {
       facts.done += 1;
       if (!sentBack) facts.finished = Math.min(facts.finished + 1, facts.segments);
@@ -81,11 +82,11 @@ export class Desk {
   }
 }
 
-/** A claim as it stands once `text` has been sent for it. */
-function finished(claim, text) {
+/** A claim as it stands once this edit has been sent for it. */
+function finished(claim, { post_edit: text, ratings }) {
   const kind = claim.kind === "review" ? "review" : "correction";
   const review = claim.review?.outcome === "returned" ? null : claim.review; // It is answered.
-  return { ...claim, kind, review, unread: [], post_edit: text, draft: null };
+  return { ...claim, kind, review, unread: [], post_edit: text, ratings, draft: null };
 }
 
 function latest(claims) {

@@ -14,8 +14,8 @@ const GONE = {
 
 export function afterRenewal(editor, { claim }, reply) {
   const { work } = editor;
-  const { post_edit: newer = null, suggestion } = reply.body ?? {};
-  const loss = reply.ok ? newer !== null && "own" : (reply.details.reason ?? "ended");
+  const { post_edit: newer = null, ratings, suggestion } = reply.body ?? {};
+  const loss = reply.ok ? (newer !== null || Boolean(ratings)) && "own" : (reply.details.reason ?? "ended");
   if (work.next?.claim === claim) {
     if (loss) work.next = null;
     else if (suggestion) work.next.suggestion = suggestion;
@@ -24,7 +24,7 @@ export function afterRenewal(editor, { claim }, reply) {
   if (visit && loss && !isTouched(visit)) {
     work.parked = work.parked.filter((other) => other !== visit);
     if (visit === work.visit) {
-      editor.moveOnUnasked(GONE[loss] ?? GONE.ended);
+      editor.moveOnUnasked(editor.worded(GONE[loss] ?? GONE.ended));
     }
   } else if (visit) {
     Object.assign(visit, { newer, lost: reply.ok ? null : loss });

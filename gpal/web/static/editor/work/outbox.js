@@ -2,7 +2,7 @@
 //
 // A letter is {id, order, action, claim, body, refusal, newer, sentBack}. Each has a key of its own,
 // so tabs cannot overwrite one another's, and any tab may send it, since the server ignores a repeat.
-// One that is refused has the `newer` text, and the version of any send-back that its person missed.
+// One that is refused has the `newer` text or ratings, and the version of any missed send-back.
 
 import { retryAfter } from "../api.js";
 
@@ -49,8 +49,9 @@ export class Outbox {
     for (const old of action === "edits" ? this.refusedOf(claim) : []) {
       // The server never had the refused text, so this visit follows what that one followed.
       if (body.previous === old.body.post_edit) body.previous = old.body.previous;
-      const { post_edit: text, previous, version } = body;
-      this.#put({ ...old, body: { ...old.body, post_edit: text, previous, version }, refusal: null });
+      const { post_edit: text, ratings, previous, version } = body;
+      const corrected = { ...old.body, post_edit: text, ratings, previous, version };
+      this.#put({ ...old, body: corrected, refusal: null });
     }
     const order = (this.letters.at(-1)?.order ?? 0) + 1;
     this.resend({ id, order, action, claim, body });
@@ -96,7 +97,8 @@ export class Outbox {
         this.discard(letter);
         if (reply.ok) this.onAcknowledged(letter, reply.body);
       } else if (reply.refused) {
-        const { post_edit: newer, version: sentBack } = reply.details;
+        const { post_edit: text, ratings, version } = reply.details;
+        const [newer, sentBack] = ratings ? [ratings] : [text, version];
         this.#put({ ...letter, refusal: reply.error, newer, sentBack });
       } else {
         failure = reply;

@@ -16,6 +16,7 @@ export function newVisit(claim, reopened = claim.kind === "correction") {
     chosen: false,
     start,
     text: draft?.post_edit ?? start,
+    ratings: draft?.ratings ?? claim.ratings ?? {}, // by target; a faulty number as it was typed
     caret: 0,
     replaced: null, // the draft that was restored over
     paused: null, // or "manual", "idle", "asleep", or "ready" until it is first shown
@@ -32,8 +33,16 @@ export function upgraded(visit) {
   return { ...newVisit(visit.claim), ...visit };
 }
 
-export function isTouched({ start, text, replaced, extra }) {
-  return text !== start || Boolean(replaced) || Boolean(extra.comment);
+export function isTouched({ claim, start, text, ratings, replaced, extra }) {
+  const sorted = (values) => JSON.stringify(Object.entries(values ?? {}).sort());
+  const isRated = sorted(ratings) !== sorted(claim.ratings);
+  return text !== start || isRated || Boolean(replaced) || Boolean(extra.comment);
+}
+
+/** The post-edit of an edit or a finished claim, or else its ratings as one line. */
+export function inWords({ post_edit: text, ratings }) {
+  const pairs = Object.entries(ratings ?? {}).map(([name, value]) => `${name}: ${value}`);
+  return pairs.length ? pairs.join(" · ") : text;
 }
 
 /** The text that a visit's changes are shown against, and that Restore brings back. */

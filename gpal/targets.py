@@ -117,8 +117,11 @@ class RatingTask:
         if not 1 <= len(self.text_columns) <= 2:
             raise InputError(f"Name one or two columns of text, not {len(self.text_columns)}.")
         check_targets(self.targets)
-        names = [*self.text_columns, *(target.name for target in self.targets)]
-        _check_distinct(names, "The texts and the targets")
+        _check_distinct(self.names, "The texts and the targets")
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.text_columns, *(target.name for target in self.targets)]
 
 
 def check_targets(targets: Sequence[Target]) -> None:

@@ -72,7 +72,7 @@ class _Parser:
         self.texts = [_required(table, name) for name in task.text_columns]
         targets = {each: header for each in task.targets if (header := named(table, each.name))}
         self._absent = [each.name for each in task.targets if each not in targets]
-        self.headers = _field_headers(table, task, given)
+        self.headers = rating_fields(table, task.names, given)
         used = {header: header for header in (*self.texts, *targets.values())}
         if twice := [header for header in self.headers.values() if header in used]:
             raise InputError(f"The column “{twice[0]}” is a text or a target, and nothing else.")
@@ -153,16 +153,15 @@ def _required(table: Table, name: str) -> str:
     raise InputError(f"{table.name} has no column “{name}”. Its columns are {known}.")
 
 
-def _field_headers(
-    table: Table, task: RatingTask, given: Mapping[str, str | None]
+def rating_fields(
+    table: Table, taken: Collection[str], given: Mapping[str, str | None]
 ) -> dict[str, str]:
-    """Return each field's header: as given, or else gpal's own, or else the likeliest."""
+    """Return each field's header: as given, or gpal's own, or the likeliest not `taken`."""
     if unknown := [field for field in given if field not in RATING_FIELDS]:
         raise InputError(
             f"“{unknown[0]}” is not a field of a table to rate. The fields are "
             f"{', '.join(RATING_FIELDS)}."
         )
-    taken = [*task.text_columns, *(target.name for target in task.targets)]
     own = {name: named(table, own_header(name, taken)) for name in (*RATING_FIELDS, *_OF_EXPORTS)}
     if not own["picked_by"]:
         own = {field: own[field] for field in RATING_FIELDS}

@@ -77,7 +77,7 @@ class FileRequest(JobRequest, frozen=True):
     def parse(self, table: formats.Table) -> formats.ParsedFile:
         """Return a table's records, under the chosen columns and the guesses for the rest."""
         if self.task:
-            return formats.parse_ratings(table, self.task, self._rating_columns(table))
+            return formats.parse_ratings(table, self.task, self.rating_columns(table))
         is_guessed = not (self.columns or table.name in self.layouts)
         return formats.parse_table(table, None if is_guessed else self.chosen(table), self.fold)
 
@@ -108,7 +108,7 @@ class FileRequest(JobRequest, frozen=True):
         kept = {f: header for f, header in layout.columns.items() if header in table.headers}
         return corrected_guess(table, kept | {f: None for f in unread if f not in layout.columns})
 
-    def _rating_columns(self, table: formats.Table) -> dict[str, str | None]:
+    def rating_columns(self, table: formats.Table) -> dict[str, str | None]:
         """Return the given columns and, if the table has no new ones, its last version's."""
         layout = self.layouts.get(table.name)
         is_alike = layout is not None and set(layout.headers) == set(table.headers)

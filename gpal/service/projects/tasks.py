@@ -1,8 +1,25 @@
 """A project's task: post-editing, or rating texts on its targets."""
 
+from typing import NamedTuple
+
 from gpal.errors import InputError
 from gpal.store.schema import Project
 from gpal.targets import RatingTask, Target
+
+
+class TaskWords(NamedTuple):
+    """What pages call a task's people, the text that they are given, their work and its result."""
+
+    person: str
+    text: str
+    verb: str
+    label: str
+
+
+def task_words(project: Project | None) -> TaskWords:
+    if project and project.targets:
+        return TaskWords("rater", "text", "rate", "rating")
+    return TaskWords("translator", "sentence", "post-edit", "time")
 
 
 def targets_of(project: Project) -> list[Target]:

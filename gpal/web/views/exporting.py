@@ -23,6 +23,9 @@ def show_export(project: Project) -> None:
     frame.project_heading("Export", project)
     # A file is built outside any run of the page, so what it has to say comes back in a list.
     messages: list[str] = []
+    if project.targets:
+        _show_ratings(project, messages)
+        return
     _show_state(project, messages)
     checked, known = st.container(), set[str]()
     _show_downloads(project, messages, known)
@@ -36,18 +39,41 @@ def show_export(project: Project) -> None:
             _show_list(title, warnings, "warning")
 
 
+def _show_ratings(project: Project, messages: list[str]) -> None:
+    _show_rating_state(project, messages)
+    with frame.card(
+        "The ratings, as a table",
+        "A row for each rating, with who gave it, and one for each text that has none yet. The "
+        "model's values for every text stand in columns of their own, once it has learned enough.",
+    ):
+        extension = _ask_format()
+        labelled = st.checkbox("Only the texts that are rated")
+        export = partial(exporting.export, database(), project, extension, labelled=labelled)
+        _offer(messages, set(), "Download", project.slug + extension, export)
+
+
+def _ask_format() -> str:
+    return st.radio(
+        "Format", TABLE_EXTENSIONS, format_func=lambda e: e[1:].upper(), horizontal=True
+    )
+
+
+def _offer(
+    messages: list[str], known: set[str], label: str, name: str, make: Callable[[], delivery.Export]
+) -> None:
+    """Offer a file. It adds its warnings to `messages`, but for those already `known`."""
+
+    def build() -> bytes:
+        result = make()
+        messages.extend(each for each in result.warnings if each not in known)
+        return result.data
+
+    frame.download(label, name, build, messages)
+
+
 def _show_downloads(project: Project, messages: list[str], known: set[str]) -> None:
-    """Offer the files. Each adds its warnings to `messages`, but for those already `known`."""
     export = partial(exporting.export, database(), project)
-
-    def offer(label: str, name: str, make: Callable[[], delivery.Export]) -> None:
-        def build() -> bytes:
-            result = make()
-            messages.extend(each for each in result.warnings if each not in known)
-            return result.data
-
-        frame.download(label, name, build, messages)
-
+    offer = partial(_offer, messages, known)
     if originals := delivery.originals(database(), project):
         with st.container(border=True):
             frame.section(
@@ -71,9 +97,7 @@ def _show_downloads(project: Project, messages: list[str], known: set[str]) -> N
             "edit distance. Where a segment has several, “delivered” marks the one to use, "
             "and its “post_edit” is the reviewer's text if there is one.",
         )
-        extension = st.radio(
-            "Format", TABLE_EXTENSIONS, format_func=lambda e: e[1:].upper(), horizontal=True
-        )
+        extension = _ask_format()
         labelled = st.checkbox("Only the finished segments")
         offer("Download", project.slug + extension, partial(export, extension, labelled=labelled))
     with st.container(border=True):
@@ -113,6 +137,14 @@ def _show_state(project: Project, messages: list[str]) -> None:
         plain.notice(f"All finished: {segments}.", "success")
     if status.synthetic:
         plain.notice("This project has synthetic times. The column “timing” marks them.")
+    if messages:
+        _show_list("About the last download:", messages, "error")
+
+
+@frame.live(2.0)
+def _show_rating_state(project: Project, messages: list[str]) -> None:
+    status = project_status(database(), project)
+    plain.notice(f"Rated: {status.labelled:,} of {count(status.segments, 'text')}.")
     if messages:
         _show_list("About the last download:", messages, "error")
 

@@ -13,6 +13,7 @@ from gpal.paths import APP_DIR
 from gpal.service import Project, jobs
 from gpal.service.jobs import JobKind, SavedJob
 from gpal.service.pricing.tracking.overview import TrackedProject
+from gpal.service.projects.tasks import task_words
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.signin import visitor_from_cookies
@@ -55,7 +56,7 @@ def _offer_own_name(project: Project) -> None:
     visitor = session.visitor()
     link = visitor.link_in(project.id)
     if visitor.is_manager and link and link.role != "manager":
-        work = "review" if link.role == "reviewer" else "post-edit"
+        work = "review" if link.role == "reviewer" else task_words(project).verb
         plain.notice(f"In this project you {work} as {link.name}.", "warning")
         address = f"/signout?project={project.slug}"
         st.html(f'<a class="gpal-muted" href="{address}" target="_self">Use your own name</a>')

@@ -49,10 +49,13 @@ def ask_how_to_read(
     return None
 
 
-def ask_table(uploaded: list[UploadedFile]) -> tuple[FileRequest, Table]:
+def ask_table(
+    uploaded: list[UploadedFile],
+    with_defaults: Callable[[FileRequest], FileRequest] = lambda request: request,
+) -> tuple[FileRequest, Table]:
     """Return the request and its table, whatever its columns hold. Raises if it is unreadable."""
     request = _ask_options(uploaded)
-    table = _read_table(uploaded, request)
+    table = _read_table(uploaded, with_defaults(request))
     plain.warnings(table.warnings)
     return request, table
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -11,11 +12,13 @@ from gpal.errors import NotFoundError
 from gpal.service import Project, importing, projects
 from gpal.service.importing.job import IMPORT, ImportRequest, ImportResult, with_defaults
 from gpal.service.jobs import SavedJob
+from gpal.service.projects.tasks import task_words
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.importing import changes
 from gpal.web.views.importing.chooser import ask_how_to_read
+from gpal.web.views.importing.rating import ask_how_to_rate, ask_task
 from gpal.web.views.importing.removal import show_imports
 from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.projects.welcome import offer_samples
@@ -72,7 +75,8 @@ def _choose_files(aligned: bool) -> list[UploadedFile]:
         plain.text(
             "The client's own file: Word, PowerPoint, HTML, text, subtitles, PO or JSON. Or XLIFF "
             "(also from Trados, memoQ and Phrase), TMX, PET, or a table with a column of source "
-            "sentences and, usually, one of MT. Editing times in a file become labels.",
+            "sentences and, usually, one of MT. Or a table of any texts to rate. Editing times and "
+            "ratings in a file become labels.",
             "muted",
         )
         return chosen
@@ -93,34 +97,45 @@ def _ask_and_start(chosen: list[UploadedFile], *, aligned: bool, is_ready: bool)
         frame.section("Choose the project")
         project = _choose_project()
         version_of = _choose_old_version(project, chosen) if project else None
+        for_rating = bool(project.targets) if project else not aligned and ask_task(chosen)
+    defaults = partial(with_defaults, database(), project, version_of)
+    with st.container():
+        if for_rating:
+            files, instructions = ask_how_to_rate(chosen, project, defaults)
+        else:
+            with frame.card("Check the files"):
+                files = ask_how_to_read(
+                    chosen, ask_engines=True, with_defaults=defaults, aligned=aligned
+                )
     with st.container(border=True):
-        frame.section("Check the files")
-        defaults = partial(with_defaults, database(), project, version_of)
-        files = ask_how_to_read(chosen, ask_engines=True, with_defaults=defaults, aligned=aligned)
-    with st.container(border=True):
-        history = st.checkbox(
-            "Past work: import only the segments that have a time, and leave nothing to post-edit"
-        )
-        engine = st.text_input(
-            "Engine of this MT",
-            placeholder="Optional. Name another engine to add its MT to a project's segments",
-            key=f"engine {chosen[0].file_id}",
-            width=560,
-        )
+        options = {"instructions": instructions} if for_rating else _ask_about_mt(chosen[0])
         request = None
         if files and is_ready:
             request = ImportRequest(
                 **dict(files),
                 project=project.slug if project else "",
                 new=not project,
-                history=history,
-                engine=engine.strip() or None,
                 version_of=version_of,
+                **options,
             )
         with st.container():
             if project and request:
                 request = _with_preview(project, chosen, request)
-        _offer_import(project, chosen[0], request)
+        texts = len(files.task.text_columns) if files and files.task else int(for_rating)
+        _offer_import(project, chosen[0], request, texts)
+
+
+def _ask_about_mt(first: UploadedFile) -> dict[str, Any]:
+    history = st.checkbox(
+        "Past work: import only the segments that have a time, and leave nothing to post-edit"
+    )
+    engine = st.text_input(
+        "Engine of this MT",
+        placeholder="Optional. Name another engine to add its MT to a project's segments",
+        key=f"engine {first.file_id}",
+        width=560,
+    )
+    return {"history": history, "engine": engine.strip() or None}
 
 
 def _with_preview(
@@ -146,8 +161,9 @@ def _with_preview(
 
 
 def _offer_import(
-    project: Project | None, first: UploadedFile, request: ImportRequest | None
+    project: Project | None, first: UploadedFile, request: ImportRequest | None, texts: int
 ) -> None:
+    """`texts` is how many a rater reads at once, and 0 for post-editing."""
     known = projects.languages_of(project) if project else (None, None)
     with (
         drafts.editing(f"destination {project and project.id}", known) as draft,
@@ -156,7 +172,7 @@ def _offer_import(
         if not project:
             stem = PurePath(first.name).stem[: projects.MAX_NAME]
             name = st.text_input("Project name", stem, key=f"name {first.file_id}")
-        languages = ask_languages(project, draft.key)
+        languages = ask_languages(project, draft.key, texts)
         if st.form_submit_button("Import", type="primary", disabled=not request) and request:
             previewed, request = request.or_languages(*draft.seen), request.or_languages(*languages)
             if not project:
@@ -214,5 +230,5 @@ def _show_result(job_id: int, result: ImportResult) -> None:
     plain.notice(result.in_words(project.name, dry_run=False), "success")
     changes.show_report(result)
     with st.container(horizontal=True):
-        frame.link("people", "Invite translators", project.slug)
+        frame.link("people", f"Invite {task_words(project).person}s", project.slug)
         frame.link("dashboard", "Open the dashboard", project.slug)

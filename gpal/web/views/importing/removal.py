@@ -4,11 +4,10 @@ import streamlit as st
 
 from gpal.service import Project, importing
 from gpal.service.importing.removal import ImportedFile
+from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count, moment
 from gpal.web.runtime import database
 from gpal.web.views import drafts, plain
-
-_HEADERS = ("File", "Imported", "Segments", "With a time")
 
 
 def show_imports(project: Project) -> None:
@@ -20,7 +19,8 @@ def show_imports(project: Project) -> None:
             f"The files of “{project.name}”", "To update one, import its new version.", level=2
         )
         rows = list(map(_row, files))
-        plain.table("Imported files", _HEADERS, rows, _HEADERS[2:])
+        counted = ("Texts", "Rated") if project.targets else ("Segments", "With a time")
+        plain.table("Imported files", ("File", "Imported", *counted), rows, counted)
         if project.archived or project.simulated:
             return
         name = st.selectbox(
@@ -45,8 +45,8 @@ def _row(file: ImportedFile) -> tuple[str, ...]:
 def _offer_removal(project: Project, name: str) -> None:
     removal = importing.preview_removal(database(), project, name)
     if removal.segments:
-        lost = count(removal.segments, "segment")
-        more = f", {removal.finished:,} of them with a time"
+        lost = count(removal.segments, "text" if project.targets else "segment")
+        more = f", {removal.finished:,} of them with a {task_words(project).label}"
     else:
         lost, more = (
             count(removal.mts, "MT"),

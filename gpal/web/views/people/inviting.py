@@ -11,6 +11,7 @@ import streamlit as st
 from gpal.service import Link, Project, Role, people, projects
 from gpal.service.people import Invitation, grants
 from gpal.service.people.grants import Grant
+from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count
 from gpal.web import session
 from gpal.web.runtime import database
@@ -31,12 +32,13 @@ def offer_invitation(role: Role, project: Project | None) -> None:
     # A new key empties the field. `clear_on_submit` would send a double click's second half empty.
     field = memory.setdefault(f"{role} field", uuid4().hex)
     look: Literal["primary", "secondary"] = "primary" if role == "translator" else "secondary"
+    called = _called(role, project)
     with (
         st.form(f"invite-{role}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        name = st.text_input(f"{role.capitalize()}'s name", key=field)
-        asked = st.form_submit_button(f"Invite {role}", type=look)
+        name = st.text_input(f"{called.capitalize()}'s name", key=field)
+        asked = st.form_submit_button(f"Invite {called}", type=look)
     shown: _Shown | None = memory.get("invitation")
     if shown and not _is_listed(shown, role, project):
         shown = None
@@ -45,7 +47,7 @@ def offer_invitation(role: Role, project: Project | None) -> None:
         memory.pop(question, None)
         with plain.errors_shown():
             if project and grants.namesakes(database(), project, name):
-                memory[question] = projects.clean_name(name, role)
+                memory[question] = projects.clean_name(name, called)
             else:
                 _keep(_invite(name, role, project, shown), role)
     if project and question in memory:
@@ -64,13 +66,18 @@ def replace(link: Link) -> None:
 def listed(opened: Iterable[Grant]) -> str:
     """Return the projects that a link opens, in words."""
     return ", ".join(
-        f"“{each.project.name}” ({each.link.role}{', archived' * each.project.archived})"
+        f"“{each.project.name}” ({_called(each.link.role, each.project)}"
+        f"{', archived' * each.project.archived})"
         for each in opened
     )
 
 
 def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
+
+
+def _called(role: Role, project: Project | None) -> str:
+    return task_words(project).person if role == "translator" else role
 
 
 def _keep(shown: _Shown, role: Role) -> NoReturn:

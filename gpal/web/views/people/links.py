@@ -7,6 +7,7 @@ import streamlit as st
 from gpal.service import Link, Project, Role, people
 from gpal.service.people import grants, merging
 from gpal.service.people.grants import Grant
+from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count, moment
 from gpal.web import session
 from gpal.web.runtime import database, listens_on_loopback
@@ -20,7 +21,7 @@ def show_people(project: Project | None) -> None:
     with left, st.container(border=True, key="translators"):
         _show_translators(project)
     with left, st.container():  # reserved, so that the managers' form does not remount
-        if project and not project.simulated:
+        if project and not (project.simulated or project.targets):
             with frame.card(
                 "Reviewers",
                 "They approve, correct or send back finished segments.",
@@ -34,16 +35,18 @@ def show_people(project: Project | None) -> None:
             if project:
                 _offer_merging(project)
         with st.container(border=True):
-            _show_address()
+            _show_address(project)
 
 
 def _show_translators(project: Project | None) -> None:
+    words = task_words(project)
+    title = f"{words.person.capitalize()}s"
     if project is None:
-        frame.section("Translators", "A translator is invited to a project. Import a file first.")
+        frame.section(title, "A translator is invited to a project. Import a file first.")
     elif project.simulated:
-        frame.section("Translators", f"“{project.name}” is a simulation: nobody works in it.")
+        frame.section(title, f"“{project.name}” is a simulation: nobody works in it.")
     else:
-        frame.section("Translators", f"They post-edit “{project.name}”, and see their own hours.")
+        frame.section(title, f"They {words.verb} “{project.name}”, and see their own hours.")
         if project.archived:
             plain.notice("The project is archived. Restore it in Settings to invite anybody.")
         _show_members(project, "translator")
@@ -124,12 +127,13 @@ def _show_link(link: Link, *, own: bool = False) -> None:
             frame.done(f"The link of {link.name} no longer works. Their work is kept.")
 
 
-def _show_address() -> None:
+def _show_address(project: Project | None) -> None:
+    label = f"Address that {task_words(project).person}s use"
     frame.section("The server's address", "New links start with it. Empty it for the default.")
     address = people.server_address(database())
     newer = f"The address is now {address}."
     with drafts.form("address", address, newer) as draft:
-        typed = st.text_input("Address that translators use", address, key=f"address {draft.key}")
+        typed = st.text_input(label, address, key=f"address {draft.key}")
         if st.form_submit_button("Save address"):
             people.set_server_address(database(), typed, draft.seen)
             draft.done(f"New links start with {people.server_address(database())}.")
@@ -161,10 +165,11 @@ def _offer_merging(project: Project) -> None:
     counts = merging.label_counts(database(), project)
     if len(counts) < 2 or project.archived:
         return
+    twice = "Two times on one segment become their sum."
+    twice = "Of two ratings of one text, the later stands." if project.targets else twice
     with frame.card(
         "One person, two names",
-        "Merging keeps every edit and link. Two times on one segment become their sum. "
-        "It cannot be undone.",
+        f"Merging keeps every edit and link. {twice} It cannot be undone.",
         key="merging",
     ):
         _offer_twins(project)

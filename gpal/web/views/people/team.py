@@ -4,6 +4,7 @@ import streamlit as st
 
 from gpal.service import Project, projects
 from gpal.service.people.team import Member, TeamReport, team_report
+from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count, duration
 from gpal.web.charts.component import show_chart
 from gpal.web.charts.rows import correlation_map, ratio_chart
@@ -26,7 +27,13 @@ def show_team(project: Project) -> None:
         frame.link("people", "Invite translators", project.slug)
     if not project.simulated:
         with st.container(border=True):
-            _ask_overlap(project, report)
+            frame.section(
+                "Overlap",
+                "Giving some sentences to several people shows how they differ, and costs their "
+                "time. It applies to sentences finished from now on, and the first version is the "
+                f"one delivered. Done by several so far: {count(report.overlap, 'segment')}.",
+            )
+            ask_overlap(project)
 
 
 def _show_work(project: Project, report: TeamReport) -> None:
@@ -79,19 +86,14 @@ def _row(member: Member) -> list[str]:
     ]
 
 
-def _ask_overlap(project: Project, report: TeamReport) -> None:
-    frame.section(
-        "Overlap",
-        "Giving some sentences to several people shows how they differ, and costs their time. It "
-        "applies to sentences finished from now on, and the first version is the one delivered. "
-        f"Done by several so far: {count(report.overlap, 'segment')}.",
-    )
+def ask_overlap(project: Project) -> None:
+    texts = f"{task_words(project).text}s"
     share, people = stored = project.overlap_share, project.overlap_people
-    newer = f"The overlap is now {100 * share:g}% of the sentences, with {people} people for each."
+    newer = f"The overlap is now {100 * share:g}% of the {texts}, with {people} people for each."
     with drafts.form(f"overlap {project.id}", stored, newer) as draft:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             percent = st.number_input(
-                "Share of sentences, %", 0, 100, round(100 * share), key=f"share {draft.key}"
+                f"Share of {texts}, %", 0, 100, round(100 * share), key=f"share {draft.key}"
             )
             people = st.number_input(
                 "People for each", 2, projects.MAX_OVERLAP_PEOPLE, people, key=f"people {draft.key}"

@@ -28,7 +28,7 @@ def offer_ending(project: Project) -> None:
         frame.section(
             "Archive",
             "Nothing in an archived project can change, and its open editors close. It keeps "
-            "everything, and can still be exported and used for quotes.",
+            f"everything, and can still be exported{' and used for quotes' * (not project.targets)}.",
         )
         if st.button("Restore the project" if project.archived else "Archive the project"):
             with plain.errors_shown():
@@ -41,10 +41,16 @@ def offer_ending(project: Project) -> None:
 def _offer_deletion(project: Project) -> None:
     contents = lifecycle.contents(database(), project)
     nouns = "segment", "time", "review", "question"
-    held = ", ".join(map(count, contents, nouns))
+    held, things = ", ".join(map(count, contents, nouns)), "post-edits, links and quotes"
+    if project.targets:
+        texts, ratings, *_ = contents
+        held, things = (
+            f"{count(texts, 'text')} and {count(ratings, 'rating')}",
+            "questions and links",
+        )
     frame.section(
         "Delete",
-        f"Its files, post-edits, links and quotes go for good, with {held}. Export them first.",
+        f"Its files, {things} go for good, with {held}. Export them first.",
     )
     refusal = f"Nothing was deleted: the project has changed, and now holds {held}."
     with (

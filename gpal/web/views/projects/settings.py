@@ -6,12 +6,22 @@ from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Project, projects
 from gpal.service.editing import time_rule
+from gpal.service.projects.tasks import targets_of, task_words
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.choices import ask_model, ask_strategy
+from gpal.web.views.people.team import ask_overlap
 from gpal.web.views.projects import lifecycle
 from gpal.web.views.projects.conditions import ask_shares
 from gpal.web.views.projects.starting_point import ask_starting_point
+from gpal.web.views.projects.targets import ask_ends
+from gpal.web.views.references.instructions import ask_instructions
+
+_LANGUAGE_LABELS = (
+    ("Source language", "Target language"),
+    ("Language of the texts",),
+    ("Language of the first text", "Language of the second text"),
+)
 
 
 def show_settings(project: Project) -> None:
@@ -19,33 +29,38 @@ def show_settings(project: Project) -> None:
     with st.container():  # reserved, so that nothing below remounts
         if project.archived:
             plain.notice("To change anything, first restore the project at the foot of this page.")
+    if project.targets:
+        _ask_rating(project)
     with st.container(border=True):
         _ask_project_languages(project)
     with st.container(border=True):
         _ask_picking(project)
-    if not project.simulated:
+    if not (project.simulated or project.targets):
         with st.container(border=True, key="conditions"):
             ask_shares(project)
-    with st.container(border=True, key="starting-point"):
-        ask_starting_point(project)
+    if not project.targets:
+        with st.container(border=True, key="starting-point"):
+            ask_starting_point(project)
     with st.container(border=True):
         _ask_time_rule(project)
     lifecycle.ask_name(project)
     lifecycle.offer_ending(project)
 
 
-def ask_languages(project: Project | None, key: str = "") -> tuple[str, str]:
+def ask_languages(project: Project | None, key: str = "", texts: int = 0) -> tuple[str, str]:
+    """Ask for a translation's two languages or, given their number, for those of texts to rate."""
+    labels = _LANGUAGE_LABELS[texts]
     known = (project.source_lang, project.target_lang) if project else (None, None)
-    source, target = (
+    typed = [
         column.text_input(
-            f"{side} language",
+            label,
             language or "",
             placeholder="A code such as en, de or pt-BR",
-            key=f"{side} language {key}",
+            key=f"{label} {key}",
         )
-        for column, side, language in zip(st.columns(2), ("Source", "Target"), known, strict=True)
-    )
-    return source, target
+        for column, label, language in zip(st.columns(2), labels, known, strict=False)
+    ]
+    return typed[0], "".join(typed[1:])
 
 
 def apply_picking(project: Project, model: ModelChoice, strategy: str, seen: object) -> str:
@@ -54,21 +69,37 @@ def apply_picking(project: Project, model: ModelChoice, strategy: str, seen: obj
     return f"“{project.name}” now picks by {strategy}, with the model {model}."
 
 
+def _ask_rating(project: Project) -> None:
+    with st.container(border=True, key="targets"):
+        ask_ends(project)
+    if project.simulated:
+        return
+    with st.container(border=True):
+        ask_instructions(project)
+    with frame.card(
+        "Overlap",
+        "Giving some texts to several raters shows how well they agree, and costs their time. It "
+        "applies to the texts that are rated from now on.",
+    ):
+        ask_overlap(project)
+
+
 def _ask_project_languages(project: Project) -> None:
     frame.section("Languages", "The editor and the model both use them.")
     pair = projects.languages_of(project)
     newer = f"The languages are now {' to '.join(each or 'none' for each in pair)}."
     with drafts.form(f"languages {project.id}", pair, newer) as draft:
-        source, target = ask_languages(project, draft.key)
+        source, target = ask_languages(project, draft.key, len(project.text_columns))
         if st.form_submit_button("Save languages"):
             projects.set_languages(database(), project, source, target, draft.seen)
             draft.done("The languages are saved.")
 
 
 def _ask_picking(project: Project) -> None:
+    words, targets = task_words(project), targets_of(project)
     frame.section(
-        "How sentences are picked",
-        "Translators can carry on: the present model picks until a new one is fitted.",
+        f"How {words.text}s are picked",
+        f"{words.person.capitalize()}s can carry on: the present model picks until a new one is fitted.",
     )
     present = projects.model_of(project)
     newer = f"The project now picks by {project.strategy}, with the model {present}."
@@ -90,7 +121,7 @@ def _ask_time_rule(project: Project) -> None:
         "The time rule",
         "Looking up a term is work; lunch is not. A stretch with no input, or in another window, "
         "counts in full if it ends within the limit. At the limit the editor pauses itself, and "
-        "the stretch counts only for as long as the sentence takes to read.",
+        f"the stretch counts only for as long as the {task_words(project).text} takes to read.",
     )
     rule = project.idle_limit, project.count_away
     away = "counts" if project.count_away else "does not count"

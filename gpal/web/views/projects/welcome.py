@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gpal.service.lab import replay, sample
+from gpal.service.projects.tasks import task_words
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
@@ -14,14 +15,15 @@ def show_welcome() -> None:
     if st.query_params.get("link") == "invalid":
         plain.notice("That link does not work: it is incomplete, revoked or expired.", "error")
     if session.visitor().links:
-        plain.notice("You are signed in as a translator: your link opens only the editor.")
+        person = task_words(session.project_in_view()).person
+        plain.notice(f"You are signed in as a {person}: your link opens only the editor.")
         st.html('<a href="/edit" target="_self">Go to the editor</a>')
     translators, managers = st.columns(2, border=True)
     with translators:
-        frame.section("If you translate")
+        frame.section("If you translate or rate")
         st.write(
             "Open the link that your project manager sent you: it leads straight to your "
-            "sentences. If you have none, or yours has stopped working, ask them for a new one."
+            "work. If you have none, or yours has stopped working, ask them for a new one."
         )
     with managers:
         frame.section("If you manage")
@@ -35,8 +37,8 @@ def show_welcome() -> None:
 def show_first_steps() -> None:
     frame.heading(
         "Start your first project",
-        "gpal says how long post-editing a machine translation will take. It times your "
-        "translators as they work, and the interval narrows.",
+        "gpal learns from people as they work. It says how long post-editing a machine "
+        "translation will take, or what raters would say of the texts that they have not seen.",
     )
     quoting, importing = st.columns(2, border=True)
     with quoting:
@@ -50,8 +52,8 @@ def show_first_steps() -> None:
     with importing:
         frame.section(
             "Bring your own text",
-            "A pre-translated XLIFF from your CAT tool, a TMX, a table of source sentences and "
-            "their MT, or two text files that match line by line.",
+            "To post-edit: an XLIFF from your CAT tool, a document, or a table of sentences and "
+            "their MT. To rate: a table of any texts.",
         )
         if st.button("Upload a file"):
             st.switch_page(frame.script("upload"))
@@ -74,7 +76,19 @@ def offer_samples() -> None:
         )
         if st.button("Replay the sample"):
             _open(replay.start_sample_replay(database()).slug)
+    rating, watching = st.columns(2, border=True)
+    with rating:
+        frame.section("Try rating", "Give model-written reviews a score and a topic yourself.")
+        if st.button("Rate the reviews"):
+            _open(sample.create_rating_sample(database()).slug, "edit")
+    with watching:
+        frame.section(
+            "Watch it learn ratings",
+            "A simulated rater works through the reviews, with model-labelled ratings.",
+        )
+        if st.button("Replay the reviews"):
+            _open(replay.start_sample_replay(database(), rating=True).slug)
 
 
-def _open(slug: str) -> None:
-    st.switch_page(frame.script("dashboard"), query_params={"project": slug})
+def _open(slug: str, page: str = "dashboard") -> None:
+    st.switch_page(frame.script(page), query_params={"project": slug})

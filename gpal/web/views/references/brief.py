@@ -5,46 +5,24 @@ import streamlit as st
 from gpal.service import Project, projects
 from gpal.service.files.request import FileRequest
 from gpal.service.jobs import Upload
-from gpal.service.references import instructions, memories
+from gpal.service.references import memories
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.references.glossary import show_check_settings, show_glossary
+from gpal.web.views.references.instructions import ask_instructions
 
 
 def show_brief(project: Project) -> None:
     frame.project_heading("Brief", project)
     with st.container(border=True):
-        _show_instructions(project)
+        ask_instructions(project)
     with st.container(border=True, key="glossary"):
         show_glossary(project)
     with st.container(border=True, key="memories"):
         _show_memories(project)
     with st.container(border=True, key="checks"):
         show_check_settings(project)
-
-
-def _show_instructions(project: Project) -> None:
-    frame.section(
-        "Instructions",
-        "Plain text. It opens in everybody's editor at first sight and whenever you change it, "
-        "and reading it is not counted as editing.",
-    )
-    stored = project.instructions
-    newer = f"The instructions are now:\n{stored}" if stored else "The instructions were removed."
-    with drafts.form(f"instructions {project.id}", stored, newer) as draft:
-        text = st.text_area(
-            "Instructions",
-            stored,
-            height=180,
-            key=f"instructions {draft.key}",
-            placeholder="Tone, audience, what to leave in the source language…",
-            label_visibility="collapsed",
-            disabled=project.archived,
-        )
-        if st.form_submit_button("Save the instructions", disabled=project.archived):
-            saved = instructions.set_instructions(database(), project, text, draft.seen)
-            draft.done(f"The instructions are {'saved' if saved else 'removed'}.")
 
 
 def _show_memories(project: Project) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gpal.service import Project
+from gpal.service.projects.tasks import task_words
 from gpal.service.references import questions
 from gpal.service.references.questions import ShownQuestion
 from gpal.service.wording import count, moment
@@ -51,12 +52,16 @@ def _show_count(project: Project, known: int) -> None:
 
 def _show_question(project: Project, question: ShownQuestion) -> None:
     assert question.at is not None  # a manager is told
-    place = f"Sentence {question.number:,}" if question.number else "No longer in its file"
+    noun = task_words(project).text
+    place = (
+        f"{noun.capitalize()} {question.number:,}" if question.number else "No longer in its file"
+    )
     with st.container(gap="xxsmall"):
         plain.text(f"{place} · {question.by} · {moment(question.at)}", "muted")
         plain.text(question.text, "strong")
-    headers = "Source", "Current text" if question.finished else "MT (not finished)"
-    plain.table("The sentence", headers, [(question.source, question.target or "")])
+    target = "Current text" if question.finished else "MT (not finished)"
+    headers = project.text_columns or ["Source", target]
+    plain.table(f"The {noun}", headers, [(question.source, question.target or "")[: len(headers)]])
     if question.answer is None:
         _offer_answer(project, question, "Send the answer")
         return

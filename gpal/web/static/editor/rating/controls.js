@@ -128,8 +128,8 @@ class NumberField extends Control {
     field.oninput = changed;
     field.onfocus = () => field.select();
     field.onblur = () => this.value === undefined || this.complain(this.problem);
-    // A click where the hidden thumb rests changes nothing, and so gives no input.
-    slider.oninput = slider.onclick = () => {
+    // A tap where the hidden thumb rests changes nothing, and so gives no input.
+    slider.oninput = slider.onpointerup = () => {
       field.value = slider.value;
       changed();
     };

@@ -47,7 +47,7 @@ SECTIONS = {
     "Estimates": (
         _Screen("quote", "quote", "Quote", "request_quote", for_rating=False),
         _Screen("compare", "compare", "Compare", "balance", for_rating=False),
-        _Screen("model", "model", "Model", "query_stats"),
+        _Screen("model", "model", "Model", "query_stats", for_rating=False),
         _Screen("simulate", "simulate", "Simulate", "science"),
     ),
 }

@@ -16,7 +16,7 @@ from gpal.service.editing import claims, edits
 from gpal.service.editing.visits import MAX_SECONDS, Visit
 from gpal.service.files.labels import labels_of
 from gpal.service.importing.joining import join
-from gpal.service.lab.sample import sample_file
+from gpal.service.lab.sample import rating_sample_file, sample_file
 from gpal.service.projects.seeding import draw
 from gpal.service.trainer.stand_in import StandIn
 from gpal.store import segments
@@ -148,16 +148,18 @@ def _trainer_is_ready(db: Database, project: Project, final: bool) -> bool:
         return not (left and claims.uses_queue(project)) or bool(stored.queue(tx, project.id))
 
 
-def start_sample_replay(db: Database) -> Project:
-    """Return a new simulated project, which a `REPLAY` job fills from the sample."""
+def start_sample_replay(db: Database, *, rating: bool = False) -> Project:
+    """Return a new simulated project, which a `REPLAY` job fills from its task's sample."""
+    name = "Model-written reviews (model-labelled)" if rating else "Sample replay (synthetic times)"
     with db.read() as tx:
-        name = projects.unused_name(tx, "Sample replay (synthetic times)")
-    project = create_simulation(db, name, sample_file())
+        name = projects.unused_name(tx, name)
+    project = create_simulation(db, name, rating_sample_file() if rating else sample_file())
     REPLAY.start(db, ReplayRequest(project=project.slug), project.id)
     return project
 
 
 def run_replay(job: jobs.Running) -> ReplayResult:
     project = projects.get_project(job.db, job.request(REPLAY).project)
-    played = play(job.db, project, sample_file(), pause=REPLAY_PAUSE, progress=job.progress)
+    file = rating_sample_file() if project.targets else sample_file()
+    played = play(job.db, project, file, pause=REPLAY_PAUSE, progress=job.progress)
     return ReplayResult(played=played)

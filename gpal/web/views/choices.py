@@ -21,7 +21,9 @@ from gpal.learning.models.catalogue import (
     WARPS,
 )
 from gpal.learning.models.choice import MAX_RANK, ModelChoice
-from gpal.learning.picking.names import STRATEGIES
+from gpal.learning.picking.names import STRATEGIES, strategies_for
+from gpal.service import Project
+from gpal.service.projects.tasks import targets_of, task_words
 from gpal.web.views import plain
 
 _OPTIONS: dict[str, tuple[str, Sequence[Any]]] = {
@@ -36,12 +38,15 @@ _OPTIONS_EXPLAINED = (
     "sum, or with * for a product. ARD gives each feature its own lengthscale, and is slower. "
     "The features come from the text, are given in your feat_* columns, or are all of these; quest "
     "computes the thesis's 17. "
-    "The rank is the number of ways in which translators, or targets, may be alike."
+    "The rank is the number of ways in which people, or targets, may be alike."
 )
 
 
-def ask_strategy(present: str, key: str) -> str:
-    return _ask_one("Strategy", STRATEGIES, present, f"strategy {key}")
+def ask_strategy(project: Project, key: str) -> str:
+    """Ask for one of the strategies that suit the project, described in its task's words."""
+    suitable, text = strategies_for(targets_of(project)), task_words(project).text
+    described = {name: about.replace("sentence", text) for name, about in suitable.items()}
+    return _ask_one("Strategy", described, project.strategy, f"strategy {key}")
 
 
 def ask_strategies(ticked: Sequence[str]) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ def ask_pool(
     project: Project | None, *, own_first: bool, any_text: bool = False
 ) -> PoolRequest | None:
     """Return the chosen pool, or None until there is one that is worth trying."""
+    project = None if project and project.targets else project  # it has no editing times
     kinds = [*[_PROJECT] * bool(project), _SAMPLE, _TABLE, _SHARED_TASK, *[_ANY_TEXT] * any_text]
     first = kinds.index(_PROJECT if project and own_first else _SAMPLE)
     kind = st.radio("Sentences with known times", kinds, first, horizontal=True)

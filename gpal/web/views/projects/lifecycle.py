@@ -28,7 +28,8 @@ def offer_ending(project: Project) -> None:
         frame.section(
             "Archive",
             "Nothing in an archived project can change, and its open editors close. It keeps "
-            f"everything, and can still be exported{' and used for quotes' * (not project.targets)}.",
+            "everything, and can still be exported"
+            + ("." if project.targets else " and used for quotes."),
         )
         if st.button("Restore the project" if project.archived else "Archive the project"):
             with plain.errors_shown():

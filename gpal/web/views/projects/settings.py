@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from gpal.learning.models.catalogue import GP_MODELS
+from gpal.learning.models.catalogue import models_for
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Project, projects
 from gpal.service.editing import time_rule
-from gpal.service.projects.tasks import targets_of, task_words
+from gpal.service.projects.tasks import task_words
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.choices import ask_model, ask_strategy
@@ -96,19 +96,21 @@ def _ask_project_languages(project: Project) -> None:
 
 
 def _ask_picking(project: Project) -> None:
-    words, targets = task_words(project), targets_of(project)
+    words = task_words(project)
     frame.section(
         f"How {words.text}s are picked",
-        f"{words.person.capitalize()}s can carry on: the present model picks until a new one is fitted.",
+        f"{words.person.capitalize()}s can carry on: the present model picks until a new one "
+        "is fitted.",
     )
     present = projects.model_of(project)
+    suitable = models_for(project.targets, len(project.text_columns))
     newer = f"The project now picks by {project.strategy}, with the model {present}."
     with drafts.editing(f"picking {project.id}", projects.picking_of(project), newer) as draft:
         left, right = st.columns(2)
         with left:
-            strategy = ask_strategy(project.strategy, draft.key)
+            strategy = ask_strategy(project, draft.key)
         with right:
-            model = ask_model(GP_MODELS, present, draft.key, with_prior=False)
+            model = ask_model(suitable, present, draft.key, with_prior=False)
         with st.container(horizontal=True, vertical_alignment="center"):
             saving = st.button("Save strategy and model", disabled=model is None)
             frame.link("simulate", "Compare them in a simulation", project.slug)

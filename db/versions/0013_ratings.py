@@ -13,3 +13,5 @@ def upgrade() -> None:
     op.add_column("segments", sa.Column("condition", sa.Text()))
     for table in ("labels", "edits"):
         op.add_column(table, sa.Column("ratings", sa.JSON(none_as_null=True)))
+    for name in ("scores", "averages"):
+        op.add_column("training", sa.Column(name, sa.JSON(none_as_null=True)))

@@ -1,13 +1,12 @@
 """What `evaluate`, `simulate` and `predict` do with --text and --target."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gpal import formats
 from gpal.cli.outputs import Output
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import InputError
 from gpal.gp.multitask import MAX_LABELS
-from gpal.learning.models.choice import ModelChoice
 from gpal.service.files.request import FileRequest
 from gpal.service.lab import targets
 from gpal.service.lab.targets import TargetDataset
@@ -35,17 +34,16 @@ def read(
 
 
 def predict(
-    dataset: TargetDataset,
-    choice: ModelChoice,
+    predictions: Callable[..., tuple[list[str], list[list[formats.Cell]]]],
     table: formats.Table,
     texts: Sequence[str],
     out: Output,
-    seed: int,
     as_json: bool,
 ) -> None:
+    """Write the `predictions` of the table's texts, by a file's model or by a project's."""
     warn(table.warnings)
     with progress_bar() as progress:
-        headers, rows = targets.predictions(choice, dataset.pool, table, texts, seed, progress)
+        headers, rows = predictions(table, texts, progress=progress)
     out.write(formats.write_table(out.suffix, headers, rows))
     counts = {"rows": len(rows), "predicted": sum(row[-1] is not None for row in rows)}
     report(as_json, counts, f"Wrote {counts['rows']:,} rows, {counts['predicted']:,} predicted.")

@@ -1,5 +1,6 @@
 """The commands that staff, configure, watch and replay a project."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Annotated
 
@@ -15,11 +16,19 @@ from gpal.learning.picking.names import STRATEGIES, check_strategy
 from gpal.service import Database, Project, Role, people, projects
 from gpal.service.people import grants
 from gpal.service.pricing.tracking import wording
+from gpal.service.pricing.tracking.results import Tracking
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions, get_project, model_of, set_model, set_strategy
-from gpal.service.projects.status import ENOUGH_EVALUATION, METRICS, needs_training, project_status
+from gpal.service.projects.curves import METRICS, Curves
+from gpal.service.projects.status import (
+    ENOUGH_EVALUATION,
+    ProjectStatus,
+    needs_training,
+    project_status,
+)
 from gpal.service.projects.tasks import targets_of
 from gpal.service.trainer.stand_in import catch_up
+from gpal.service.wording import count
 from gpal.targets import Target
 
 
@@ -183,25 +192,8 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
     state = project_status(db, project)
     job, tracked = state.delivery, track(db, project)
     marks = ["simulated"] * project.simulated + ["synthetic times"] * state.synthetic
-    lines = [
-        project.name + "".join(f" [{mark}]" for mark in marks),
-        f"{state.labelled:,} of {state.segments:,} segments are done, in "
-        f"{state.seconds / 3600:,.1f} hours. Flagged times: {state.flagged:,}.",
-        f"To deliver: {job.segments:,}. Post-edited: {job.post_edited:,}. Sent back: "
-        f"{job.sent_back:,}. Awaiting review: {job.awaiting_review:,}. Reviewed: "
-        f"{job.reviewed:,}, in {job.review_seconds / 3600:,.1f} hours. "
-        f"Open questions: {job.open_questions:,}.",
-        *wording.report(tracked[0]),
-        f"The model has learned from {state.trained_on:,} times.",
-    ]
-    if state.curves:
-        evaluated = state.curves.evaluated
-        doubt = ", too few to mean much" if evaluated < ENOUGH_EVALUATION else ""
-        lines.append(f"Scores on {evaluated} evaluation labels{doubt}:")
-        for title, of in (("model", "model"), ("constant", "baseline")):
-            scores = ((metric, state.score(metric, of)) for metric in METRICS)
-            cells = [f"{m} {figure(value)}" for m, value in scores]
-            lines.append(f"  {title:<9}" + "  ".join(cells))
+    lines = [project.name + "".join(f" [{mark}]" for mark in marks)]
+    lines += _rating_lines(state) if state.targets else _post_editing_lines(state, tracked[0])
     warn([warning for each in tracked for warning in wording.warnings(each)])
     if state.warning:
         warn([state.warning])
@@ -212,7 +204,45 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
         "labelled": state.labelled,
         "trained_on": state.trained_on,
         **{metric: state.score(metric) for metric in METRICS},
+        "targets": state.targets_json(),
         "delivery": asdict(job),
         "tracking": tracked[0].model_dump(mode="json"),
     }
     report(as_json, result, *lines)
+
+
+def _post_editing_lines(state: ProjectStatus, tracked: Tracking) -> list[str]:
+    job = state.delivery
+    return [
+        f"{state.labelled:,} of {state.segments:,} segments are done, in "
+        f"{state.seconds / 3600:,.1f} hours. Flagged times: {state.flagged:,}.",
+        f"To deliver: {job.segments:,}. Post-edited: {job.post_edited:,}. Sent back: "
+        f"{job.sent_back:,}. Awaiting review: {job.awaiting_review:,}. Reviewed: "
+        f"{job.reviewed:,}, in {job.review_seconds / 3600:,.1f} hours. "
+        f"Open questions: {job.open_questions:,}.",
+        *wording.report(tracked),
+        f"The model has learned from {state.trained_on:,} times.",
+        *_score_lines(state.curves, METRICS),
+    ]
+
+
+def _rating_lines(state: ProjectStatus) -> Iterator[str]:
+    yield f"{state.labelled:,} of {state.segments:,} texts are rated."
+    yield f"The model has learned from {count(state.trained_on, 'rating')}."
+    if any(each.averages for each in state.targets):
+        yield "Averages are of all the texts, rated or not, with 90% intervals."
+    for each in state.targets:
+        whole = each.averages
+        yield f"\n{each.target.name}: {each.in_words(whole) if whole else 'not rated yet'}"
+        for division, groups in whole.by.items() if whole else ():
+            yield f"By {division}:"
+            yield from (f"  {name}: {each.in_words(group)}" for name, group in groups.items())
+        yield from _score_lines(each.curves, each.metrics)
+
+
+def _score_lines(curves: Curves | None, metrics: Sequence[str]) -> Iterator[str]:
+    if curves:
+        doubt = ", too few to mean much" if curves.evaluated < ENOUGH_EVALUATION else ""
+        yield f"Scores on {curves.evaluated} evaluation labels{doubt}:"
+        for title, of in (("model", "model"), ("constant", "baseline")):
+            yield f"  {title:<9}" + "  ".join(f"{m} {figure(curves.last(m, of))}" for m in metrics)

@@ -20,6 +20,7 @@ from gpal.learning.models.choice import ModelChoice
 from gpal.service import Database, Project
 from gpal.service.files.request import FileRequest
 from gpal.service.pricing.terms import TermsOptions, save_terms
+from gpal.service.projects import model_of
 from gpal.service.time_estimate import TimeEstimate
 from gpal.service.wording import count
 
@@ -148,26 +149,32 @@ def predict(
     as_json: o.AsJson = False,
 ) -> None:
     """Predict each segment's seconds, or other targets: median, mean, q10 and q90."""
+    from gpal.cli import any_text
     from gpal.service.estimating.quotes import caveats
+    from gpal.service.lab.targets import predictions, project_predictions
 
     files = how.request([file], include_approved=include_approved)
+    history = None if targets or (texts and train) else _history(files, project, train, db)
+    if isinstance(history, tuple) and history[1].targets:
+        if model or translator or (options, start) != (o.ModelOptions(), PriorOptions()):
+            raise InputError("A rating project predicts with its own model: see gpal configure.")
+        own = model_of(history[1])
+        out.check_against([own.corpus, own.vectors, own.encoder])
+        by_project = partial(project_predictions, *history)
+        any_text.predict(by_project, files.table(), texts or (), out, as_json)
+        return
     if texts or targets:
-        from gpal.cli import any_text
-
         if train is None:
-            raise InputError("Name the file that has the targets: --train FILE.")
-        known = any_text.read(
-            how.request([train]),
-            texts,
-            targets,
-            timed=bool(project or translator or start.needs_prior),
-        )
-        any_text.predict(
-            known, options.choose(model, how), files.table(), texts or (), out, seed, as_json
-        )
+            raise InputError(
+                "Name the file that has the targets, with --train FILE. A rating project, "
+                "--project P, needs no --target."
+            )
+        timed = bool(project or translator or start.needs_prior)
+        known = any_text.read(how.request([train]), texts, targets, timed=timed)
+        by_file = partial(predictions, options.choose(model, how), known.pool, seed=seed)
+        any_text.predict(by_file, files.table(), texts or (), out, as_json)
         return
     choose = partial(options.choose, model, how)
-    history = _history(files, project, train, db)
     if isinstance(history, tuple):  # a project's model reads files that no option names
         own = choose(history[1])
         out.check_against([own.corpus, own.vectors, own.encoder])

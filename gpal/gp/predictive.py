@@ -33,8 +33,8 @@ class Predictive:
             noise=self.noise[..., index],
         )
 
-    def point(self, index: int) -> Self:
-        """The distributions after one of several prefixes."""
+    def point(self, index: int | list[int]) -> Self:
+        """The distributions after one of several prefixes, or after some of them."""
         noise = np.broadcast_to(self.noise, self.latent_mean.shape)
         return replace(
             self,

@@ -4,15 +4,16 @@ Past work and rows that have left their file are no part of the job.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 from sqlalchemy.orm import aliased, selectinload
 
 from gpal.store.database import Transaction
 from gpal.store.schema import Label, Segment
+from gpal.store.segments import batches
 
 #: A `timed` segment was imported as finished, with a time and no text. A `translated` one has a
 #: text that awaits review, and a `returned` one a text that a reviewer sent back.
@@ -107,6 +108,26 @@ def unfinished(tx: Transaction, project_id: int, limit: int) -> list[int]:
     """Return the ids of `limit` random unfinished segments."""
     query = select(Segment.id).where(is_unfinished(project_id)).order_by(Segment.shuffle)
     return list(tx.scalars(query.limit(limit)))
+
+
+def sample(tx: Transaction, project_id: int, limit: int) -> list[int]:
+    """Return the ids of `limit` random segments of the job, finished or not."""
+    query = select(Segment.id).where(in_job(project_id)).order_by(Segment.shuffle)
+    return list(tx.scalars(query.limit(limit)))
+
+
+def group_sizes(tx: Transaction, project_id: int, column: str) -> dict[str, int]:
+    """Count the job's segments in each `document`, or in each `condition`, in reading order."""
+    group = getattr(Segment, column)
+    query = select(group, func.count()).where(in_job(project_id), group.is_not(None))
+    return dict(tx.execute(query.group_by(group).order_by(func.min(Segment.position))).all())
+
+
+def column_of(tx: Transaction, ids: Collection[int], column: str) -> dict[int, Any]:
+    """Return a column, such as `document`, of each of these segments that is in a job."""
+    query = select(Segment.id, getattr(Segment, column)).where(Segment.in_job)
+    rows = (tx.execute(query.where(Segment.id.in_(batch))) for batch in batches(ids))
+    return {id_: value for batch in rows for id_, value in batch}
 
 
 def _states(project_id: int) -> Select[WorkState]:

@@ -17,6 +17,10 @@ from gpal.learning.pool import TargetPool
 from gpal.learning.sentences import Sentences
 from gpal.progress import Progress
 from gpal.service.estimating.datasets import BaseDataset, Dataset
+from gpal.service.trainer.rating_model import rating_model
+from gpal.service.wording import count
+from gpal.store.database import Database
+from gpal.store.schema import Project
 from gpal.text.senses import words_of
 from gpal.text.tokens import tokenize
 
@@ -65,7 +69,30 @@ def predictions(
     fill_cache(choice, pool, progress, sentences)
     progress(0.5, "Fitting the model")
     model = FittedModel.fit(choice, pool.sentences, pool.labels, targets=pool.targets, seed=seed)
-    columns = prediction_columns(model, sentences)
+    return _beside(table, examples, prediction_columns(model, sentences))
+
+
+def project_predictions(
+    db: Database, project: Project, table: Table, texts: Sequence[str], progress: Progress
+) -> tuple[list[str], list[list[Cell]]]:
+    """Return the same from a rating project's model. With no `texts`, its own columns are read."""
+    texts = texts or project.text_columns
+    if len(texts) != len(project.text_columns):
+        raise InputError(
+            f"“{project.name}” rates {' and '.join(project.text_columns)}, so name "
+            f"{count(len(project.text_columns), 'column')} of text."
+        )
+    examples = parse_examples(table, texts, ())
+    if (model := rating_model(db, project, progress)) is None:
+        raise InputError(f"“{project.name}” has too few ratings: a model needs {FIRST_FIT}.")
+    progress(0.5, "Predicting")
+    return _beside(table, examples, prediction_columns(model, _sentences(examples)))
+
+
+def _beside(
+    table: Table, examples: Examples, columns: dict[str, list[Cell]]
+) -> tuple[list[str], list[list[Cell]]]:
+    """Return the table's headers and rows, with the columns that hold a cell for each example."""
     made = dict(zip(examples.positions, zip(*columns.values(), strict=True), strict=True))
     # The table's own columns come first, unless a prediction takes their name.
     kept = [place for place, header in enumerate(table.headers) if header not in columns]

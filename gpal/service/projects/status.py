@@ -4,17 +4,21 @@ import math
 import time
 from collections import Counter
 from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
 
 from gpal.learning.models.catalogue import FIRST_FIT, MAX_TRAINING_LABELS
-from gpal.service.projects.curves import Curves
+from gpal.service.projects.averages import PoolAverages
+from gpal.service.projects.curves import Curves, RatingScores
 from gpal.service.projects.progress import DeliveryProgress, delivery_progress
+from gpal.service.projects.target_status import TargetStatus
+from gpal.service.projects.tasks import targets_of
 from gpal.service.time_estimate import TimeEstimate
 from gpal.store import job, labels, models, projects
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims
 from gpal.store.schema import PickedBy, Project, Training
 
-METRICS = ("nlpd", "mae", "r")
 #: Below this many evaluation labels, the scores are mostly noise.
 ENOUGH_EVALUATION = 20
 #: A trainer that has been silent for this many seconds is down.
@@ -22,6 +26,8 @@ TRAINER_SILENCE = 8.0
 #: How long the trainer's last warning is shown.
 WARNING_SECONDS = 24 * 3600.0
 _NEXT_PICKS = 10
+_POST_EDITING_WORDS = "Translators", "sentences", "times"
+_RATING_WORDS = "Raters", "texts", "ratings"
 
 
 @dataclass(frozen=True)
@@ -73,11 +79,20 @@ class ProjectStatus:
     curves: Curves | None
     #: The time that the unfinished segments will take.
     remaining: TimeEstimate | None
+    #: Of a rating project, which has no `curves` and no `remaining` of its own.
+    targets: list[TargetStatus]
+    rating_scores: RatingScores
+    #: How many conditions and documents it has.
+    group_counts: dict[str, int]
 
     def score(self, metric: str, of: str = "model") -> float | None:
-        """Return the last point of a curve of the `model` or the `baseline`."""
-        value: float | None = self.curves[of][metric].value[-1] if self.curves else None
-        return value
+        """Return the last score of the `model` or the `baseline`: of scales, their mean."""
+        curves = [self.curves, *(target.curves for target in self.targets)]
+        known = [score for each in curves if each and (score := each.last(metric, of)) is not None]
+        return fmean(known) if known else None
+
+    def targets_json(self) -> dict[str, Any]:
+        return {each.target.name: each.to_json() for each in self.targets}
 
 
 def project_status(db: Database, project: Project) -> ProjectStatus:
@@ -95,6 +110,8 @@ def project_status(db: Database, project: Project) -> ProjectStatus:
             translators.append(
                 TranslatorStatus(person.name, done, seconds, last, holding[person.id])
             )
+        scores = RatingScores(**training.scores or {})
+        averages = PoolAverages(**training.averages or {})
         return ProjectStatus(
             segments=counts.segments,
             labelled=counts.finished,
@@ -119,10 +136,16 @@ def project_status(db: Database, project: Project) -> ProjectStatus:
             trainer_running=running,
             error=training.error,
             warning=models.warning(tx, project.id, time.time() - WARNING_SECONDS),
-            summary=_summary(training, running, preparing=progress is not None),
+            summary=_summary(project, training, running, preparing=progress is not None),
             progress=progress,
             curves=Curves(**training.curves) if training.curves else None,
             remaining=TimeEstimate(**training.remaining) if training.remaining else None,
+            targets=[
+                TargetStatus(each, scores.curves.get(each.name), averages.targets.get(each.name))
+                for each in targets_of(project)
+            ],
+            rating_scores=scores,
+            group_counts=averages.group_counts,
         )
 
 
@@ -135,7 +158,9 @@ def needs_training(db: Database, project: Project) -> bool:
         if project.id not in models.projects_behind(tx):
             return False
         training = tx.get(Training, project.id)
-        reported = training and (training.trained_on or training.curves or training.error)
+        reported = training and any(
+            (training.trained_on, training.curves, training.averages, training.error)
+        )
         if not (reported or labels.totals(tx, project.id)):
             return False
     with db.exclusive("trainer") as is_ours:
@@ -160,23 +185,24 @@ def _progress(tx: Transaction, project_id: int) -> str | None:
     return projects.setting(tx, f"progress {project_id}").get("doing")
 
 
-def _summary(training: Training, running: bool, *, preparing: bool) -> str:
+def _summary(project: Project, training: Training, running: bool, *, preparing: bool) -> str:
+    people, texts, values = _RATING_WORDS if project.targets else _POST_EDITING_WORDS
     if not running:
         return (
-            "The trainer is not running. Translators can carry on: once the queue runs out they "
-            "get random sentences, and the model catches up when the trainer is back."
+            f"The trainer is not running. {people} can carry on: once the queue runs out they "
+            f"get random {texts}, and the model catches up when the trainer is back."
         )
     if preparing:
         picks = "come from the model as it was" if training.fitted_on else "are drawn at random"
-        return f"The model is reading the segments. Meanwhile, sentences {picks}."
+        return f"The model is reading the {texts}. Meanwhile, they {picks}."
     if not training.fitted_on:
         return (
-            f"The model has {training.trained_on} of the {FIRST_FIT} times that it needs for "
-            "its first fit. The first sentences are drawn at random."
+            f"The model has {training.trained_on} of the {FIRST_FIT} {values} that it needs for "
+            f"its first fit. The first {texts} are drawn at random."
         )
     full = ", the most that it can hold" if training.trained_on >= MAX_TRAINING_LABELS else ""
     summary = (
-        f"The model has learned from {training.trained_on:,} times{full}. "
+        f"The model has learned from {training.trained_on:,} {values}{full}. "
         f"Its settings were last tuned on {training.fitted_on:,} of them"
     )
     return summary + (", and are being tuned again now." if training.refitting else ".")

@@ -74,7 +74,8 @@ class InputCache:
                 sample = sentences_of(segments.at_positions(tx, project.id, positions))
             else:  # there is room for past work
                 sample = sentences_of([*islice(segments.in_order(tx, project.id), MAX_SAMPLE)])
-        featuriser = Featuriser.for_model(model_of(project), sample, progress)
+        timed = not project.targets
+        featuriser = Featuriser.for_model(model_of(project), sample, progress, timed=timed)
         feature_set = FeatureSet(
             project_id=project.id,
             pool=pool_signature(project, size),

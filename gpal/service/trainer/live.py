@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.picking.learner import Capacity, Learner
+from gpal.learning.picking.learner import Capacity
+from gpal.learning.picking.names import reads_labels
 from gpal.learning.picking.trivial import is_trivial
 from gpal.service.estimating.datasets import sentences_of
 from gpal.service.projects.bands import MT, band_of_time
@@ -49,15 +50,16 @@ class LiveModel:
         self.cache = cache.keeping([*self._candidates.tolist(), *label_cache.keys(training)])
         self.model = FittedModel.from_json(row.spec, cache.featuriser)
         pool = self.cache[self._candidates.tolist()]
-        trivial = is_trivial(sentences_of([by_id[id_] for id_ in sorted(by_id)]))
-        self.learner = Learner(self.model.gp, pool, self.strategy, project.seed, CAPACITY, trivial)
+        candidates = [by_id[id_] for id_ in sorted(by_id)]
+        trivial = None if project.targets else is_trivial(sentences_of(candidates))
+        self.learner = self.model.learner(pool, self.strategy, project.seed, CAPACITY, trivial)
         self._taught: Sequence[CachedLabel] = []
         self.learn(training)
 
     def read_bands(self, db: Database, project: Project) -> None:
         """Find the candidates whose times could not train the model. They are picked last."""
         with db.read() as tx:
-            rows = bands.unusual(tx, project.id)
+            rows = () if project.targets else bands.unusual(tx, project.id)
         apart = [row.id for row in rows if band_of_time(*row[3:]) != MT]
         self._is_apart = np.isin(self._candidates, apart)
 
@@ -83,8 +85,16 @@ class LiveModel:
             kept = 0
         self.learner.truncate(kept)
         if new := training[kept:]:
-            self.learner.teach(label_cache.inputs(new, self.cache), label_cache.rates(new))
+            values = label_cache.values(new, self.model.targets)
+            self.learner.teach(label_cache.inputs(new, self.cache), values)
         self._taught = training
+
+    def stands_by(self, pick: Pick) -> bool:
+        """Return whether a queued pick is this model's, and no later label bears on it."""
+        if (pick.model_id, pick.strategy) != (self.row.id, self.strategy):
+            return False
+        is_redrawn = reads_labels(self.strategy) and pick.picked_by == "model"
+        return not is_redrawn or pick.last_label_id == label_cache.last_id(self._taught)
 
     def is_running_low(self, done: Collection[int]) -> bool:
         return not self.has_whole_pool and self._available(done).mean() < 0.8

@@ -21,6 +21,7 @@ from gpal.service.trainer.input_cache import InputLoader, pool_signature
 from gpal.service.trainer.label_cache import CachedLabel, LabelCache
 from gpal.service.trainer.live import LiveModel
 from gpal.service.trainer.queueing import MIN_QUEUE, QUEUE_SECONDS, RESERVE, QueueState, refill
+from gpal.service.trainer.reporting import averaging
 from gpal.service.trainer.reporting.remaining import SAMPLE
 from gpal.service.trainer.reporting.reports import Reports
 from gpal.store import job, models
@@ -35,7 +36,7 @@ _PAUSE = 0.1
 #: Unfinished segments whose slow inputs are computed before the reports' sample reaches them.
 _AHEAD = 100
 _NO_REPORTS = {"trained_on": 0, "fitted_on": 0, "refitting": False} | dict.fromkeys(
-    ("error", "curves", "remaining", "team")
+    ("error", "curves", "remaining", "team", "scores", "averages")
 )
 
 log = logging.getLogger(__name__)
@@ -146,9 +147,8 @@ class ProjectTrainer:
                 self._forget()
                 return
             self._follow(tx, project)
-            if not project.targets:
-                self._labels.update(tx, project)
-            size = 0 if project.targets else job.size(tx, project.id)
+            self._labels.update(tx, project)
+            size = job.size(tx, project.id)
             state = QueueState.of(tx, project, RESERVE * leaving)
         if not (size or self._labels.done):  # its last file was removed
             self._forget()
@@ -221,9 +221,12 @@ class ProjectTrainer:
         if not self._loads_apart(live):
             return training, True
         with self._db.read() as tx:
-            unfinished = job.unfinished(tx, self._project_id, SAMPLE + _AHEAD)
-        labelled = label_cache.keys([*training, *self._labels.evaluation])
-        reported = [*labelled, *unfinished[:SAMPLE]]
+            if self._labels.targets:
+                sample = unfinished = job.sample(tx, self._project_id, averaging.SAMPLE)
+            else:
+                unfinished = job.unfinished(tx, self._project_id, SAMPLE + _AHEAD)
+                sample = unfinished[:SAMPLE]
+        reported = [*label_cache.keys([*training, *self._labels.evaluation]), *sample]
         queued = [pick.segment_id for pick in state.queue]
         # A successor for a new pool is already encoding the new segments.
         if not self._successor or pool == live.cache.feature_set.pool:
@@ -253,7 +256,7 @@ class ProjectTrainer:
         if self._successor or time.monotonic() < self._refit_at:
             return live
         training, new_pool = self._labels.training, pool != live.cache.feature_set.pool
-        stale = refitting.is_stale(live.row, training)
+        stale = refitting.is_stale(live, training)
         outdated = live.strategy != project.strategy or live.is_running_low(self._labels.done)
         if not (new_pool or stale or outdated):
             self._fit_error = None

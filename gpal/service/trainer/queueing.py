@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
+from gpal.learning.picking.names import reads_labels
 from gpal.service.editing.claims import LEASE_SECONDS, random_picks_left, uses_queue
 from gpal.service.trainer.changes import check_same_pool
 from gpal.service.trainer.live import LiveModel
@@ -15,6 +16,8 @@ from gpal.store.schema import Pick, Project
 MIN_QUEUE = 10
 #: Beyond that, the queue holds about this many seconds' worth of claims.
 QUEUE_SECONDS = 10.0
+#: A queue that is drawn again for every label is so many times shorter.
+_SHORTER = 3
 #: Further picks for a project that leaves memory. Under half as many, it must come back soon.
 RESERVE = 80
 
@@ -36,11 +39,12 @@ class QueueState:
             return cls([], list(claims.queue(tx, project.id)), set(), 0, 0)
         held = claims.held_for_training(tx, project.id)
         recent = claims.made_within(tx, project.id, QUEUE_SECONDS)
+        depth = MIN_QUEUE + min(recent, MIN_QUEUE + 4 * len(held))
         return cls(
             held=held,
             queue=list(claims.queue(tx, project.id)),
             skipped=claims.skipped(tx, project.id),
-            depth=MIN_QUEUE + min(recent, MIN_QUEUE + 4 * len(held)) + reserve,
+            depth=depth // (_SHORTER if reads_labels(project.strategy) else 1) + reserve,
             random_left=random_picks_left(tx, project),
         )
 
@@ -72,12 +76,11 @@ class Demand:
 def refill(
     project: Project, live: LiveModel, state: QueueState, done: Collection[int], *, compute: bool
 ) -> None:
-    """Bring the queue to its depth with `live`'s picks, and drop those of any other model.
+    """Bring the queue to its depth with `live`'s picks, and drop those that are out of date.
 
     Without `compute`, pending segments whose inputs are not ready do not condition the picks.
     """
-    current = live.row.id, live.strategy
-    kept = [p for p in state.queue if state.depth and (p.model_id, p.strategy) == current]
+    kept = [pick for pick in state.queue if state.depth and live.stands_by(pick)]
     early = live.premature([pick.segment_id for pick in kept], [*done, *state.held])
     kept = [pick for pick in kept if pick.segment_id not in early]
     pending = state.held + [pick.segment_id for pick in kept]

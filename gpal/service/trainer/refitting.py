@@ -11,6 +11,7 @@ from gpal.learning.models.translators import team_among
 from gpal.progress import Progress, silent
 from gpal.service.estimating import stored
 from gpal.service.projects import model_of
+from gpal.service.projects.tasks import targets_of
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.changes import check_same_pool
 from gpal.service.trainer.input_cache import InputCache
@@ -42,15 +43,16 @@ def resume(
             models.save_warning(tx, project.id, str(error))
     cache = InputCache.create(db, project, progress)
     _prepare(cache, training, -1, progress)
-    model = FittedModel.untrained(model_of(project), cache.featuriser)
+    model = FittedModel.untrained(model_of(project), cache.featuriser, targets_of(project))
     return LiveModel(project, _save(project, cache, model, []), cache, training)
 
 
-def is_stale(model: Model, training: Sequence[CachedLabel]) -> bool:
+def is_stale(live: LiveModel, training: Sequence[CachedLabel]) -> bool:
     """Return whether the labels grew by a quarter, a fitted one changed, or a team formed.
 
-    A model fitted to one translator cannot tell a second from the first.
+    A model fitted to one translator cannot tell a second from the first. One of ratings can.
     """
+    model = live.row
     seen = label_cache.up_to(training, model.last_label_id)
     was_team, is_team = (
         bool(team_among(label_cache.translators(each))) for each in (seen, training)
@@ -58,7 +60,7 @@ def is_stale(model: Model, training: Sequence[CachedLabel]) -> bool:
     return (
         refit_due(model.fitted_on, len(training))
         or label_cache.digest(seen) != model.labels_digest
-        or (model.fitted_on > 0 and is_team and not was_team)
+        or (model.fitted_on > 0 and is_team and not was_team and not live.model.targets)
     )
 
 
@@ -73,22 +75,22 @@ def successor(
 ) -> LiveModel:
     """Return a whole replacement for `live`, which goes on picking in its own thread meanwhile."""
     row, model, choice = live.row, live.model, model_of(project)
-    new_pool = new_pool or (is_stale(row, training) and not model.featuriser.suits(choice))
+    targets = targets_of(project)
+    new_pool = new_pool or (is_stale(live, training) and not model.featuriser.suits(choice))
     cache = InputCache.create(live.cache.db, project, progress) if new_pool else live.cache.copy()
     _prepare(cache, training, live.last_place, progress)
     if new_pool:
-        model = FittedModel.untrained(choice, cache.featuriser)
+        model = FittedModel.untrained(choice, cache.featuriser, targets)
         if live.cache.is_slow and choice != live.model.choice:
             # The curves start again, so that they do not need the old model's files for good.
             row = _save(project, cache, model, [])
-    if new_pool or is_stale(row, training):
+    if new_pool or is_stale(live, training):
         for size in _fit_sizes(row.fitted_on, len(training)):
             if seen := training[:size] if size >= FIRST_FIT else []:
-                model = model.refit(
-                    label_cache.inputs(seen, cache), label_cache.rates(seen), optimiser=fit
-                )
+                values = label_cache.values(seen, targets)
+                model = model.refit(label_cache.inputs(seen, cache), values, optimiser=fit)
             else:
-                model = FittedModel.untrained(choice, cache.featuriser)
+                model = FittedModel.untrained(choice, cache.featuriser, targets)
             row = _save(project, cache, model, seen)
     _prepare(cache, training, live.last_place, progress)  # a file may have come during the fits
     return LiveModel(project, row, cache, training, after=live.last_place)

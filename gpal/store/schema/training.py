@@ -87,4 +87,7 @@ class Training(Row):
     curves: Mapped[Json | None]
     #: The time that the unfinished segments will take, and what the model knows of each person.
     remaining: Mapped[Json | None]
+    #: Of a rating project: each target's curves, and its averages.
+    scores: Mapped[Json | None]
+    averages: Mapped[Json | None]
     team: Mapped[Json | None] = mapped_column(deferred=True)

@@ -1,14 +1,16 @@
 """The routes that list, create and configure projects, and report their progress."""
 
+from typing import Any
+
 from pydantic import BaseModel, StrictFloat
 
 from gpal.service import projects
 from gpal.service.pricing.tracking.results import Tracking
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions
-from gpal.service.projects.curves import Curves
+from gpal.service.projects.curves import METRICS, Curves
 from gpal.service.projects.progress import DeliveryProgress
-from gpal.service.projects.status import METRICS, project_status
+from gpal.service.projects.status import project_status
 from gpal.service.projects.tasks import targets_of
 from gpal.service.time_estimate import TimeEstimate
 from gpal.targets import Target
@@ -41,6 +43,8 @@ class StatusReply(BaseModel):
     nlpd: float | None
     mae: float | None
     r: float | None
+    #: Of a rating project: for each target its scores, and its mean or its classes' shares.
+    targets: dict[str, dict[str, Any]]
     flagged: int
     delivery: DeliveryProgress
     remaining: TimeEstimate | None
@@ -55,6 +59,8 @@ class MarkedCurves(Curves, frozen=True):
     """The learning curves, and whether any of their times were made up."""
 
     synthetic: bool
+    #: A rating project has its curves here, by target.
+    targets: dict[str, Curves]
 
 
 class Shares(BaseModel, extra="forbid"):
@@ -92,16 +98,16 @@ def status(project: Managed) -> StatusReply:
     """Progress, the model's latest scores, the time left, and the forecast against the quote."""
     state = project_status(database(), project)
     scores = {metric: state.score(metric) for metric in METRICS}
-    return StatusReply.model_validate(
-        vars(state) | scores | {"tracking": track(database(), project)[0]}
-    )
+    more = {"targets": state.targets_json(), "tracking": track(database(), project)[0]}
+    return StatusReply.model_validate(vars(state) | scores | more)
 
 
 @router.get("/projects/{project}/curves")
 def curves(project: Managed) -> MarkedCurves:
     """The learning curves of the model and of a constant, with 90% bands."""
     state = project_status(database(), project)
-    return MarkedCurves(**dict(state.curves or {}), synthetic=state.synthetic)
+    by_target = state.rating_scores.curves
+    return MarkedCurves(**dict(state.curves or {}), synthetic=state.synthetic, targets=by_target)
 
 
 @router.put("/projects/{project}/targets")

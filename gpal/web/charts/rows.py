@@ -9,28 +9,29 @@ from gpal.web.charts.curves import BLUE, GREY, Figure, as_text, chart
 _SLANTED_NAMES = 90
 
 
-def ratio_chart(
+def interval_chart(
     rows: Sequence[tuple[str, float, float, float]],
     x_title: str,
     view: str,
     height: int,
     series: str | None = None,
+    line_at: float = 1,
 ) -> Figure:
-    """Return a dot and a bar for each name, ratio, low and high, with a line at a ratio of 1."""
+    """Return a dot and a bar for each name, value, low and high, and a line: at 1 for ratios."""
     dots = {
         "name": series,
-        "x": [ratio for _, ratio, _, _ in rows],
+        "x": [value for _, value, _, _ in rows],
         "y": list(range(len(rows))),
         "error_x": {
-            "array": [high - ratio for _, ratio, _, high in rows],
-            "arrayminus": [ratio - low for _, ratio, low, _ in rows],
+            "array": [high - value for _, value, _, high in rows],
+            "arrayminus": [value - low for _, value, low, _ in rows],
         },
         "mode": "markers",
         "marker": {"color": BLUE, "size": 9},
         "hovertemplate": "%{x:.2f}<extra></extra>",
     }
     points = (dict(zip(("y", "x", "low", "high"), row, strict=True), series=series) for row in rows)
-    same = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
+    same = {"type": "line", "x0": line_at, "x1": line_at, "yref": "paper", "y0": 0, "y1": 1}
     shapes = [same | {"line": {"color": GREY, "dash": "dot"}}]
     figure = chart([dots], points, x_title=x_title, view=view, height=height, shapes=shapes)
     figure["layout"]["yaxis"] |= _names([name for name, *_ in rows]) | {"autorange": "reversed"}

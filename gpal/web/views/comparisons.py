@@ -13,7 +13,7 @@ from gpal.service.jobs import SavedJob
 from gpal.service.wording import shortened
 from gpal.web.charts.component import show_chart
 from gpal.web.charts.curves import Figure
-from gpal.web.charts.rows import ratio_chart
+from gpal.web.charts.rows import interval_chart
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain, saved_jobs
 from gpal.web.views.importing.chooser import ask_how_to_read
@@ -141,4 +141,4 @@ def _show_groups(
 def _chart(named: Sequence[tuple[str, Ratio]], baseline: str, view: str) -> Figure:
     rows = [(name, each.ratio, each.low, each.high) for name, each in named]
     height = 90 + 30 * max(len(rows), 2)
-    return ratio_chart(rows, f"Hours, where {baseline} takes 1", view, height, "Ratio of hours")
+    return interval_chart(rows, f"Hours, where {baseline} takes 1", view, height, "Ratio of hours")

@@ -3,7 +3,7 @@ import io
 
 from gpal.web.charts.curves import Curve, line_chart
 from gpal.web.charts.evaluation import predicted_against_actual
-from gpal.web.charts.rows import bars, correlation_map, ratio_chart
+from gpal.web.charts.rows import bars, correlation_map, interval_chart
 
 
 def table(figure):
@@ -42,7 +42,7 @@ def test_points_have_their_sentences():
 
 
 def test_ratios_have_their_names_and_intervals():
-    assert table(ratio_chart([("007", 1.5, 1.25, 2.5)], "Speed", "", 270)) == [
+    assert table(interval_chart([("007", 1.5, 1.25, 2.5)], "Speed", "", 270)) == [
         ["Speed", "Name", "Low", "High"],
         ["1.5", "007", "1.25", "2.5"],
     ]

@@ -11,6 +11,7 @@ from gpal.service.estimating.stated_shares import StatedShares
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.label_cache import LabelCache
 from gpal.service.trainer.live import LiveModel
+from gpal.service.trainer.reporting.averaging import pool_averages
 from gpal.service.trainer.reporting.matching import Matcher
 from gpal.service.trainer.reporting.remaining import remaining_time
 from gpal.service.trainer.reporting.scoring import Scorer
@@ -87,12 +88,17 @@ class Reports:
         return {column: value and value.model_dump(mode="json") for column, value in made.items()}
 
     def _curves(self, live: LiveModel, labels: LabelCache) -> _Columns:
+        if labels.targets:
+            return {"scores": self._scorer.rating_scores(live, labels)}
         return {
             "curves": self._scorer.curves(live, labels),
             "team": summarise(live.learner.posterior, label_cache.translators(labels.training)),
         }
 
     def _remaining(self, live: LiveModel, labels: LabelCache) -> _Columns | None:
+        """Return what the unlabelled segments come to: the pool's averages, or the time left."""
+        if labels.targets:
+            return {"averages": pool_averages(self._db, self._project, live, labels)}
         if not self._matcher.has_caught_up(self._project, live, self._memories):
             return None
         return {"remaining": remaining_time(self._db, self._project, live, labels)}

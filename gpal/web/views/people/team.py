@@ -7,7 +7,7 @@ from gpal.service.people.team import Member, TeamReport, team_report
 from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count, duration
 from gpal.web.charts.component import show_chart
-from gpal.web.charts.rows import correlation_map, ratio_chart
+from gpal.web.charts.rows import correlation_map, interval_chart
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 
@@ -56,7 +56,9 @@ def _show_work(project: Project, report: TeamReport) -> None:
             "intervals. Speed is not quality.",
         )
         rows = [(m.name, s.value, s.low, s.high) for m in report.members if (s := m.speed)]
-        figure = ratio_chart(rows, "Times the team's speed", project.slug, max(270, 22 * len(rows)))
+        figure = interval_chart(
+            rows, "Times the team's speed", project.slug, max(270, 22 * len(rows))
+        )
         show_chart(figure, key="speed", label="Each translator's speed relative to the team")
     with similarity:
         frame.section(

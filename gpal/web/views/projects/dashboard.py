@@ -11,11 +11,14 @@ from gpal.service.pricing.tracking import wording
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects.progress import DeliveryProgress, ReviewerStatus
 from gpal.service.projects.status import ProjectStatus, TranslatorStatus, project_status
+from gpal.service.projects.target_status import TargetStatus
 from gpal.service.wording import count, duration, interval, moment, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
+from gpal.web.views.people.agreement import show_agreement
 from gpal.web.views.plain import Tile
-from gpal.web.views.projects.scores import show_scores
+from gpal.web.views.projects import ratings
+from gpal.web.views.projects.scores import show_scores, show_target_scores
 from gpal.web.views.tracking.forecast import show_forecast
 from gpal.web.views.watcher import watch_server
 
@@ -27,7 +30,7 @@ def show_dashboard(project: Project) -> None:
     """Show the dashboard. A large team's is redrawn less often, to leave time for their edits."""
     crowded = len(people.list_links(database(), project)) > _LARGE_TEAM
     watch_server()
-    frame.live(3.0 if crowded else 1.0)(_show)(project)
+    frame.live(3.0 if crowded else 1.0)(_show_rating if project.targets else _show)(project)
 
 
 def _show(project: Project) -> None:
@@ -35,21 +38,13 @@ def _show(project: Project) -> None:
     jobs = track(database(), project)
     # All that comes and goes is in one container, so that the charts keep their place.
     with st.container():
-        _show_heading(project, status)
-        _show_warnings(status)
-        plain.warnings(each for job in jobs for each in wording.warnings(job))
-        if project.simulated:
-            _show_replay(project)
-        elif not status.segments:
-            frame.link("upload", "Import a file into this project", project.slug)
-        elif not status.labelled:
-            _show_next_steps(project)
+        _show_head(project, status, [each for job in jobs for each in wording.warnings(job)])
         plain.tiles(_tiles(status))
         job = status.delivery
         if (job.post_edited or job.open_questions) and not project.simulated:
             _show_delivery(project, job)
     above = st.container()
-    show_scores(project, status)
+    show_scores(project, status.curves)
     below = st.container()
     with above if jobs[0].quote else below:
         show_forecast(project, jobs)
@@ -60,23 +55,57 @@ def _show(project: Project) -> None:
         _show_model(status)
 
 
+def _show_rating(project: Project) -> None:
+    status = project_status(database(), project)
+    with st.container():
+        _show_head(project, status)
+        plain.tiles(_rating_tiles(status))
+        chosen = ratings.ask_target(project, status)
+    with st.container():
+        show_target_scores(project, chosen)
+    ratings.show_averages(project, status, chosen)
+    with st.container():
+        ratings.show_correlations(project, status)
+        show_agreement(project)
+    team, model = st.columns(2, border=True)
+    with team:
+        _show_raters(status, chosen)
+    with model:
+        frame.section("The model", status.summary if status.trainer_running else "It is stopped.")
+        picks = [(shortened(pick.source, 110),) for pick in status.next_picks[:_PICKS_SHOWN]]
+        plain.table("Next picks", ("Next picks",), picks)
+
+
+def _show_head(project: Project, status: ProjectStatus, warnings: Sequence[str] = ()) -> None:
+    _show_heading(project, status)
+    _show_warnings(status)
+    plain.warnings(warnings)
+    if project.simulated:
+        _show_replay(project)
+    elif not status.segments:
+        frame.link("upload", "Import a file into this project", project.slug)
+    elif not status.labelled:
+        _show_next_steps(project)
+
+
 def _show_heading(project: Project, status: ProjectStatus) -> None:
-    about = count(status.segments, "segment")
+    about = count(status.segments, "text" if project.targets else "segment")
     if project.source_lang or project.target_lang:
         about = f"{project.source_lang or '?'} → {project.target_lang or '?'} · {about}"
     frame.heading(project.name, about, frame.marks(project, synthetic=status.synthetic))
 
 
 def _show_warnings(status: ProjectStatus) -> None:
+    workers = "Raters" if status.targets else "Translators"
     if not status.trainer_running:
         plain.notice(status.summary, "warning")
     if status.progress:
-        plain.notice(f"{status.progress}. Translators can carry on meanwhile.")
+        plain.notice(f"{status.progress}. {workers} can carry on meanwhile.")
     if status.warning:
         plain.notice(status.warning, "warning")
     if status.error:
         plain.notice(
-            "The model could not be updated. Translators can carry on, and their work is safe. "
+            f"The model could not be updated. {workers} can carry on, and their work is safe. "
             f"The cause: {status.error}",
             "warning",
         )
@@ -93,15 +122,20 @@ def _show_replay(project: Project) -> None:
 
 
 def _show_next_steps(project: Project) -> None:
+    done, worker = ("rated", "rater") if project.targets else ("post-edited", "translator")
     with (
         frame.card(
-            "Nothing is post-edited yet",
-            "Send each translator a personal link. This page follows their work by itself.",
+            f"Nothing is {done} yet",
+            f"Send each {worker} a personal link. This page follows their work by itself.",
         ),
         st.container(horizontal=True),
     ):
-        frame.link("people", "Invite translators", project.slug)
-        frame.link("edit", "Try the editor yourself", project.slug)
+        frame.link("people", f"Invite {worker}s", project.slug)
+        frame.link(
+            "edit",
+            "Try rating yourself" if project.targets else "Try the editor yourself",
+            project.slug,
+        )
 
 
 def _is_working(person: TranslatorStatus) -> bool:
@@ -144,12 +178,43 @@ def _tiles(status: ProjectStatus) -> list[Tile]:
     ]
 
 
+def _rating_tiles(status: ProjectStatus) -> list[Tile]:
+    share = 100 * status.labelled // max(status.segments, 1)
+    working = sum(map(_is_working, status.translators))
+    return [
+        Tile("Texts rated", f"{status.labelled:,} of {status.segments:,}", f"{share}% of them"),
+        Tile("Ratings", f"{status.times:,}", f"{status.trained_on:,} train the model"),
+        Tile("Working now", f"{working:,}", f"{count(status.held, 'text')} reserved"),
+    ]
+
+
+def _state(person: TranslatorStatus) -> str:
+    return "Working" if _is_working(person) else "Away" if person.labels else "Not started"
+
+
+def _show_raters(status: ProjectStatus, chosen: TargetStatus) -> None:
+    frame.section("Who is rating", "" if status.translators else "No rater is invited yet.")
+    has_offsets = len(status.rating_scores.offsets) > 1 and not chosen.target.classes
+    headers = ("Rater", "State", "Ratings", "Offset")[: 3 + has_offsets]
+    rows = [
+        (p.name, _state(p), f"{p.labels:,}", ratings.offset_of(p.name, status, chosen))
+        for p in sorted(status.translators, key=lambda person: not _is_working(person))
+    ]
+    plain.table("Raters", headers, [row[: len(headers)] for row in rows], numbers=headers[2:])
+    if has_offsets:
+        plain.text(
+            f"An offset is how much higher than a typical rater they rate {chosen.target.name}, "
+            "for texts that are alike. The model allows for it.",
+            "muted",
+        )
+
+
 def _show_translators(project: Project, status: ProjectStatus) -> None:
     frame.section("Who is working", "" if status.translators else "No translator is invited yet.")
     rows = [
         (
             person.name,
-            "Working" if _is_working(person) else "Away" if person.labels else "Not started",
+            _state(person),
             moment(person.last_edit_at) if person.last_edit_at else "–",
             f"{person.labels:,}",
             duration(person.seconds),

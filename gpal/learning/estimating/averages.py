@@ -1,0 +1,148 @@
+"""Each target's `pool_means`, from a project's ratings and its model."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gpal.gp.arrays import Floats, Ints
+from gpal.gp.inputs import Inputs
+from gpal.gp.predictive import Predictive
+from gpal.gp.warps import Identity
+from gpal.learning.estimating.means import Groups, Means, RatedTexts, UnratedSample, pool_means
+from gpal.learning.models.columns import edited_by
+from gpal.learning.models.fitted import FittedModel
+from gpal.learning.models.ratings import column_spans
+from gpal.learning.sampling import capped_sample
+from gpal.learning.sentences import ANYONE
+
+#: Of more rated texts, a seeded sample predicts the unrated. All count with their own ratings.
+MOST_MODELLED = 3000
+# Assumed between the ratings of two texts with one source.
+_SIBLING_CORRELATION = 0.4
+
+
+@dataclass(frozen=True)
+class PoolRatings:
+    """A pool's labels, oldest first. Texts are known by numbers, and may have several labels."""
+
+    texts: Ints
+    #: A `label_matrix`.
+    values: Floats
+    raters: Sequence[str]
+    #: The text was chosen on purpose, and not at random.
+    picked: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class PoolTexts:
+    #: A uniform sample of the pool, rated or not.
+    sample: Ints
+    groups: Groups
+    #: The groups of each text that is rated or sampled.
+    groups_of: Mapping[int, Sequence[int]]
+    #: A number for the first text of each, which is the same for the MTs of one source.
+    source_of: Mapping[int, int]
+    inputs_of: Callable[[Sequence[int]], Inputs]
+
+    def membership(self, texts: Ints) -> sparse.csr_array:
+        rows = [self.groups_of[text] for text in texts.tolist()]
+        columns, starts = [group for row in rows for group in row], np.cumsum([0, *map(len, rows)])
+        shape = len(rows), len(self.groups.sizes)
+        return sparse.csr_array((np.ones(len(columns)), columns, starts), shape=shape)
+
+    def weights(self, rated: Ints) -> Floats:
+        """Return one over each text's design effect (Kish, 1965).
+
+        The evaluation sample has whole sources, so its texts have more rated siblings than chance
+        would give them, and say less about the others.
+        """
+        sources = [self.source_of[text] for text in rated.tolist()]
+        seen, sampled = Counter(sources), Counter(self.source_of[t] for t in self.sample.tolist())
+        excess = [seen[s] - 1 - len(rated) * sampled[s] / len(self.sample) for s in sources]
+        return 1 / (1 + _SIBLING_CORRELATION * np.maximum(excess, 0))
+
+
+def averages(model: FittedModel, ratings: PoolRatings, pool: PoolTexts) -> list[Means | None]:
+    """Return each target's means, or None if no text has been rated on it."""
+    found: list[Means | None] = []
+    for target, (rated, sample) in zip(model.targets, evidence(model, ratings, pool), strict=True):
+        ends = (0.0, 1.0) if target.classes else (target.low, target.high)
+        found.append(pool_means(rated, sample, pool.groups, ends) if len(rated.values) else None)
+    return found
+
+
+def evidence(
+    model: FittedModel, ratings: PoolRatings, pool: PoolTexts
+) -> list[tuple[RatedTexts, UnratedSample]]:
+    """Return what `pool_means` needs of each target.
+
+    The model takes each text once, at its mean rating. Otherwise a second opinion would give away
+    the text that is left out.
+    """
+    texts, values, raters, picked = _by_text(ratings)
+    labels, values = values, _as_shares(model, values)
+    is_complete = ~np.isnan(values).any(axis=1)
+    sample = np.setdiff1d(pool.sample, texts[is_complete])
+    errors, offsets = np.full((2, *values.shape), np.nan)
+    predictions = np.zeros((len(sample), values.shape[1]))
+    if is_complete.sum() < pool.groups.pool_size:
+        rows = np.union1d(capped_sample(len(texts), MOST_MODELLED, seed=0), _scarce(values))
+        inputs = edited_by(pool.inputs_of(texts[rows].tolist()), raters[rows].tolist())
+        model = model.given(inputs, labels[rows])
+        errors[rows] = values[rows] - _left_out(model)
+        predictions, offsets[rows] = _predict(model, pool.inputs_of(sample.tolist()), raters[rows])
+    found = []
+    for span in column_spans(model.targets):
+        has = ~np.isnan(values[:, span.start])
+        own = (each[has, span] for each in (values, errors, offsets))
+        membership, lacks = pool.membership(texts[has]), ~np.isin(sample, texts[has])
+        rated = RatedTexts(*own, picked[has], pool.weights(texts[has]), membership)
+        found.append(
+            (rated, UnratedSample(predictions[lacks, span], pool.membership(sample[lacks])))
+        )
+    return found
+
+
+def _by_text(ratings: PoolRatings) -> tuple[Ints, Floats, NDArray[np.str_], NDArray[np.bool_]]:
+    """Return each text with its mean values, its rater if it has only one, and how it was found."""
+    texts, first, place, counts = np.unique(
+        ratings.texts, return_index=True, return_inverse=True, return_counts=True
+    )
+    sums, given = np.zeros((2, len(texts), ratings.values.shape[1]))
+    np.add.at(sums, place, np.nan_to_num(ratings.values))
+    np.add.at(given, place, ~np.isnan(ratings.values))
+    raters = np.where(counts == 1, np.array(ratings.raters, dtype=str)[first], ANYONE)
+    return texts, sums / np.where(given > 0, given, np.nan), raters, ratings.picked[first]
+
+
+def _as_shares(model: FittedModel, labels: Floats) -> Floats:
+    """Return a label matrix with each class's column from 0 to 1."""
+    is_class = [bool(target.classes) for target in model.targets for _ in target.classes or [0]]
+    return np.where(is_class, (labels + 1) / 2, labels)
+
+
+def _left_out(model: FittedModel) -> Floats:
+    """Return each label's expected value given the other texts, in the target's own units."""
+    posterior = model.multitask
+    errors, variances = np.nan_to_num(posterior.leave_one_out())
+    means = np.nan_to_num(posterior.residuals) + posterior.gp.mean.value - errors
+    return model.expected(Predictive(means.T, variances.T, np.zeros_like(means.T), Identity())).T
+
+
+def _scarce(values: Floats) -> Ints:
+    """Return the rows of any column so seldom rated that a sample of the rows might miss it."""
+    has = ~np.isnan(values)
+    return np.flatnonzero(has[:, has.sum(axis=0) < len(values) / 100].any(axis=1))
+
+
+def _predict(model: FittedModel, inputs: Inputs, raters: NDArray[np.str_]) -> tuple[Floats, Floats]:
+    """Return the predictions for a typical rater, and what the model adds for each of `raters`."""
+    assert model.labels
+    names, places = np.unique(raters, return_inverse=True)
+    one_text = edited_by(model.labels[0].take([0] * (len(names) + 1)), [ANYONE, *names])
+    expected = model.expected(model.predictor.predict(Inputs.concatenate([one_text, inputs]))).T
+    return expected[len(one_text) :], expected[1 + places] - expected[0]

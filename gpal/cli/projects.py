@@ -1,6 +1,6 @@
 """The commands that staff, configure, watch and replay a project."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Annotated
 
@@ -15,6 +15,7 @@ from gpal.learning.models.priors import Prior
 from gpal.learning.picking.names import STRATEGIES, check_strategy
 from gpal.service import Database, Project, Role, people, projects
 from gpal.service.people import grants
+from gpal.service.people.agreement import Agreement, agreement
 from gpal.service.pricing.tracking import wording
 from gpal.service.pricing.tracking.results import Tracking
 from gpal.service.pricing.tracking.standing import track
@@ -193,7 +194,10 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
     job, tracked = state.delivery, track(db, project)
     marks = ["simulated"] * project.simulated + ["synthetic times"] * state.synthetic
     lines = [project.name + "".join(f" [{mark}]" for mark in marks)]
-    lines += _rating_lines(state) if state.targets else _post_editing_lines(state, tracked[0])
+    agreed = agreement(db, project)
+    lines += (
+        _rating_lines(state, agreed) if state.targets else _post_editing_lines(state, tracked[0])
+    )
     warn([warning for each in tracked for warning in wording.warnings(each)])
     if state.warning:
         warn([state.warning])
@@ -208,6 +212,8 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
         "delivery": asdict(job),
         "tracking": tracked[0].model_dump(mode="json"),
     }
+    if project.targets:
+        result["agreement"] = {name: asdict(each) for name, each in agreed.items()}
     report(as_json, result, *lines)
 
 
@@ -226,7 +232,7 @@ def _post_editing_lines(state: ProjectStatus, tracked: Tracking) -> list[str]:
     ]
 
 
-def _rating_lines(state: ProjectStatus) -> Iterator[str]:
+def _rating_lines(state: ProjectStatus, agreed: Mapping[str, Agreement]) -> Iterator[str]:
     yield f"{state.labelled:,} of {state.segments:,} texts are rated."
     yield f"The model has learned from {count(state.trained_on, 'rating')}."
     if any(each.averages for each in state.targets):
@@ -238,6 +244,10 @@ def _rating_lines(state: ProjectStatus) -> Iterator[str]:
             yield f"By {division}:"
             yield from (f"  {name}: {each.in_words(group)}" for name, group in groups.items())
         yield from _score_lines(each.curves, each.metrics)
+        if found := agreed.get(each.target.name):
+            shared = count(found.texts, "shared text")
+            yield f"Agreement (Krippendorff's alpha) on {shared}: {found.figure}. {found.verdict}."
+            yield from (f"  {rater.rater} {rater}" for rater in found.raters)
 
 
 def _score_lines(curves: Curves | None, metrics: Sequence[str]) -> Iterator[str]:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.projects import make_project, make_rating_project
+from gpal.service.projects import get_project
+from tests.projects import exported, make_project, make_rating_project
 
 REFUSED = [
     *("quote", "check", "glossary", "glossary --clear", "memory", "compare --baseline mt"),
@@ -30,6 +31,8 @@ def test_import_configure_and_export(gpal):
         "joy=0:flat..5:elated",
         "topic=a,b",
     ]
+    agreed = gpal("status --project P --json")["agreement"]["joy"]
+    assert (agreed["alpha"], [each["offset"] for each in agreed["raters"]]) == (0, [-0.5, 0.5])
     assert "1 of the 2 texts have no rating" in gpal("export --project P --out b.tsv --labelled")
     assert [row.split("\t")[:6] for row in Path("b.tsv").read_text().splitlines()] == [
         ["line", "joy", "topic", "rater", "seconds", "picked_by"],
@@ -67,3 +70,27 @@ def test_a_strategy_or_a_model_must_suit_the_task(gpal, db):
         assert words in gpal(f"configure --project {options}", fails=True)
     shown = gpal("configure --project P --strategy random --kernel se --overlap 20 --json")
     assert (shown["strategy"], shown["overlap"]) == ("random", 20)
+
+
+@pytest.mark.slow
+def test_a_replay_goes_through_the_live_loop_and_exports_the_models_values(gpal, db):
+    rows = {
+        f"A {mood} day, the {n}th.": (joy + n % 2, mood)
+        for n in range(20)
+        for mood, joy in [("wonderful", 8), ("terrible", 1)]
+    }
+    lines = [f"{text}\t{joy}\t{mood}" for text, (joy, mood) in rows.items()]
+    Path("a.tsv").write_text("\n".join(["line\tjoy\tmood", *lines, "Half rated.\t3\t"]))
+    task = "--text line --target joy=0..10 mood=wonderful,terrible"
+    state = gpal(f"replay a.tsv --project P {task} --limit 24 --json")
+    assert (state["segments"], state["labelled"]) == (40, 24)
+    table = exported(db, get_project(db, "P"))
+    rated = [row for row in table if row["rater"]]
+    assert [(row["joy"], row["mood"]) for row in rated] == [rows[row["line"]] for row in rated]
+    assert {row["picked_by"] for row in rated} == {"random", "evaluation", "model"}
+    assert [row["joy"] for row in table if not row["rater"]] == [None] * 16
+    for row in table:
+        joy, mood = rows[row["line"]]
+        assert 0 <= row["model_joy_low"] < row["model_joy"] < row["model_joy_high"] <= 10
+        assert row["model_joy"] == pytest.approx(joy, abs=2)
+        assert (row["model_mood"], row["model_mood_probability"] > 0.5) == (mood, True)

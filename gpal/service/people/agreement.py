@@ -28,6 +28,13 @@ class Departure:
     #: On a scale, how much higher than the others they rate, on average.
     offset: float | None
 
+    def __str__(self) -> str:
+        if self.offset is None:
+            return f"disagrees {self.distance:.0%} of the time"
+        size, side = f"{abs(self.offset):.2f}", "higher" if self.offset > 0 else "lower"
+        leaning = f"rates {size} {side}" if float(size) else "rates as high"
+        return f"{leaning}, and is {self.distance:.2f} away on average"
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -39,6 +46,21 @@ class Agreement:
     texts: int
     #: The furthest from the others comes first.
     raters: list[Departure]
+
+    @property
+    def figure(self) -> str:
+        return "–" if self.alpha is None else f"{self.alpha:z.2f}"
+
+    @property
+    def verdict(self) -> str:
+        """What alpha means, by Krippendorff's own thresholds."""
+        if self.texts < ENOUGH_TEXTS:
+            return "Too few shared texts to tell"
+        if self.alpha is None:
+            return "Every shared text got the same value"
+        if self.alpha >= 0.8:
+            return "Reliable"
+        return "Good for tentative conclusions" if self.alpha >= 2 / 3 else "Low"
 
 
 def agreement(db: Database, project: Project) -> dict[str, Agreement]:

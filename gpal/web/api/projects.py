@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, StrictFloat
 
 from gpal.service import projects
+from gpal.service.people.agreement import Agreement, agreement
 from gpal.service.pricing.tracking.results import Tracking
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions
@@ -45,6 +46,8 @@ class StatusReply(BaseModel):
     r: float | None
     #: Of a rating project: for each target its scores, and its mean or its classes' shares.
     targets: dict[str, dict[str, Any]]
+    #: For each target that two people have rated on some text.
+    agreement: dict[str, Agreement]
     flagged: int
     delivery: DeliveryProgress
     remaining: TimeEstimate | None
@@ -99,6 +102,7 @@ def status(project: Managed) -> StatusReply:
     state = project_status(database(), project)
     scores = {metric: state.score(metric) for metric in METRICS}
     more = {"targets": state.targets_json(), "tracking": track(database(), project)[0]}
+    more["agreement"] = agreement(database(), project)
     return StatusReply.model_validate(vars(state) | scores | more)
 
 

@@ -38,7 +38,8 @@ def test_a_rating_project_from_creation_to_export(server, manager):
     at = f"/projects/{manager.post('/projects', json={'name': 'Moods'}).json()['slug']}"
     task = {"text": "line", "target": ["joy=0:none..10:bliss", "topic=work,play"]}
     for table, options in [("line,joy\nOne,7\nTwo,\n", task), ("line\nOne\nTwo\nThree\n", {})]:
-        assert manager.post(f"{at}/files", files={"file": ("a.csv", table)}, params=options)
+        reply = manager.post(f"{at}/files", files={"file": ("a.csv", table)}, params=options)
+        assert reply.is_success, reply.text
     reworded = manager.put(f"{at}/targets", json={"targets": ["joy=0:flat..10:elated"]})
     assert reworded.json() == {"targets": ["joy=0:flat..10:elated", "topic=work,play"]}
     assert manager.put(f"{at}/targets", json={"targets": ["joy=0..5"]}).status_code == 400
@@ -50,9 +51,13 @@ def test_a_rating_project_from_creation_to_export(server, manager):
         for joy, status in [("NaN", 400), ("true", 400), ("null", 400), ('"3"', 400), ("3", 200)]:
             body = f'{{"id": 1, "seconds": 2, "ratings": {{"topic": "play", "joy": {joy}}}}}'
             assert ana.post(path, content=body, headers=headers).status_code == status, joy
+    table = "line,joy,rater\nOne,9,Ben\n"
+    assert manager.post(f"{at}/files", files={"file": ("ben.csv", table)}).json()["labelled"] == 1
+    (ben,) = manager.get(f"{at}/status").json()["agreement"]["joy"]["raters"]
+    assert ben == {"rater": "Ben", "texts": 1, "distance": 2, "offset": 2}
     rows = [row.split("\t")[:4] for row in manager.get(f"{at}/export").text.splitlines()]
     assert rows[:2] == [["line", "joy", "topic", "rater"], ["One", "7", "", ""]]
-    assert (len(rows), [*held["texts"], "3", "play", "Ana"] in rows) == (4, True)
+    assert (len(rows), [*held["texts"], "3", "play", "Ana"] in rows) == (5, True)
 
 
 def test_every_other_route_says_that_the_project_is_for_rating(server, manager):

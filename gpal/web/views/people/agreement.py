@@ -3,12 +3,12 @@
 import streamlit as st
 
 from gpal.service import Project
-from gpal.service.people.agreement import ENOUGH_TEXTS, Agreement, Departure, agreement
+from gpal.service.people.agreement import agreement
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 
 _TARGETS = "Target", "Agreement", "Shared texts", "Verdict"
-_RATERS = "Target", "Rater", "Shared texts", "Against the others", "Usual distance"
+_RATERS = "Target", "Rater", "Shared texts", "Against the others"
 
 
 def show_agreement(project: Project) -> None:
@@ -25,35 +25,14 @@ def show_agreement(project: Project) -> None:
             plain.notice("No text has been rated by two people yet.")
             return
         rows = [
-            (
-                name,
-                "–" if each.alpha is None else f"{each.alpha:z.2f}",
-                f"{each.texts:,}",
-                _verdict(each),
-            )
-            for name, each in found.items()
+            (name, each.figure, f"{each.texts:,}", each.verdict) for name, each in found.items()
         ]
         plain.table("Agreement", _TARGETS, rows, _TARGETS[1:3])
-        raters = [(name, *_cells(rater)) for name, each in found.items() for rater in each.raters]
+        raters = [
+            (name, rater.rater, f"{rater.texts:,}", str(rater).capitalize())
+            for name, each in found.items()
+            for rater in each.raters
+        ]
         if raters:
             with st.expander("Who departs from the others", expanded=len(found) == 1):
-                plain.table("Raters, the furthest first", _RATERS, raters, _RATERS[2:])
-
-
-def _verdict(found: Agreement) -> str:
-    """Return what alpha means, by Krippendorff's own thresholds."""
-    if found.texts < ENOUGH_TEXTS:
-        return "Too few shared texts to tell"
-    if found.alpha is None:
-        return "Everybody gave the same value to every text"
-    if found.alpha >= 0.8:
-        return "Reliable"
-    return "Good for tentative conclusions" if found.alpha >= 2 / 3 else "Low"
-
-
-def _cells(rater: Departure) -> tuple[str, str, str, str]:
-    if rater.offset is None:
-        return rater.rater, f"{rater.texts:,}", f"another class in {rater.distance:.0%}", "–"
-    size = f"{abs(rater.offset):.2f}"
-    against = f"{size} {'higher' if rater.offset > 0 else 'lower'}" if float(size) else "the same"
-    return rater.rater, f"{rater.texts:,}", against, f"{rater.distance:.2f}"
+                plain.table("Raters, the furthest first", _RATERS, raters, _RATERS[2:3])

@@ -32,7 +32,10 @@ Db = Annotated[
 ]
 ProjectName = Annotated[str, Option("--project", metavar="P", help="The project's name or slug.")]
 IncludeApproved = Annotated[
-    bool, Option("--include-approved", help="Also take the segments that a CAT file has approved.")
+    bool,
+    Option(
+        "--include-approved", help="Also take what a CAT file has approved, or a PO translated."
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]

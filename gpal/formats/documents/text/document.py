@@ -38,8 +38,8 @@ class TextDocument(Document):
         has_mark = self.codec.startswith("utf") and data.startswith(BOM.encode(self.codec))
         self.mark = BOM * has_mark
         if encoding and not self._is_read_alike_unnamed(data, own):
-            self.codec, self.mark = "utf-8", BOM
-            self.original = self.text.encode("utf-8-sig")
+            self.codec, self.mark = "utf-8", BOM * bool(own)  # a mark outranks a declaration
+            self.original = (self.mark + self.text).encode()
             self.warnings.append(f"{name} will be delivered in UTF-8, and not in {encoding}.")
         line_end = LINE_END.search(self.text)
         self.line_end = line_end[0] if line_end else "\n"

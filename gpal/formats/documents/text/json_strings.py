@@ -25,6 +25,7 @@ class JsonDocument(TextDocument):
 
     def write(self, translated: Mapping[str, Sequence[Run]]) -> bytes:
         escapes = self.text.isascii() and bool(re.search(r"\\u(?!00[0-7])", self.text))
+        escapes |= not self.codec.startswith("utf")
         patches = []
         for path, string in self._strings():
             text = "".join(run.text for run in translated.get(path, ()))

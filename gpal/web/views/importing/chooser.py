@@ -66,8 +66,10 @@ def _ask_options(uploaded: list[UploadedFile], **how: Any) -> FileRequest:
         hint = "Detected. If letters look wrong, name another, such as cp1250"
         typed = st.text_input("Encoding", placeholder=hint, key=f"encoding {key}", width=480)
         how["encoding"] = typed.strip() or None
-    if any(formats.is_bilingual(*file) for file in files):
-        label = "Include the segments that the client has approved"
+    has_catalogue = any(file.name.lower().endswith(".po") for file in files)
+    if has_catalogue or any(formats.is_bilingual(*file) for file in files):
+        what = "are already translated" if has_catalogue else "the client has approved"
+        label = f"Include the segments that {what}"
         how["include_approved"] = st.checkbox(label, key=f"approved {key}")
     elif len(files) == 1 and len(sheets := _sheets(key, files[0])) > 1:
         how["sheet"] = st.selectbox(

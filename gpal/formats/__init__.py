@@ -17,10 +17,10 @@ from gpal.formats.files import (
     write_back,
     write_table,
 )
+from gpal.formats.filling import fill_in
 from gpal.formats.records import LabelRecord, MtRecord, ParsedFile, Record, Written
 from gpal.formats.tables.aligned import aligned_table
 from gpal.formats.tables.columns import guess_columns
-from gpal.formats.tables.filling import fill_in
 from gpal.formats.tables.headers import FIELDS
 from gpal.formats.tables.parsing import parse_table
 from gpal.formats.tables.ratings import parse_ratings

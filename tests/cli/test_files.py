@@ -106,3 +106,20 @@ def test_a_word_document_from_quote_to_delivery(gpal):
     assert "9 of the 9 segments are unfinished" in gpal("export --project Job --out de.docx")
     assert sources(Path("de.docx").read_bytes()) == sources(report())
     assert "report.docx" in gpal("export --project Job --out de.pptx", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "out", "expected"),
+    [
+        ("a.csv", "source;n\nTea;1\n", "o.csv --original", "source;n;target\nTea;1;Té\n"),
+        ("a.txt", "Tea\n", "o.txt", "Té\n"),
+        ("a.htm", "<p>Tea", "o.html", "<p>Té"),
+        ("a.pot", 'msgid "Tea"\nmsgstr ""\n', "o.po", 'msgid "Tea"\nmsgstr "Té"\n'),
+    ],
+)
+def test_a_clients_file_comes_back_translated(gpal, db, name, content, out, expected):
+    Path(name).write_text(content)
+    assert gpal(f"import {name} --project Job --target-lang es --json")["imported"] == 1
+    post_edit(db, get_project(db, "Job"), post_edit="Té")
+    assert gpal(f"export --project Job --out {out} --json")["unfinished"] == 0
+    assert Path(out.split()[0]).read_text(encoding="utf-8").endswith(expected)

@@ -1,5 +1,7 @@
 import pytest
 
+from gpal.formats import read_file
+from gpal.service.importing import import_file
 from tests.formats.cat.samples import unit, xliff
 from tests.projects import exported, make_project, post_edit
 
@@ -60,3 +62,18 @@ def test_an_update_that_removes_most_needs_confirming(server):
         ).json()
     assert (done["without_mt"], done["changes"][0]["removed"], "project" in done) == (1, 2, False)
     assert [row["source"] for row in exported(server.db, project)] == ["a", "d"]
+
+
+def test_a_table_is_downloaded_in_its_own_layout(server):
+    file = read_file("shop.csv", b"source;target;n\nTea;;1\n")
+    project = import_file(server.db, "Shop table", file).project
+    post_edit(server.db, project, post_edit="Tee")
+    with server.client(server.invite("Mo", role="manager").token) as manager:
+        for asked in (
+            {"original": True},
+            {"original": True, "format": "csv"},
+            {"file": "shop.csv"},
+        ):
+            answer = manager.get(f"/projects/{project.slug}/export", params=asked)
+            assert answer.content == b"source;target;n\nTea;Tee;1\n"
+            assert answer.headers["Content-Disposition"].endswith(".csv")

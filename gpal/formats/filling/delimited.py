@@ -1,43 +1,20 @@
-"""Translations into the table that their segments came from, with nothing else changed."""
+"""Texts into one column of a CSV or TSV file, in its own quoting and encoding."""
 
 import codecs
 import re
 from collections.abc import Iterator, Mapping
 from io import BytesIO, TextIOWrapper
 
-from gpal.formats.decoding import codec_for, exact_codec, storable
+from gpal.formats.decoding import codec_for, exact_codec
 from gpal.formats.records import Written
-from gpal.formats.tables.columns import target_header
 from gpal.formats.tables.delimited import is_formula
 from gpal.formats.tables.table import Few, Table
-from gpal.formats.tables.workbook.filling import fill_in_sheet
 
 #: What follows a cell's opening quotation mark, up to the closing one or the end of the line.
 _IN_QUOTES = re.compile('(?:[^"]++|"")*+')
 
 
-def fill_in(table: Table, columns: Mapping[str, str], texts: Mapping[str, str]) -> Written:
-    """Return the table's file with these texts, by their rows' places, in its target column."""
-    assert table.data, "only a table that was kept can be filled in"
-    source, header = table.headers.index(columns["source"]), target_header(table, columns)
-    target = table.headers.index(header) if header else len(table.headers)
-    cells = {}
-    if not header and table.header_number:
-        cells[table.header_number] = "Target" if columns["source"][0].isupper() else "target"
-    for place, row in zip(table.places, table.rows, strict=True):
-        number = int(place.rpartition(" ")[2])
-        if place in texts and not (header and texts[place] == row[target]):
-            cells[number] = storable(texts[place])
-        elif not header:
-            cells[number] = ""
-    if not (texts and cells):
-        return Written(table.data)
-    if table.sheet is not None:
-        return fill_in_sheet(table, source, target, cells)
-    return _DelimitedFiller(table, target).written(cells)
-
-
-class _DelimitedFiller:
+class DelimitedFiller:
     """Replaces one cell in some of the rows of a CSV or TSV file."""
 
     def __init__(self, table: Table, target: int) -> None:

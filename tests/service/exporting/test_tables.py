@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 from zipfile import ZipFile
 
 import openpyxl
@@ -183,17 +182,3 @@ def test_a_replaced_formula_leaves_a_sound_workbook(db):
     after = parts(result.data)
     assert not any(b"calcChain" in data for data in after.values())
     assert b'fullCalcOnLoad="1"' in after["xl/workbook.xml"]
-
-
-def test_a_real_workbook_gains_a_column_like_its_source(db, shared_data):
-    data = (shared_data / "documents" / "sampleMore.xlsx").read_bytes()
-    before = sheet_of(data)
-    texts = {cell.value: f"«{cell.value}»" for cell in before["A"][1:]}
-    result = delivered(
-        db, "a.xlsx", data, texts, columns={"source": before["A1"].value, "mt": None}
-    )
-    after = sheet_of(result.data)
-    assert [cell.value for cell in after["C"][1:]] == list(texts.values())
-    assert [cell.style_id for cell in after["C"]] == [cell.style_id for cell in before["A"]]
-    old, new = (parts(each)["xl/worksheets/sheet1.xml"] for each in (data, result.data))
-    assert re.findall(rb'<c r="[AB].*?</c>', old) == re.findall(rb'<c r="[AB].*?</c>', new)

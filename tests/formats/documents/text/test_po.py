@@ -8,6 +8,7 @@ import pytest
 
 from gpal.errors import InputError
 from gpal.formats import Deliverable, write_back
+from tests.conftest import skip_outside_ci
 from tests.formats.documents.text.samples import read, sources, translated, written
 
 HEADER = '#, fuzzy\nmsgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=CHARSET\\n"\n\n'
@@ -109,12 +110,12 @@ def test_a_damaged_file_is_refused_at_its_line(content, message):
         read("a.po", content)
 
 
-@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext's msgfmt")
 @pytest.mark.parametrize("language", ["fr", "ru", "ja"])
 @pytest.mark.parametrize("texts", [None, "«{}»".format])
 def test_msgfmt_accepts_a_real_catalogue(shared_data, language, texts):
+    msgfmt = shutil.which("msgfmt") or skip_outside_ci("gettext's msgfmt is not on PATH")
     data = (shared_data / "documents" / "AllCasesTest.po").read_bytes()
     done = written("a.po", data, texts, target_lang=language).data
-    checked = subprocess.run(["msgfmt", "-c", "-o", "-", "-"], input=done, capture_output=True)
+    checked = subprocess.run([msgfmt, "-c", "-o", "-", "-"], input=done, capture_output=True)
     assert checked.returncode == 0, checked.stderr
     assert (polib.pofile(done.decode()).percent_translated() == 100) == bool(texts)

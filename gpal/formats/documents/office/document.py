@@ -68,7 +68,8 @@ class _Role(Enum):
 
 @dataclass(slots=True)
 class _Hole:
-    #: A paragraph. With no name, it is a bare text, or else the tag that places a chart.
+    #: A paragraph. One with no name is a bare text (`inner`), or XML that is written back as it is
+    #: (`opening`): a template's prompt, or the tag that places a chart.
     element: Element
     role: _Role = _Role.COPY
     note: str | None = None
@@ -192,9 +193,10 @@ class OfficeDocument(Document):
         return "".join(opened[0])
 
     def _unless_prompt(self, shape: Element) -> str:
-        """Hide a placeholder such as "Click to edit Master title style" from the reading."""
+        """Hide a template's placeholder from the reading, unless it is a footer that is in use."""
         placeholder = re.search(r"<p:ph\b[^>]*>", shape.inner)
-        if not placeholder or attribute(placeholder[0], "type") in ("ftr", "hdr"):
+        text = unescaped("".join(re.findall("<a:t>([^<]*)", shape.inner))).strip()
+        if not placeholder or (re.search('"(ftr|hdr)"', placeholder[0]) and text in self._latest):
             return shape.xml
         return self._hole(Element("", shape.xml, "", ""))
 

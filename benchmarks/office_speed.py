@@ -11,6 +11,7 @@ import tempfile
 import time
 from io import BytesIO
 from pathlib import Path
+from uuid import uuid4
 
 import docx
 
@@ -52,24 +53,22 @@ def seconds(work, repeats):
     return min(times)
 
 
-def measure(data, repeats):
+def measure(data, db, repeats):
     """Return the CPU seconds of python-docx, of reading, of writing and of a stored project."""
 
     def read():
         return formats.read_file("a.docx", data, source_lang="en")
 
     def stored():
-        with tempfile.TemporaryDirectory() as folder:
-            db = Database(str(Path(folder) / "gpal.db"))
-            project = importing.import_file(db, "A", read(), target_lang="de").project
-            exporting.export(db, project, ".docx")
+        project = importing.import_file(db, uuid4().hex, read(), target_lang="de").project
+        exporting.export(db, project, ".docx")
 
     job = [formats.Deliverable(record, record.source.upper()) for record in read().records]
     return (
         seconds(lambda: docx.Document(BytesIO(data)).save(BytesIO()), repeats),
         seconds(read, repeats),
         seconds(lambda: formats.write_back("a.docx", data, job, "en", "de"), repeats),
-        seconds(stored, min(repeats, 2)),
+        seconds(stored, repeats // 2),
     )
 
 
@@ -80,7 +79,9 @@ def main():
     for pages in parser.parse_args().pages:
         for kind in ("plain", "edited"):
             data = make_docx(pages, is_edited=kind == "edited")
-            peer, read, write, stored = measure(data, 5 if pages <= 300 else 1)
+            with tempfile.TemporaryDirectory() as folder:
+                db = Database(str(Path(folder) / "gpal.db"))
+                peer, read, write, stored = measure(data, db, 5 if pages <= 300 else 2)
             times = f"{peer:12.3f} {read:6.3f} {write:6.3f} {(read + write) / peer:6.1f}"
             print(f"{kind:6} {pages:6} {times} {stored:7.2f}")
 

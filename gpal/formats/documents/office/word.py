@@ -108,7 +108,8 @@ class WordMarkup:
         self._opening = cache(self._new_opening)
         #: By whether a paragraph has right-to-left and East Asian text: a run's look.
         self._looks = {
-            scripts: cache(partial(_look, *scripts)) for scripts in product((False, True), repeat=2)
+            (rtl, east): cache(partial(_look, rtl, east))
+            for rtl, east in product((False, True), repeat=2)
         }
         self._look = self._looks[False, False]
         self._places = count(1)

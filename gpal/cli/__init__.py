@@ -37,6 +37,7 @@ COMMANDS = {
     "configure": ("projects.configure", "Show or change a project's strategy and model."),
     "evaluate": ("lab.evaluate", "Cross-validate a model on a file."),
     "simulate": ("lab.simulate", "Compare strategies of active learning on a file."),
+    "pick": ("lab.pick", "Name the rows of a file to label next."),
     "quote": ("quotes.quote", "Say how long a job will take."),
     "predict": ("quotes.predict", "Predict each segment's seconds, or other targets."),
     "compare": ("comparisons.compare", "Compare engines, or MT with none, by their hours."),

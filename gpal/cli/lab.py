@@ -11,11 +11,13 @@ from gpal.cli import options as o
 from gpal.cli.outputs import Output, output
 from gpal.cli.priors import PriorOptions
 from gpal.cli.terminal import figure, progress_bar, report, warn
+from gpal.errors import InputError
 from gpal.learning.models.catalogue import DEFAULT, GP_MODELS, MAX_TRAINING_LABELS
 from gpal.learning.models.choice import ModelChoice
-from gpal.learning.picking.names import RANDOM, STRATEGIES, UNCERTAINTY
+from gpal.learning.picking.names import RANDOM, STRATEGIES, default_strategy
 from gpal.service.estimating import priors
 from gpal.service.files.request import FileRequest
+from gpal.service.wording import count as counted
 
 if TYPE_CHECKING:  # the numerical libraries are loaded only by the commands that use them
     from gpal.service.lab.targets import AnyDataset
@@ -86,6 +88,14 @@ def simulate(
     budget: Annotated[int, Option(help="Labels in all, the first ones included.")] = 500,
     batch: Annotated[int, Option(help="Sentences picked before any is labelled.")] = 1,
     repeats: Annotated[int, Option(help="Random splits, shared by all strategies.")] = 10,
+    score: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="What the verdict judges: nlpd, mae or r. By default NLPD for times, r for other "
+            "numbers and accuracy for classes.",
+        ),
+    ] = None,
     seed: o.Seed = 0,
     out: Annotated[
         Output | None, output("CSV", "Where to write the curves.", formats.TABLE_EXTENSIONS)
@@ -105,18 +115,26 @@ def simulate(
     db: o.Db = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Simulate active learning on a file with times, and compare strategies with random."""
+    """Simulate active learning on a labelled file, and compare strategies with random."""
     from gpal.learning.simulation.plan import SimulationPlan
-    from gpal.learning.simulation.results import TOTAL_ERROR, last_defined
+    from gpal.learning.simulation.results import TOTAL_ERROR, judged_scores, last_defined
     from gpal.learning.simulation.summary import summarise
     from gpal.service import lab
     from gpal.service.lab import running
 
     models = tuple(options.choose(name, how) for name in model or [DEFAULT])
-    strategies = tuple(strategy or (UNCERTAINTY, RANDOM))
-    plan = SimulationPlan(models, strategies, initial, budget, repeats, seed, batch)
+    plan = SimulationPlan(
+        models, tuple(strategy or [RANDOM]), initial, budget, repeats, seed, batch
+    )
     dataset = _read(how.request([file], aligned), texts, targets, start)
-    plan = replace(plan, models=_with_priors(models, start, db, dataset))
+    wanted = dataset.pool.targets
+    strategies = tuple(strategy or (default_strategy(wanted), RANDOM))
+    plan = replace(plan, models=_with_priors(models, start, db, dataset), strategies=strategies)
+    offered = judged_scores(timed=not wanted, classes=any(each.classes for each in wanted))
+    if (judged := (score or offered[0]).lower()) not in offered:
+        raise InputError(
+            f"These labels have no score {score!r}. Choose from: {', '.join(offered)}."
+        )
     curves = []
     with progress_bar() as progress:
         for curve in running.curves_of(dataset, plan, progress, jobs=jobs, scheduler=scheduler):
@@ -125,11 +143,11 @@ def simulate(
     if out:
         out.write(lab.curves_table(curves, out.suffix, synthetic=dataset.synthetic))
 
-    lines, results = [f"{_title(dataset)}. Means over the repeats:"], []
+    lines, results = [f"{_title(dataset)}. Means over the repeats, and verdicts by {judged}:"], []
     for series in summarise(curves):
         scores = series.final_scores
         labels, hours = series.labels[-1], series.hours[-1] if series.hours else None
-        verdict = series.verdict and series.verdict.text
+        verdict = series.verdicts[judged].text if series.verdicts else None
         end = {"model": series.model, "strategy": series.strategy, "labels": labels, "hours": hours}
         results.append(end | scores | {"verdict": verdict})
         time = "" if hours is None else f" in {hours:.1f} hours"
@@ -143,7 +161,51 @@ def simulate(
             own, other = ("–" if x is None else f"{x:.1%}" for x in (scores[TOTAL_ERROR], flat))
             lines.append(f"  The quote for the rest is off by {own}, and a flat rate by {other}.")
             lines += [f"  {on_total}"] * bool(on_total)
-    report(as_json, {"results": results}, *lines)
+    report(as_json, {"results": results, "score": judged}, *lines)
+
+
+def pick(
+    file: o.FileArgument,
+    texts: Annotated[
+        list[str], Option("--text", metavar="COLUMN", help="A column of texts, or two.")
+    ],
+    targets: Annotated[
+        list[str],
+        Option("--target", metavar="COLUMN…", help="Numbers or class names; empty if unlabelled."),
+    ],
+    out: Annotated[
+        Output, output("CSV", "Where to write the rows, best first.", formats.TABLE_EXTENSIONS)
+    ],
+    count: Annotated[int, Option(metavar="N", help="Rows to pick.")] = 20,
+    model: o.ModelOption = DEFAULT,
+    strategy: Annotated[
+        str | None,
+        Option(metavar="S", help="By default variance-reduction, or margin for classes."),
+    ] = None,
+    seed: o.Seed = 0,
+    *,
+    options: o.ModelOptions,
+    how: o.FileOptions,
+    as_json: o.AsJson = False,
+) -> None:
+    """Name the rows with empty targets to label next, best first."""
+    from gpal.service.lab.picking import pick_rows
+
+    request, choice = how.request([file]), options.choose(model, how)
+    if request.columns:
+        raise InputError("With --text and --target there is no --column.")
+    table = request.table()
+    with progress_bar() as progress:
+        picked = pick_rows(table, texts, targets, count, choice, strategy, seed, progress)
+    warn(picked.warnings)
+    rows = [table.rows[position] for position in picked.positions]
+    out.write(formats.write_table(out.suffix, table.headers, rows))
+    report(
+        as_json,
+        {"picked": len(rows), "labelled": picked.labelled, "strategy": picked.strategy},
+        f"Picked {counted(len(rows), 'row')} by {picked.strategy}, "
+        f"given {counted(picked.labelled, 'label')}.",
+    )
 
 
 def _read(

@@ -58,12 +58,13 @@ class TargetPool(_Pool):
     """Texts with numbers or a class. The first text is the source, and any second the MT."""
 
     sentences: Sentences
-    targets: tuple[Target, ...]  # scales, or one target of classes
-    labels: Floats  # their `label_matrix`, with none missing
+    targets: tuple[Target, ...]
+    labels: Floats  # their `label_matrix`
     folds: Sequence[str] | None = None
 
     @property
     def has_classes(self) -> bool:
+        """A pool to evaluate or simulate on has scales, or one target of classes."""
         return bool(self.targets[0].classes)
 
     @property

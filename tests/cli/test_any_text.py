@@ -75,6 +75,51 @@ def test_simulate_draws_curves_with_no_hours(gpal, rows, target, score):
     assert len({(row["repeat"], row[score]) for row in curves if row["labels"] == "8"}) == 3
 
 
+def test_the_verdict_judges_the_chosen_score(gpal, rows):
+    plan = "--model constant --initial 4 --budget 6 --repeats 1 --jobs 1"
+    command = f"simulate all.csv --text line {plan} --target"
+    found = gpal(f"{command} wet --json")
+    assert found["score"] == "r"
+    assert [each["strategy"] for each in found["results"]] == ["variance-reduction", "random"]
+    assert gpal(f"{command} wet --score MAE --json")["score"] == "mae"
+    assert gpal(f"{command} kind --json")["results"][0]["strategy"] == "margin"
+    assert "Choose from: accuracy" in gpal(f"{command} kind --score r", fails=True)
+    assert "two classes" in gpal(f"{command} wet --strategy margin", fails=True)
+    assert "needs editing times" in gpal(f"{command} wet --strategy per-second", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("labelled", "target", "strategy"),
+    [
+        (0, "wet", "variance-reduction"),
+        (1, "kind", "variance-reduction"),
+        (30, "kind", "margin"),
+        (30, "wet kind", "variance-reduction"),
+    ],
+)
+def test_pick_names_distinct_unlabelled_rows_best_first(gpal, rows, labelled, target, strategy):
+    unlabelled = [[*row[:3], "", "", ""] for row in rows[labelled:]]
+    copies = [[f"copy {row[0]}", *row[1:]] for row in unlabelled]
+    write("some.csv", [HEADERS, *rows[:labelled], *unlabelled, ["blank", *[""] * 5], *copies])
+    command = f"pick some.csv --text line --target {target} --out next.csv --json --count"
+    assert gpal(f"{command} 12") == {"picked": 12, "labelled": labelled, "strategy": strategy}
+    picked = read("next.csv")
+    assert list(picked[0]) == HEADERS and not any(row["wet"] for row in picked)
+    assert len({row["Line"] for row in picked} - {""}) == 12
+    gpal(f"{command} 3")
+    assert read("next.csv") == picked[:3]
+
+
+def test_pick_says_when_it_cannot(gpal, rows):
+    command = "pick all.csv --text line --target wet --out next.csv"
+    assert "no row with a text and with every target empty" in gpal(command, fails=True)
+    assert "between 1 and 1,000" in gpal(f"{command} --count 0", fails=True)
+    assert not Path("next.csv").exists()
+    rows[0][3] = ""
+    write("all.csv", [HEADERS, *rows])
+    assert gpal(f"{command} --count 5 --json")["picked"] == 1
+
+
 @pytest.mark.parametrize(
     ("options", "reason"),
     [

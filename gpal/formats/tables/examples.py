@@ -24,15 +24,23 @@ class Examples:
     texts: list[list[str]]  # for each column of text
     trees: list[list[Tree] | None]  # likewise, if its cells are bracketed trees
     numbers: dict[str, list[float | None]]  # by target
-    classes: list[str] | None  # in place of numbers; empty where missing
+    classes: dict[str, list[str]]  # likewise; empty where missing
     features: dict[str, list[float | None]]
     folds: list[str] | None
 
 
 def parse_examples(
-    table: Table, texts: Sequence[str], targets: Sequence[str], fold: str | None = None
+    table: Table,
+    texts: Sequence[str],
+    targets: Sequence[str],
+    fold: str | None = None,
+    *,
+    mixed: bool = False,
 ) -> Examples:
-    """Return the examples. A target holds numbers if most cells do, and else class names."""
+    """Return the examples. A target holds numbers if most cells do, and else class names.
+
+    Unless the targets may be `mixed`, one of class names must be the only one.
+    """
     if not 1 <= len(texts) <= 2:
         raise InputError(f"Name one or two columns of text, not {len(texts)}.")
     limits.TARGETS.check(len(targets), table.name)
@@ -43,7 +51,7 @@ def parse_examples(
     if not rows.kept:
         raise InputError(f"{table.name} has no row with text under {first_few(list(texts))}.")
     worded = [header for header in targets if not _holds_numbers(rows.cells(header))]
-    if worded and len(targets) > 1:
+    if worded and len(targets) > 1 and not mixed:
         raise InputError(f"“{worded[0]}” holds class names, so it must be the only target.")
     features = feature_headers(table, {header: header for header in (*texts, *targets)})
     folds = rows.texts(_header(table, fold) if fold else named(table, "fold"))
@@ -51,8 +59,8 @@ def parse_examples(
         rows.kept,
         [rows.texts(header) for header in texts],
         [_trees(table, rows, header) for header in texts],
-        {} if worded else {header: _numbers(table, rows, header) for header in targets},
-        _classes(table, rows.texts(worded[0]), worded[0]) if worded else None,
+        {header: _numbers(table, rows, header) for header in targets if header not in worded},
+        {header: _classes(table, rows.texts(header), header) for header in worded},
         {name: _numbers(table, rows, header) for name, header in features.items()},
         folds if any(folds) else None,
     )

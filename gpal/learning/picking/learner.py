@@ -81,7 +81,7 @@ class Learner:
         self.gp = gp.typical() if isinstance(gp, MultiTaskGP) else gp
         self.pool, self.strategy = pool.indexed(), strategy
         spans = zip(targets, column_spans(targets), strict=True)
-        self._classes = [span for target, span in spans if target.classes]
+        self._classes = [span for target, span in spans if len(target.classes) > 1]
         self._label_shape = (len(gp.warps),) if isinstance(gp, MultiTaskGP) else ()
         #: Every label of a multi-task GP, in the batches that it was taught in.
         self._ratings = [(pool.take([]), np.zeros((0, *self._label_shape)))]

@@ -50,6 +50,6 @@ def check_strategy(name: str, targets: Sequence[Target] | None = None) -> None:
 
 
 def _lacking(name: str, targets: Sequence[Target]) -> str | None:
-    if name == MARGIN and not any(target.classes for target in targets):
-        return "a target of classes"
+    if name == MARGIN and not any(len(target.classes) > 1 for target in targets):
+        return "a target with two classes or more"
     return "editing times as its target" if targets and name in (PER_SECOND, TOTAL) else None

@@ -20,10 +20,12 @@ class Repeats:
         self.is_timed = not np.isnan(self.hours).any()
         self.has_classes = curves[0].accuracy is not None
         self.has_totals = all(curve.total_error for curve in curves)
-        #: What a verdict is judged by.
-        self.loss = 1 - self["accuracy"] if self.has_classes else self["nlpd"]
         known = [curve.correlations for curve in curves if curve.correlations]
         self.correlations = np.mean(known, axis=0).tolist() if known else None
+
+    def loss(self, score: str) -> Floats:
+        """Return a score such that lower is better. An undefined r counts as 0."""
+        return 1 - np.nan_to_num(self[score]) if score in ("r", "accuracy") else self[score]
 
     def __getitem__(self, field: str) -> Floats:
         """Return a field of the curves, of shape (repeats, steps); NaN where undefined."""

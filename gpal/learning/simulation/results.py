@@ -9,6 +9,13 @@ from pydantic import BaseModel
 TOTAL_ERROR = "total_error"
 
 
+def judged_scores(*, timed: bool, classes: bool) -> tuple[str, ...]:
+    """Return the scores that a verdict can judge, with the usual one first."""
+    if classes:
+        return ("accuracy",)
+    return ("nlpd", "mae", "r") if timed else ("r", "mae", "nlpd")
+
+
 class Finding(BaseModel, frozen=True):
     """A strategy against random picks, in labels or in hours. Only a saving or cost has figures."""
 
@@ -61,8 +68,10 @@ class Series(BaseModel, frozen=True):
     total_error: MeanCurve | None = None  # defined at a thinned set of steps
     baseline: dict[str, list[float | None]]  # the constant model's; for the total, a flat rate's
     correlations: list[list[float]] | None = None  # between several targets
-    verdict: StrategyVerdict | None = None  # against `random`, if the model ran with it
-    total_verdict: TotalVerdict | None = None  # likewise
+    #: Against `random`, if the model ran with it, by each score. Older saved runs have none.
+    verdicts: dict[str, StrategyVerdict] = {}
+    verdict: StrategyVerdict | None = None  # by the first of `judged_scores`
+    total_verdict: TotalVerdict | None = None
 
     @property
     def scores(self) -> dict[str, MeanCurve]:

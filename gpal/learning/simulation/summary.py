@@ -11,7 +11,7 @@ from gpal.learning.evaluation.metrics import Metrics, plain
 from gpal.learning.picking.names import RANDOM, STRATEGIES
 from gpal.learning.simulation.plan import LearningCurve
 from gpal.learning.simulation.repeats import Repeats
-from gpal.learning.simulation.results import TOTAL_ERROR, MeanCurve, Series
+from gpal.learning.simulation.results import TOTAL_ERROR, MeanCurve, Series, judged_scores
 from gpal.learning.simulation.verdict import judge, judge_total
 
 BAND_LEVEL = 0.9
@@ -44,9 +44,9 @@ def _series(model: str, strategy: str, paired: dict[str, Repeats], comparisons: 
     own, judged = paired[strategy], strategy != RANDOM and RANDOM in paired
     has_totals = all(each.has_totals for each in paired.values())
     metrics = ["accuracy"] if own.has_classes else [*Metrics._fields, *[TOTAL_ERROR] * has_totals]
-    verdict = total_verdict = None
-    if judged:
-        verdict = judge(strategy, own, paired[RANDOM], comparisons)
+    scores = judged_scores(timed=own.is_timed, classes=own.has_classes) if judged else ()
+    verdicts = {each: judge(strategy, own, paired[RANDOM], comparisons, each) for each in scores}
+    total_verdict = None
     if judged and has_totals:
         total_verdict = judge_total(strategy, own, paired[RANDOM], comparisons)
     return Series(
@@ -57,7 +57,8 @@ def _series(model: str, strategy: str, paired: dict[str, Repeats], comparisons: 
         hours=own.hours.mean(axis=0).tolist() if own.is_timed else None,
         baseline={m: plain(own[f"baseline_{m}"].mean(axis=0)) for m in metrics if m != "r"},
         correlations=own.correlations,
-        verdict=verdict,
+        verdicts=verdicts,
+        verdict=next(iter(verdicts.values()), None),
         total_verdict=total_verdict,
         **{m: _band(_scores(own, m), [_scores(x, m) for x in paired.values()]) for m in metrics},
     )

@@ -17,7 +17,7 @@ from gpal.learning.simulation.results import TOTAL_ERROR, Finding, StrategyVerdi
 MIN_REPEATS = 3
 FALSE_ALARMS = 0.05  # on each axis, shared between all the comparisons (Bonferroni)
 _RESAMPLES = 200
-_ROUNDING = 1e-9  # of NLPD
+_ROUNDING = 1e-9  # of a score
 
 
 class _Curves(NamedTuple):
@@ -25,15 +25,20 @@ class _Curves(NamedTuple):
     loss: Floats
 
 
-def judge(strategy: str, own: Repeats, random: Repeats, comparisons: int) -> StrategyVerdict:
+def judge(
+    strategy: str, own: Repeats, random: Repeats, comparisons: int, score: str
+) -> StrategyVerdict:
+    """Compare the labels, and any hours, that each needs for the same `score`."""
     if len(own) < MIN_REPEATS:
         labels = hours = Finding(outcome="too-few")
         text = f"Too few repeats to compare {strategy} with random: {MIN_REPEATS} are needed."
     else:
         risk = FALSE_ALARMS / comparisons
         counts = np.broadcast_to(own.labels, own.hours.shape).astype(float)
-        labels = _compare(_Curves(counts, own.loss), _Curves(counts, random.loss), risk)
-        ours, theirs = (_Curves(each.hours, each.loss) for each in (own, random))
+        labels = _compare(
+            _Curves(counts, own.loss(score)), _Curves(counts, random.loss(score)), risk
+        )
+        ours, theirs = (_Curves(each.hours, each.loss(score)) for each in (own, random))
         hours = _compare(ours, theirs, risk) if own.is_timed else Finding(outcome="untimed")
         text = _words(strategy, len(own), labels, hours)
     return StrategyVerdict(text=text, labels=labels, hours=hours)

@@ -31,14 +31,17 @@ def glances(request: FileRequest) -> list[formats.ParsedFile | InputError]:
     return found
 
 
-def describe_targets(table: formats.Table, texts: Sequence[str], targets: Sequence[str]) -> str:
-    """Return how a simulation would read these columns, judging by the first rows."""
+def describe_targets(
+    table: formats.Table, texts: Sequence[str], targets: Sequence[str]
+) -> tuple[str, bool]:
+    """Return how a simulation would read the first rows, and whether they hold class names."""
     found = parse_examples(first_rows(table), texts, targets)
     kinds = (
         f"“{h}” as {'trees' if t else 'text'}" for h, t in zip(texts, found.trees, strict=True)
     )
     learnt = "class names, scored by accuracy" if found.classes else "numbers"
-    return f"{len(table.rows):,} rows. Reads {' and '.join(kinds)}, and learns {learnt}."
+    words = f"{len(table.rows):,} rows. Reads {' and '.join(kinds)}, and learns {learnt}."
+    return words, bool(found.classes)
 
 
 def first_rows(table: formats.Table) -> formats.Table:

@@ -35,6 +35,7 @@ class PoolRequest(FileRequest, frozen=True):
     #: Headers of one table, to learn other targets than editing times.
     texts: Sequence[str] = ()
     targets: Sequence[str] = ()
+    has_classes: bool = False  # as far as the table's first rows show
 
     @classmethod
     def of_project(cls, project: Project) -> Self:

@@ -35,7 +35,9 @@ def from_table(
     if not texts or not targets:
         raise InputError("Name both a column of text and a target.")
     examples = parse_examples(table, texts, targets, fold)
-    whole = _pool(table, examples, targets)
+    whole = pool_of(examples)
+    if whole.has_classes and len(whole.names) < 2:
+        raise InputError(f"{table.name}: every row is of the class “{whole.names[0]}”.")
     rows = np.flatnonzero(~np.isnan(whole.labels).any(axis=1))
     pool, ids = whole.take(rows), [table.places[examples.positions[row]] for row in rows]
     if len(pool) < FIRST_FIT:
@@ -120,17 +122,14 @@ def prediction_columns(model: FittedModel, sentences: Sentences) -> dict[str, li
     return columns
 
 
-def _pool(table: Table, examples: Examples, headers: Sequence[str]) -> TargetPool:
+def pool_of(examples: Examples) -> TargetPool:
     """Return every example, with NaN for a label that it lacks."""
-    if examples.classes:
-        classes = tuple(sorted(set(filter(None, examples.classes))))
-        if len(classes) < 2:
-            raise InputError(f"{table.name}: every row is of the class “{classes[0]}”.")
-        targets = [InferredTarget(headers[0], classes=classes)]
-        labels = label_matrix(targets, ({headers[0]: name or None} for name in examples.classes))
-    else:
-        targets = list(map(InferredTarget, examples.numbers))
-        labels = np.array(list(examples.numbers.values()), dtype=float).T
+    targets = list(map(InferredTarget, examples.numbers))
+    columns = [np.array(column, dtype=float) for column in examples.numbers.values()]
+    for name, cells in examples.classes.items():
+        targets.append(InferredTarget(name, classes=tuple(sorted(set(cells) - {""}))))
+        columns.append(label_matrix(targets[-1:], ({name: cell or None} for cell in cells)))
+    labels = np.column_stack(columns)
     return TargetPool(_sentences(examples), tuple(targets), labels, examples.folds)
 
 

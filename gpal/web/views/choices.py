@@ -21,9 +21,10 @@ from gpal.learning.models.catalogue import (
     WARPS,
 )
 from gpal.learning.models.choice import MAX_RANK, ModelChoice
-from gpal.learning.picking.names import STRATEGIES, strategies_for
+from gpal.learning.picking.names import RANDOM, VARIANCE_REDUCTION, default_strategy, strategies_for
 from gpal.service import Project
 from gpal.service.projects.tasks import targets_of, task_words
+from gpal.targets import Target
 from gpal.web.views import plain
 
 _OPTIONS: dict[str, tuple[str, Sequence[Any]]] = {
@@ -49,8 +50,10 @@ def ask_strategy(project: Project, key: str) -> str:
     return _ask_one("Strategy", described, project.strategy, f"strategy {key}")
 
 
-def ask_strategies(ticked: Sequence[str]) -> tuple[str, ...]:
-    return _ask_several("Strategies", STRATEGIES, ticked)
+def ask_strategies(targets: Sequence[Target]) -> tuple[str, ...]:
+    """Ask for some of the strategies that suit these targets, or with none editing times."""
+    ticked = [default_strategy(targets), VARIANCE_REDUCTION, RANDOM]
+    return _ask_several("Strategies", strategies_for(targets), ticked)
 
 
 def ask_model(
@@ -148,7 +151,9 @@ def _ask_several(
         return tuple(
             name
             for name, about in described.items()
-            if st.checkbox(f"**{name}** · {about}", name in ticked, key=f"{label} {name}")
+            if st.checkbox(
+                f"**{name}** · {about}", name in ticked, key=f"{label} {name} {name in ticked}"
+            )
         )
 
 

@@ -28,6 +28,18 @@ def curves(strategy, repeats=10, *, pace=1.0, seconds=60.0, noise=0.002, seed=0)
     return found
 
 
+def test_each_score_has_a_verdict_of_its_own():
+    faster = curves("uncertainty", pace=2.0)
+    ours = [
+        replace(level, r=[2 - x for x in fast.nlpd])
+        for level, fast in zip(curves("uncertainty"), faster, strict=True)
+    ]
+    random = [replace(each, r=[2 - x for x in each.nlpd]) for each in curves("random")]
+    found = summarise(ours + random)[0].verdicts
+    assert found["nlpd"].labels.outcome == "noise" and found["r"].labels.outcome == "saves"
+    assert found["r"].labels.saved == pytest.approx(225, abs=25)
+
+
 def verdict(repeats=10, **options):
     ours = curves("uncertainty", repeats, **options)
     random = curves(

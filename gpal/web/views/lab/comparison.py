@@ -16,9 +16,9 @@ from gpal.web.views import frame, plain
 from gpal.web.views.projects.scores import MEANINGS, ask_axis
 
 _OF_TARGETS = {
-    "nlpd": ("NLPD", "How surprised the model is, on average over the targets. Lower is better."),
+    "r": ("Correlation r", "How well the model tells high values from low. Higher is better."),
     "mae": ("MAE", "The average error, in the targets' own units. Lower is better."),
-    "r": ("Correlation r", "How well it tells high values from low. Higher is better."),
+    "nlpd": ("NLPD", "How surprised the model is, on average over the targets. Lower is better."),
 }
 _OF_TOTAL = (
     "Error of the total",
@@ -30,10 +30,10 @@ _OF_TOTAL = (
 def show_comparison(job: SavedSimulation, series: Sequence[Series], about: DatasetFacts) -> None:
     named = _named(job.request.plan, series)
     with st.container(border=True):
-        _show_curves(named, about, f"run {job.id}")
+        metric = _show_curves(named, about, f"run {job.id}")
     if series:
         with st.container(border=True):
-            _show_verdicts(job, series, about)
+            _show_verdicts(job, series, about, metric)
             _show_final_scores(named, about)
         _show_correlations(named, about, f"run {job.id}")
 
@@ -58,7 +58,8 @@ def _named(plan: SimulationPlan, series: Sequence[Series]) -> Named:
     }
 
 
-def _show_curves(named: Named, about: DatasetFacts, view: str) -> None:
+def _show_curves(named: Named, about: DatasetFacts, view: str) -> str:
+    """Draw the score that the user chooses, and return its name."""
     meanings = _meanings(named, about)
     first = next(iter(meanings))
     with st.container(horizontal=True, horizontal_alignment="distribute"):
@@ -83,16 +84,21 @@ def _show_curves(named: Named, about: DatasetFacts, view: str) -> None:
         "Bands are 90% intervals for comparing one model's strategies, which share their repeats.",
         "muted",
     )
+    return metric
 
 
-def _show_verdicts(job: SavedSimulation, series: Sequence[Series], about: DatasetFacts) -> None:
-    synthetic, judge = about.synthetic, "accuracy" if about.classes else "NLPD"
+def _show_verdicts(
+    job: SavedSimulation, series: Sequence[Series], about: DatasetFacts, metric: str
+) -> None:
+    if not any(metric in each.verdicts for each in series):  # the total, or an older saved run
+        metric = "accuracy" if about.classes else "nlpd"
+    synthetic, judge = about.synthetic, metric if metric in ("r", "accuracy") else metric.upper()
     caveat = " The times are synthetic, so this says nothing about real translators." * synthetic
     frame.section(
         "The verdict so far" if job.state == "running" else "The verdict",
         f"Each strategy against random picks with the same model, judged by {judge}.{caveat}",
     )
-    judged = [(each.model, each.verdict) for each in series if each.verdict]
+    judged = [(s.model, s.verdicts.get(metric, s.verdict)) for s in series if s.verdict]
     several = len(job.request.plan.models) > 1
     with st.container(gap="xsmall", key="verdicts"):
         for model, verdict in judged:

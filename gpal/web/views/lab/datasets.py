@@ -69,8 +69,11 @@ def _ask_any_text() -> PoolRequest | None:
     targets = right.multiselect("Targets", table.headers, key=f"targets {file.file_id}")
     if not (texts and targets):
         return None
-    plain.text(uploads.describe_targets(table, texts, targets), "muted")
-    return PoolRequest.of_files(request, texts, targets)
+    reading, has_classes = uploads.describe_targets(table, texts, targets)
+    plain.text(reading, "muted")
+    return PoolRequest.of_files(request, texts, targets).model_copy(
+        update={"has_classes": has_classes}
+    )
 
 
 def _ask_shared_task() -> PoolRequest | None:

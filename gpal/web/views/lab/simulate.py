@@ -6,11 +6,12 @@ from functools import partial
 import streamlit as st
 
 from gpal.learning.models.catalogue import GP_MODELS
-from gpal.learning.picking.names import RANDOM, UNCERTAINTY
+from gpal.learning.picking.names import RANDOM
 from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.results import Series, best
 from gpal.service import Project, lab, projects
 from gpal.service.wording import count
+from gpal.targets import Target
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain, saved_jobs
@@ -54,7 +55,7 @@ def _ask_plan(project: Project | None) -> None:
     pool = ask_pool(project, own_first=False, any_text=True)
     left, right = st.columns(2, border=True)
     with left:
-        strategies = ask_strategies([UNCERTAINTY, "variance-reduction", RANDOM])
+        strategies = ask_strategies(_kinds(pool))
     with right:
         models = ask_models(GP_MODELS)
     numbers = {}
@@ -71,6 +72,13 @@ def _ask_plan(project: Project | None) -> None:
         with plain.errors_shown():
             plan = SimulationPlan(models or (), strategies, **numbers)
             saved_jobs.open_job(lab.start_simulation(database(), pool, plan))
+
+
+def _kinds(pool: lab.PoolRequest | None) -> list[Target]:
+    """Return a stand-in for the pool's targets, which is enough to tell what strategies suit."""
+    if pool is None or not pool.targets:
+        return []
+    return [Target.parse("target=a,b" if pool.has_classes else "target=0..1")]
 
 
 def _show(job: lab.SavedSimulation, result: lab.SimulationResult) -> None:

@@ -215,20 +215,6 @@ class MultiTaskPosterior:
         mean = gp.mean.value[:, None] + shift
         return Predictive(mean, (prior - explained).clip(0), noise, Identity())
 
-    def covariances(self, inputs: Inputs, weights: Floats) -> Floats:
-        """Return each target's covariance between weighted sums of f: (targets, sums, sums)."""
-        prior, cross = np.zeros((len(weights),) * 2), np.zeros((len(self.inputs), len(weights)))
-        for start in range(0, len(inputs), BLOCK_ROWS):
-            block = slice(start, start + BLOCK_ROWS)
-            some, own = inputs.take(block), weights[:, block]
-            prior += own @ self.gp.kernel(some, inputs) @ weights.T
-            cross += (own @ self.gp.kernel(some, self.inputs)).T
-        found: Floats = np.multiply.outer(self.gp.between.matrix().diagonal(), prior)
-        for rows, targets, scale, factor, _, back in self._parts():
-            projection = scale * solve_lower(factor, cross[rows])
-            found[targets] -= np.multiply.outer((back**2).sum(axis=0), projection.T @ projection)
-        return found
-
     def leave_one_out(self) -> tuple[Floats, Floats]:
         """Return each label's error and variance when predicted from all other rows.
 

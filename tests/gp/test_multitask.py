@@ -63,16 +63,8 @@ def test_predictions_after_each_prefix(gp):
 
 
 @every_model
-def test_covariances_of_sums_and_leaving_a_row_out(gp):
-    posterior, new = MultiTaskPosterior.of(gp, INPUTS, LABELS), random_inputs(4, seed=1)
-    between, weights = gp.between.matrix(), RNG.normal(size=(2, 4))
-    cross = np.kron(gp.kernel(INPUTS, new), between)
-    joint = np.kron(gp.kernel(new, new), between)
-    joint -= cross.T @ np.linalg.solve(whole(gp, INPUTS), cross)
-    expected = [weights @ joint[t::3, t::3] @ weights.T for t in range(3)]
-    assert_allclose(posterior.covariances(new, weights), expected)
-
-    errors, variances = posterior.leave_one_out()
+def test_leaving_a_row_out(gp):
+    errors, variances = MultiTaskPosterior.of(gp, INPUTS, LABELS).leave_one_out()
     first, others = INPUTS.take([0]), INPUTS.take(slice(1, None))
     found = MultiTaskPosterior.of(gp, others, LABELS[1:]).predict(first)
     residuals = gp.residuals(first, LABELS[:1])[0]

@@ -191,34 +191,18 @@ class FittedModel:
         columns = zip(warps, raw.latent_mean, raw.latent_variance + raw.noise, strict=True)
         return np.array([warp.moments(mean, variance)[0] for warp, mean, variance in columns])
 
-    def averages(self, inputs: Inputs, weights: Floats) -> tuple[Floats, Floats]:
-        """Return weighted sums of `expected`, (columns, sums), and each column's covariance."""
-        covariances = self.multitask.covariances(inputs, weights)
-        means = self.expected(self.predict(inputs)) @ weights.T
-        return means, covariances * self._units()[:, None, None] ** 2
-
-    def leave_one_out(self) -> tuple[Floats, Floats]:
-        """Return the ratings' errors and variances given all other rows, in `expected`'s units."""
-        errors, variances = self.multitask.leave_one_out()
-        return errors * self._units(), variances * self._units() ** 2
-
     def rater_offsets(self) -> dict[str, dict[str, float]]:
         """Return how far each rater of the labels is above a typical one, on each scale."""
         inputs = self.multitask.inputs
         if not (names := sorted(set(inputs[TRANSLATOR].tolist()) - {ANYONE})):
             return {}
         one_text = edited_by(inputs.take([0] * (len(names) + 1)), [ANYONE, *names])
-        means = self.predict(one_text).latent_mean.T * self._units()
+        means = self.expected(self.predict(one_text)).T
         scales = ratings.scale_columns(self.targets).items()
         return {
             name: {scale: float(offsets[column]) for scale, column in scales}
             for name, offsets in zip(names, means[1:] - means[0], strict=True)
         }
-
-    def _units(self) -> Floats:
-        """Return what one unit of each column's latent function is worth, about its mean."""
-        warps = ratings.unit_warps(self.targets, self.multitask.gp.warps)
-        return np.array([np.ptp(warp.inverse(np.array([-1.0, 1.0]))) / 2 for warp in warps])
 
     def _no_labels(self) -> tuple[Inputs, Floats]:
         inputs = self.featuriser.transform(Sentences([], [], np.zeros(0, np.intp)))

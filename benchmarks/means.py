@@ -27,7 +27,7 @@ from gpal.service.trainer.reporting.averaging import SAMPLE
 from gpal.targets import Target
 from gpal.text.tokens import count_tokens
 
-SIZES = (100, 200, 400)
+SIZES = (100, 200)
 EMOTIONS = [f"{name}=0..100" for name in ("anger", "disgust", "fear", "joy", "sadness", "surprise")]
 PAIR = ("source", "mt")
 #: The file, its texts, its targets and the model.
@@ -147,7 +147,7 @@ def table_rows(name, pool, found):
         yield name + part, *(f"{c:.0%}, {r:.2f}" for c, r in zip(covered, ratios, strict=True))
 
 
-def main(trials=100, *names):
+def main(trials=40, *names):
     print("Coverage of 90% intervals, and mean error over that of as many random ratings")
     rows = []
     for name in names or POOLS:

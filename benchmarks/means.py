@@ -1,8 +1,8 @@
 """How well a pool's mean is known from a few ratings: python -m benchmarks.means [TRIALS] [POOL…]
 
 A trial follows the live loop: one rating in four is of the evaluation sample, ten more are random,
-and the project's default strategy picks the rest. To save time, hyperparameters are refitted when
-the labels double. The truth is the plain mean of all the file's ratings.
+and the project's default strategy picks the rest. To save time, the hyperparameters that pick are
+refitted only twice. The truth is the plain mean of all the file's ratings.
 """
 
 import sys
@@ -28,6 +28,7 @@ from gpal.targets import Target
 from gpal.text.tokens import count_tokens
 
 SIZES = (100, 200)
+REFITS = (FIRST_FIT, 40)
 EMOTIONS = [f"{name}=0..100" for name in ("anger", "disgust", "fear", "joy", "sadness", "surprise")]
 PAIR = ("source", "mt")
 #: The file, its texts, its targets and the model.
@@ -105,19 +106,20 @@ def trial(pool, seed):
         order[:SAMPLE], pool.groups, pool.membership.tolist(), pool.sources, pool.inputs.take
     )
     model, strategy = pool.model, default_strategy(pool.model.targets)
-    taken, fitted_on = list(range(FIRST_FIT)), 0
+    taken = list(range(FIRST_FIT))
     for ratings in SIZES:
         while len(taken) < (wanted := ratings - min(ratings // 4, len(evaluation))):
-            if len(taken) >= 2 * fitted_on:
-                model, fitted_on = model.refit(*pool.rated(candidates[taken])), len(taken)
+            if len(taken) in REFITS:
+                model = model.refit(*pool.rated(candidates[taken]))
                 learner = model.learner(pool.inputs.take(candidates), strategy, seed)
                 learner.teach(*pool.rated(candidates[taken]))
-            count = 3 if reads_labels(strategy) else 2 * fitted_on - len(taken)
-            free = ~np.isin(np.arange(len(candidates)), taken)
-            picks = learner.pick(min(count, wanted - len(taken)), free).rows
+            until = min(size for size in (*REFITS, wanted) if size > len(taken))
+            count = min(until - len(taken), 3 if reads_labels(strategy) else until)
+            picks = learner.pick(count, ~np.isin(np.arange(len(candidates)), taken)).rows
             learner.set_pending(pool.inputs.take([]))
             learner.teach(*pool.rated(candidates[picks]))
             taken += picks.tolist()
+        model = model.refit(*pool.rated(candidates[taken]))
         rows = np.concatenate([candidates[taken], evaluation[: ratings // 4]])
         picked = np.isin(rows, candidates[taken[FIRST_FIT:]])
         yield model, PoolRatings(rows, pool.labels[rows], pool.raters[rows].tolist(), picked), texts

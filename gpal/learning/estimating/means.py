@@ -20,11 +20,10 @@ from scipy import sparse, special
 from gpal.gp.arrays import Floats, Ints
 
 LEVEL = 0.9
-#: The prior standard deviation of the picks' mean error, over that of one text's error.
-PICK_BIAS = 0.035
-# How far groups differ, over the labels' standard deviation: a grid, and a half-Cauchy prior on it.
-_SPREADS = np.geomspace(0.02, 3, 40)
-_USUAL_SPREAD = 0.3
+# A grid for the standard deviation of an effect, over that of the labels. It has a half-Cauchy
+# prior, with one scale for the differences between groups and one for the bias of picks.
+_SPREADS = np.geomspace(0.001, 3, 60)
+_GROUP_SPREAD, _PICK_SPREAD = 0.3, 0.008
 
 
 @dataclass(frozen=True)
@@ -127,6 +126,7 @@ def _unrated_means(
     for column, errors in enumerate(rated.errors.T):
         values = rated.values[:, column]
         spreads = _group_variances(values - rated.offsets[:, column], rated.membership, groups)
+        spreads = np.append(spreads, _bias_variance(errors, rated.picked, rated.weights))
         reach = np.ptp(values) or width
         effects, covariance, noise = _fit(design, errors, rated.weights, spreads, reach)
         mean[:, column] += mixtures @ effects[:-1]
@@ -149,7 +149,7 @@ def _group_variances(values: Floats, membership: sparse.csr_array, groups: Group
         own = groups.divisions == division
         seen = own & (counts > 0)
         total = _SPREADS[:, None] ** 2 + 1 / counts[seen]
-        log_weights = np.log(_SPREADS / (1 + (_SPREADS / _USUAL_SPREAD) ** 2))
+        log_weights = _log_prior(_GROUP_SPREAD)
         if seen.sum() > 1:  # the level that they share is integrated out
             terms = (np.log(total) + means[seen] ** 2 / total).sum(axis=1)
             log_weights -= (terms + np.log((1 / total).sum(axis=1))) / 2
@@ -157,18 +157,40 @@ def _group_variances(values: Floats, membership: sparse.csr_array, groups: Group
     return variances * values.var()
 
 
+def _bias_variance(errors: Floats, picked: NDArray[np.bool_], weights: Floats) -> float:
+    """Return the prior variance of the picks' bias: small, unless the random texts show one.
+
+    It shrinks the difference between the two as a horseshoe prior does.
+    """
+    if picked.all() or not picked.any():
+        gap, noise = 0.0, 1.0
+    else:
+        gap = (errors[picked].mean() - errors[~picked].mean()) / (errors.std() or 1.0)
+        noise = 1 / weights[picked].sum() + 1 / weights[~picked].sum()
+    total = _SPREADS**2 + noise
+    chances = special.softmax(_log_prior(_PICK_SPREAD) - (np.log(total) + gap**2 / total) / 2)
+    kept = chances @ (_SPREADS**2 / total)
+    return float(errors.var() * noise * kept / (1 - kept))
+
+
+def _log_prior(scale: float) -> Floats:
+    """Return the half-Cauchy's log weight at each of `_SPREADS`, up to a constant."""
+    return np.log(_SPREADS / (1 + (_SPREADS / scale) ** 2))
+
+
 def _fit(
     design: sparse.csr_array, errors: Floats, weights: Floats, spreads: Floats, reach: float
 ) -> tuple[Floats, Floats, float]:
     """Return the mixed model's effects, their posterior covariance and the noise's variance.
 
-    The noise counts one more error, of half the `reach`: a skewed sample has often missed its tail.
+    The level has a flat prior, and `spreads` are the other effects' prior variances. The noise
+    counts one more error, of half the `reach`: a skewed sample has often missed its tail.
     """
     weighted, count = design.T * weights, len(errors)
     gram, pulls = (weighted @ design).toarray(), weighted @ errors
     noise = errors.var() + reach**2 / 4 / count
     for _ in range(2):
-        precisions = np.concatenate([[0], noise / spreads.clip(1e-4 * noise), [PICK_BIAS**-2]])
+        precisions = np.append(0, noise / spreads.clip(1e-4 * noise))
         inverse = np.linalg.inv(gram + np.diag(precisions))
         effects = inverse @ pulls
         scatter = np.sum((errors - design @ effects) ** 2) + reach**2 / 4

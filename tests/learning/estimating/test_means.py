@@ -60,10 +60,10 @@ def test_with_no_model_it_is_the_textbook_interval_of_a_finite_pool():
 
 def test_many_biased_picks_do_not_outvote_the_random_ratings():
     values = np.random.default_rng(0).normal(50, 10, SIZE)
-    picks = 300 + np.argsort(values[300:] + np.random.default_rng(1).normal(0, 90, SIZE - 300))
+    picks = 300 + np.argsort(values[300:] + np.random.default_rng(1).normal(0, 15, SIZE - 300))
     rows = np.concatenate([np.arange(300), picks[:600]])
     found = estimate(values, np.zeros(SIZE), rows, (0, 100), picked=rows >= 300)
-    assert abs(found.value[0, 0] - values.mean()) < abs(values[rows].mean() - values.mean())
+    assert abs(found.value[0, 0] - values.mean()) < abs(values[rows].mean() - values.mean()) / 4
     assert found.low[0, 0] < values.mean() < found.high[0, 0]
 
 

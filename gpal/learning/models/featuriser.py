@@ -136,7 +136,7 @@ class Featuriser:
 
     def suits(self, choice: ModelChoice) -> bool:
         """Return whether it has all that the recipe needs. Old ones have no prior or order."""
-        return self.paced or choice.recipe.prior is None
+        return self.paced or not self.timed or choice.recipe.prior is None
 
     def unscaled(self, sentences: Sentences, progress: Progress = silent) -> Floats:
         """Return the dense features as they are measured."""

@@ -87,6 +87,7 @@ def assert_honest_curves(db, project):
         assert [*drawn, mood.model.accuracy.value[point]] == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_it_picks_scores_and_averages_through_a_restart_and_a_changed_rating(db):
     texts = reviews(120)
     project = make_rating_project(db, [{"text": text} for text in texts], *TARGETS)
@@ -96,6 +97,7 @@ def test_it_picks_scores_and_averages_through_a_restart_and_a_changed_rating(db)
     trainer.step(final=True)
     assert [model.id for model in history(db, project)] == before
     work(db, project, trainer, 20)
+    assert len({model.feature_set_id for model in history(db, project)}) == 1
     picked = Counter(label.picked_by for label in stored_labels(db, project))
     assert picked == {"random": 10, "evaluation": 10, "model": 20}
     assert_honest_curves(db, project)

@@ -1,4 +1,4 @@
-"""Post-editing times for translation teams, learned actively by a Warped Gaussian Process."""
+"""Active learning on texts, for ratings and post-editing times, with Gaussian Processes."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -7,10 +7,20 @@ from gpal.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from gpal.learning.active import ActiveLearner
+    from gpal.learning.gram import gram
     from gpal.learning.regressor import GPRegressor
     from gpal.learning.risk import AsymmetricLinear, Linex
+    from gpal.learning.text_estimators import TextClassifier, TextRegressor
 
-__all__ = ["ActiveLearner", "AsymmetricLinear", "GPRegressor", "Linex"]
+__all__ = [
+    "ActiveLearner",
+    "AsymmetricLinear",
+    "GPRegressor",
+    "Linex",
+    "TextClassifier",
+    "TextRegressor",
+    "gram",
+]
 
 # Loaded on first use: every command and worker imports this package, and few need scikit-learn.
 _MODULES = {
@@ -18,6 +28,9 @@ _MODULES = {
     "AsymmetricLinear": "risk",
     "GPRegressor": "regressor",
     "Linex": "risk",
+    "TextClassifier": "text_estimators",
+    "TextRegressor": "text_estimators",
+    "gram": "gram",
 }
 
 

@@ -1,6 +1,7 @@
 """Bracketed trees, in the Penn Treebank's notation or KeLP's."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gpal.errors import InputError
@@ -47,6 +48,11 @@ def parse_tree(text: str) -> Tree:
     if open_labels:
         raise InputError(f"the bracket of {open_labels[-1] or 'its root'!r} is never closed")
     return Tree(tuple(labels), tuple(arities))
+
+
+def are_trees(texts: Sequence[str]) -> bool:
+    """Return whether a column is meant as trees: most of its texts are in brackets."""
+    return 2 * sum(text.strip()[:1] + text.strip()[-1:] == "()" for text in texts) > len(texts)
 
 
 def check_tree(text: str, place: str) -> Tree:

@@ -46,7 +46,8 @@ def evaluate(
     as_json: o.AsJson = False,
 ) -> None:
     """Cross-validate a model on a file with times, or with other targets."""
-    from gpal.learning.evaluation.cross_validation import cross_validate
+    from gpal.learning.evaluation.cross_validation import cross_validate, fit_to_all
+    from gpal.learning.evaluation.results import hyperparameter_rows
     from gpal.learning.pool import TargetPool
 
     count = int(folds) if folds and folds.lstrip("-").isdecimal() else None
@@ -57,6 +58,9 @@ def evaluate(
     pool = dataset.pool
     with progress_bar() as progress:
         result = cross_validate(dataset.with_languages(choice), pool, count, seed, progress, jobs)
+        progress(1.0, "Fitting all the labels")
+        whole = fit_to_all(dataset.with_languages(choice), pool, seed)
+        learned, evidence = whole.named_hyperparameters, whole.log_marginal_likelihood
     lines = [f"{_title(dataset)}, {len(result.folds)} folds. Means, with their standard errors:"]
     for name, scores in ((str(choice), result.model), ("constant", result.baseline)):
         cells = [
@@ -72,6 +76,9 @@ def evaluate(
             own = "".join(f"{figure(means[metric]):>9}" for metric in ("nlpd", "mae", "r"))
             between = "".join(f"{correlation:7.2f}" for correlation in row)
             lines.append(f"  {name:<{max(map(len, each))}}{own}  |{between}")
+    found |= {"hyperparameters": learned, "log_marginal_likelihood": evidence}
+    lines.append("Fitted to all the labels:")
+    lines += [f"  {name} = {value}" for name, value in hyperparameter_rows(learned, evidence)]
     report(as_json, found, *lines)
 
 

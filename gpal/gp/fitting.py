@@ -55,6 +55,12 @@ def log_likelihood(gp: AnyGP, gram: Gram, labels: Floats) -> tuple[float, dict[P
     )
 
 
+def log_evidence(gp: AnyGP, inputs: Inputs, labels: Floats) -> float:
+    """The log marginal likelihood alone. With every parameter fixed, no structure is derived."""
+    held = rewrite(gp, Parameter, lambda parameter: replace(parameter, fixed=True))
+    return log_likelihood(held, Gram(inputs), labels)[0] if len(inputs) else 0.0
+
+
 class Objective(Generic[SameGP]):
     """The negative log posterior, as a function of the free parameters' raw values."""
 

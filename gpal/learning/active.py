@@ -1,30 +1,44 @@
-"""Pool-based active learning on arrays, by the learner that the app and the simulator use."""
+"""Pool-based active learning in Python, by the learner that the app and the simulator use."""
 
+from collections.abc import Callable
 from copy import copy
 from numbers import Integral
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 
+from gpal.devices import on_device
 from gpal.errors import InputError
 from gpal.gp.arrays import Floats, Ints
-from gpal.gp.predictive import Predictive
-from gpal.learning.picking.learner import Learner
-from gpal.learning.picking.names import UNCERTAINTY
-from gpal.learning.regressor import GPRegressor, seed_from
+from gpal.learning.models.catalogue import FIRST_FIT
+from gpal.learning.models.hyperparameters import refit_due
+from gpal.learning.picking.names import (
+    MARGIN,
+    UNCERTAINTY,
+    VARIANCE_REDUCTION,
+    check_strategy,
+    default_strategy,
+)
+from gpal.learning.regressor import GPRegressor, RandomState, seed_from
+from gpal.learning.text_estimators import TextClassifier, TextEstimator
+
+#: From the pool's predicted distribution and its latent variances, to a score for each row.
+OwnStrategy: TypeAlias = Callable[[Any, Floats], ArrayLike]
 
 
 class ActiveLearner:
-    """Chooses which rows of a pool to label next, starting from a fitted model's labels.
+    """Chooses which rows of a pool to label next.
 
     Parameters
     ----------
-    model : a fitted `GPRegressor`, which is left unchanged.
-    X_pool : the candidates, with the model's columns.
-    strategy : "uncertainty", "variance-reduction", "per-second", "total", "observed-variance",
-        "random" or "document-order".
+    model : a `GPRegressor`, `TextRegressor` or `TextClassifier`, which is left unchanged. A fitted
+        one gives its labels and hyperparameters. With any other, the learner starts with no labels
+        and refits by itself as they grow.
+    X_pool : the candidates, in the form that the model takes.
+    strategy : a name such as "uncertainty" or "variance-reduction", or a function that scores the
+        pool. By default, the app's for such labels.
     tokens : each row's length. "per-second" and "total" expect a row to take its length times
         its label.
     random_state : seeds random picks, tie-breaks and the reference sample.
@@ -32,25 +46,46 @@ class ActiveLearner:
 
     def __init__(
         self,
-        model: GPRegressor,
-        X_pool: ArrayLike,
-        strategy: str = UNCERTAINTY,
+        model: GPRegressor | TextEstimator,
+        X_pool: Any,
+        strategy: str | OwnStrategy | None = None,
         *,
         tokens: ArrayLike | None = None,
-        random_state: int | np.random.RandomState | None = 0,
+        random_state: RandomState = 0,
     ) -> None:
-        if not isinstance(model, GPRegressor):
-            raise InputError(f"The model must be a fitted GPRegressor, not {type(model).__name__}.")
-        self._pool = model._check(X_pool).copy()
+        if not isinstance(model, GPRegressor | TextEstimator):
+            raise InputError(
+                "The model must be a GPRegressor, a TextRegressor or a TextClassifier, not "
+                f"{type(model).__name__}."
+            )
+        #: If the learner began with no labels: the model that holds the pool's statistics.
+        self._blank = None if model.__sklearn_is_fitted__() else clone(model)._start_on(X_pool)
+        start: Any = self._blank or copy(model)  # a later fit of theirs replaces its parts
+        self._pool = start._check(X_pool).copy()
         size = len(self._pool)
-        self._tokens = np.ones(size) if tokens is None else np.array(tokens, dtype=float)
-        sound = np.isfinite(self._tokens) & (self._tokens > 0)
-        if sound.shape != (size,) or not sound.all():
-            raise InputError(f"tokens needs a positive number for each of the {size:,} pool rows.")
-        self._strategy, self._seed = strategy, seed_from(random_state)
+        self._tokens = None if tokens is None else np.array(tokens, dtype=float)
+        if self._tokens is not None:
+            sound = np.isfinite(self._tokens) & (self._tokens > 0)
+            if sound.shape != (size,) or not sound.all():
+                raise InputError(
+                    f"tokens needs a positive number for each of the {size:,} pool rows."
+                )
+        self._strategy = default_strategy(start._targets) if strategy is None else strategy
+        if not callable(self._strategy):
+            check_strategy(self._strategy, start._targets)
+        self._seed = seed_from(random_state)
         self._is_pending, self._is_taught = np.zeros((2, size), dtype=bool)
         self._weights: Floats = np.zeros(size)
-        self._start(copy(model))  # a later fit of theirs replaces its parts, and changes none
+        self._inputs = start._encode(self._pool, self._tokens)
+        self._rows: list[int] = []  # taught since the model was fitted
+        self._labels: list[NDArray[Any]] = []
+        self._start(start)
+
+    @property
+    def model(self) -> GPRegressor | TextEstimator:
+        """The estimator as of the last fit, with its hyperparameters."""
+        model: GPRegressor | TextEstimator = copy(self._model)
+        return model
 
     @property
     def pending(self) -> Ints:
@@ -70,21 +105,34 @@ class ActiveLearner:
         """Return `n` free rows, or all that are left. Each is pending, and informs the next."""
         if not isinstance(n, Integral) or n < 0:
             raise InputError(f"The number of rows must be a whole number from 0, not {n!r}.")
-        picks = self._learner.pick(n, ~(self._is_pending | self._is_taught))
-        self._is_pending[picks.rows], self._weights[picks.rows] = True, picks.weights
-        return picks.rows
+        free = ~(self._is_pending | self._is_taught)
+        with self._device():
+            if callable(self._strategy):
+                rows = self._best(self._strategy, n, free)
+            else:
+                rows, _, _, weights = self._learner.pick(n, free)
+                self._weights[rows] = weights
+        self._is_pending[rows] = True
+        return rows
 
     def teach(self, rows: ArrayLike, y: ArrayLike) -> None:
-        """Label rows of the pool, queried or not. The hyperparameters stay as they are."""
-        index, labels = self._positions(rows), np.array(y, dtype=float, ndmin=1)
-        if self._is_taught[index].any():
-            raise InputError(f"Row {index[self._is_taught[index]][0]} has been taught already.")
-        self._learner.teach(self._learner.pool.take(index), labels)
-        self._rows += index.tolist()
-        self._labels += labels.tolist()
-        self._is_taught[index], self._is_pending[index] = True, False
-        if len(self._learner.pending) != len(self.pending):  # it stood in for a pending copy
-            self._hold_pending()
+        """Label rows of the pool, queried or not. A row's second label counts beside its first."""
+        index, labels = self._positions(rows), np.array(y, ndmin=1)
+        if np.ndim(rows) == 0 and np.ndim(y) == 1 and len(labels) > 1:  # one row's targets
+            labels = labels[None]
+        if len(labels) != len(index):
+            raise InputError(f"{len(index)} rows need a label each, but there are {len(labels)}.")
+        if len(index) == 0:
+            return
+        with self._device():
+            if self._needs_refit(labels):
+                self._refit([*self._rows, *index], [*self._labels, labels])
+            else:
+                self._learner.teach(self._learner.pool.take(index), self._model._labels(labels))
+                self._rows, self._labels = [*self._rows, *index], [*self._labels, labels]
+            self._is_taught[index], self._is_pending[index] = True, False
+            if len(self._learner.pending) != len(self.pending):  # it stood in for a pending copy
+                self._hold(self.pending)
 
     def release(self, rows: ArrayLike) -> None:
         """Hand back pending rows, so that they can be queried again."""
@@ -92,35 +140,80 @@ class ActiveLearner:
         if not self._is_pending[index].all():
             raise InputError(f"Row {index[~self._is_pending[index]][0]} is not pending.")
         self._is_pending[index] = False
-        self._hold_pending()
+        self._hold(self.pending)
 
     def refit(self) -> Self:
         """Fit the model afresh to all the labels so far. Pending rows stay pending."""
-        features = np.vstack([self._model.X_train_, self._pool[self._rows]])
-        model = clone(self._model).fit(features, [*self._model.y_train_, *self._labels])
-        if hasattr(self._model, "feature_names_in_"):
-            model.feature_names_in_ = self._model.feature_names_in_
-        self._start(model)
+        if self._rows or len(self._model.y_train_):
+            self._refit(self._rows, self._labels)
         return self
 
-    def predict(self, X: ArrayLike) -> Floats:
-        """The medians, given all the labels so far."""
-        return self.predict_distribution(X).median()
+    def predict(self, X: Any, return_std: bool = False) -> Any:
+        """As the model's, given all the labels so far."""
+        return self._model._points(self.predict_distribution(X), return_std)
 
-    def predict_distribution(self, X: ArrayLike) -> Predictive:
-        return self._learner.predict(self._model._encode(self._model._check(X)))
+    def predict_distribution(self, X: Any) -> Any:
+        inputs = self._model._encode(self._model._check(X))
+        with self._device():
+            return self._model._read(self._learner.predict(inputs))
 
-    def _start(self, model: GPRegressor) -> None:
-        pool = model._encode(self._pool, self._tokens)
-        learner = Learner(model._posterior.gp, pool, self._strategy, self._seed)
-        learner.teach(model._encode(model.X_train_), model.y_train_)
-        self._model, self._learner = model, learner
-        self._rows: list[int] = []  # taught since the model was fitted
-        self._labels: list[float] = []
-        self._hold_pending()
+    def _needs_refit(self, labels: NDArray[Any]) -> bool:
+        """The first labels set the model's scale, and a new class changes its shape."""
+        fitted_on = len(self._model.y_train_)
+        size = fitted_on + len(self._rows) + len(labels)
+        if self._blank is not None and (fitted_on < FIRST_FIT or refit_due(fitted_on, size)):
+            return True
+        is_classifier = isinstance(self._model, TextClassifier)
+        return is_classifier and not set(labels.tolist()) <= set(self._model.classes_.tolist())
 
-    def _hold_pending(self) -> None:
-        self._learner.set_pending(self._learner.pool.take(self.pending))
+    def _refit(self, rows: list[int], labels: list[NDArray[Any]]) -> None:
+        old = self._model
+        batches = [each for each in (old.y_train_, *labels) if len(each)]
+        if len({each.shape[1:] for each in batches}) > 1:
+            raise InputError("Each row needs as many labels as those before it.")
+        X = np.concatenate([old.X_train_, self._pool[rows]])
+        model = clone(old)._fit(X, np.concatenate(batches), like=self._blank)
+        if hasattr(old, "feature_names_in_"):
+            model.feature_names_in_ = old.feature_names_in_
+        if self._blank is None:  # the feature statistics are new
+            self._inputs = model._encode(self._pool, self._tokens)
+        self._start(model)
+
+    def _start(self, model: Any) -> None:
+        name = UNCERTAINTY if callable(self._strategy) else self._strategy
+        if name == MARGIN and len(model._targets[0].classes) < 2:
+            name = VARIANCE_REDUCTION
+        self._model = model
+        with self._device():
+            self._learner = model._learner(self._inputs, name, self._seed)
+            if len(model.y_train_):
+                self._learner.teach(model._encode(model.X_train_), model._labels(model.y_train_))
+        self._rows, self._labels = [], []
+        self._hold(self.pending)
+
+    def _best(self, strategy: OwnStrategy, n: int, free: NDArray[np.bool_]) -> Ints:
+        """Return the free rows that a function scores highest, each pending before the next."""
+        distribution = self._model._read(self._learner.predict(self._inputs))
+        rows: list[int] = []
+        try:
+            for _ in range(min(n, int(free.sum()))):
+                scores = np.asarray(strategy(distribution, self._learner.variance()), dtype=float)
+                if scores.shape != free.shape or np.isnan(scores).any():
+                    raise InputError(f"A strategy returns a number for each of {len(free):,} rows.")
+                rows.append(int(np.flatnonzero(free)[scores[free].argmax()]))
+                free[rows[-1]] = False
+                self._hold([*self.pending, *rows])
+        except Exception:
+            self._hold(self.pending)
+            raise
+        return np.array(rows, dtype=np.intp)
+
+    def _hold(self, rows: ArrayLike) -> None:
+        with self._device():
+            self._learner.set_pending(self._learner.pool.take(np.array(rows, dtype=np.intp)))
+
+    def _device(self) -> Any:
+        return on_device(getattr(self._model, "device", None))
 
     def _positions(self, rows: ArrayLike) -> Ints:
         index = np.array(rows, ndmin=1)
@@ -129,6 +222,4 @@ class ActiveLearner:
         outside = (index < 0) | (index >= len(self._pool))
         if outside.any():
             raise InputError(f"There is no row {index[outside][0]} in a pool of {len(self._pool)}.")
-        if len(set(index.tolist())) < len(index):
-            raise InputError("A row is named twice.")
         return index.astype(np.intp)

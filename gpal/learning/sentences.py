@@ -11,6 +11,9 @@ from gpal.gp.arrays import Floats, Ints, RowIndex, positions
 from gpal.gp.tasks import NO_TASK
 from gpal.normal_forms import canonical
 from gpal.text.markup import without_markup
+from gpal.text.senses import words_of
+from gpal.text.tokens import tokenize
+from gpal.trees import Tree
 
 #: In place of a translator's name: the function that all translators share.
 ANYONE = NO_TASK
@@ -46,6 +49,15 @@ class Sentences:
         for name, column in columns.items():
             if len(column) != len(self):
                 raise InputError(f"There are {len(self)} sources but {len(column)} rows of {name}.")
+
+    @classmethod
+    def of_texts(cls, columns: Sequence[list[str]], trees: Sequence[list[Tree] | None]) -> Self:
+        """Return one or two columns of any texts. A column of `trees` is read as their words."""
+        sides = list(zip(("source", "mt"), columns, trees, strict=False))
+        texts = [list(map(words_of, parsed)) if parsed else cells for _, cells, parsed in sides]
+        first, second = [*texts, [""] * len(texts[0])][:2]
+        tokens = np.array([len(tokenize(text)) for text in texts[-1]], dtype=np.intp)
+        return cls(first, second, tokens, trees={s: cells for s, cells, parsed in sides if parsed})
 
     @property
     def groups(self) -> Ints:

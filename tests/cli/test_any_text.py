@@ -179,3 +179,21 @@ def test_a_project_outlives_its_word_vectors(gpal, tmp_path):
     Path("moved.txt").unlink()
     gpal("configure --project P --warp log")
     assert gpal("status --project P --json")["nlpd"] not in (None, moved["nlpd"])
+
+
+def test_the_python_estimator_gives_what_the_commands_do(gpal, tmp_path):
+    from gpal import TextRegressor
+    from tests.learning.test_text_estimators import TEXTS, Y
+
+    rows = (f"{text}\t{value!r}" for text, value in zip(TEXTS, Y[:30, 0].tolist(), strict=False))
+    (tmp_path / "own.tsv").write_text("\n".join(["text\ty", *rows]))
+    model = TextRegressor("default+string").fit(TEXTS[:30], Y[:30, 0])
+    options = "--text text --target y --model default+string"
+    found = gpal(f"evaluate own.tsv {options} --folds 2 --jobs 1 --json")
+    assert found["hyperparameters"] == model.hyperparameters_
+    assert found["log_marginal_likelihood"] == model.log_marginal_likelihood_
+    gpal(f"predict own.tsv --train own.tsv {options} --out own.csv")
+    medians = [
+        float(line.split(",")[2]) for line in (tmp_path / "own.csv").read_text().split("\n")[1:-1]
+    ]
+    assert medians == pytest.approx(model.predict(TEXTS[:30]), rel=1e-5)

@@ -33,7 +33,8 @@ def test_a_table_and_a_shared_tasks_files_evaluate_alike(gpal, pool):
     options = "--model thesis --folds 3 --jobs 1 --json"
     table = gpal(f"evaluate pool.csv {options}")
     aligned = "source --mt mt --times milliseconds --milliseconds --feature-file feat_1"
-    assert list(table) == ["nlpd", "mae", "r", "coverage80"]
+    learned = ["hyperparameters", "log_marginal_likelihood"]
+    assert list(table) == ["nlpd", "mae", "r", "coverage80", *learned]
     assert gpal(f"evaluate {aligned} {options}") == pytest.approx(table)
     assert "3 folds" in gpal("evaluate pool.csv --model constant --folds part --jobs 1")
 

@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.exceptions import NotFittedError
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
@@ -89,8 +88,6 @@ def test_per_second_prefers_short_rows(model):
         (lambda learner: learner.teach([60], [1.0]), "no row 60"),
         (lambda learner: learner.teach([-1], [1.0]), "no row -1"),
         (lambda learner: learner.teach([1.5], [1.0]), "whole numbers"),
-        (lambda learner: learner.teach([2, 2], [1.0, 1.0]), "twice"),
-        (lambda learner: learner.teach([2, 0], [1.0, 1.0]), "Row 0 has been taught"),
         (lambda learner: learner.teach([1, 2], [1.0]), "a label each"),
         (lambda learner: learner.teach([1, 2], [1.0, np.nan]), "label 2 is nan"),
         (lambda learner: learner.release([1, 2]), "Row 2 is not pending"),
@@ -107,9 +104,36 @@ def test_bad_input_changes_nothing(model, call, message):
     assert (learner.pending.tolist(), learner.query().tolist()) == ([1], [2])
 
 
-def test_a_learner_needs_a_fitted_model_and_its_columns(model):
-    with pytest.raises(NotFittedError):
-        gpal.ActiveLearner(gpal.GPRegressor(), POOL)
+def test_a_second_label_counts_as_a_copy_of_the_row_does(model):
+    twice, copied = (gpal.ActiveLearner(model, POOL[rows]) for rows in ([0, 1], [0, 0, 0]))
+    twice.teach([0], [1.0])
+    twice.teach([0, 0], [2.0, 3.0])
+    copied.teach([0, 1, 2], [1.0, 2.0, 3.0])
+    assert_allclose(twice.predict(X, return_std=True), copied.predict(X, return_std=True))
+    assert twice.query(2).tolist() == [1]
+
+
+def test_a_users_own_strategy_sees_the_predictions_and_the_pending_rows(model):
+    def picks(strategy):
+        return gpal.ActiveLearner(model, POOL, strategy).query(5).tolist()
+
+    assert picks(lambda _, variance: variance) == picks("uncertainty")
+    assert picks(lambda found, _: found.median()) == np.argsort(-model.predict(POOL))[:5].tolist()
+    with pytest.raises(InputError, match="a number for each of 60"):
+        picks(lambda *_: [1.0])
+
+
+def test_a_learner_starts_with_no_labels():
+    learner = gpal.ActiveLearner(gpal.GPRegressor(), X)
+    for size in (1, 3, 10, 10):
+        rows = learner.query(size)
+        learner.teach(rows, Y[rows])
+    assert np.abs(learner.predict(X) - Y).mean() < 0.7 * np.abs(np.median(Y) - Y).mean()
+
+
+def test_a_learner_needs_one_of_gpals_models_and_its_columns(model):
+    with pytest.raises(InputError, match="not GaussianProcessRegressor"):
+        gpal.ActiveLearner(GaussianProcessRegressor(), POOL)
     with pytest.raises(ValueError, match="2 features"):
         gpal.ActiveLearner(model, POOL[:, :2])
     for tokens in ([1, 2], np.full(len(POOL), np.inf)):
@@ -124,6 +148,8 @@ def test_the_manuals_example_runs_and_learns():
     pool, rates = names["X_pool"], names["y_pool"]
     before, after = (np.abs(names[each].predict(pool) - rates) for each in ("model", "learner"))
     assert after.mean() < before.mean()
+    exec(manual.split("```python")[2].split("```")[0], names)
+    assert 0 < names["medians"].item() < 95
 
 
 def test_the_weights_of_total_undo_its_taste_for_long_rows(model):

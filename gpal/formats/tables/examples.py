@@ -10,7 +10,7 @@ from gpal.formats.tables.choice import feature_headers
 from gpal.formats.tables.rows import NumberReader, Rows, named
 from gpal.formats.tables.table import Number, Table, excerpt, first_few
 from gpal.formats.tables.values import NumberColumn, is_missing
-from gpal.trees import Tree, check_tree
+from gpal.trees import Tree, are_trees, check_tree
 
 # With a unit too, such as 12% or $5: that is then refused by its line, not taken for a class.
 _QUANTITY = re.compile(r"[-+−]?[$€£]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[%$€£]?")
@@ -99,7 +99,7 @@ def _classes(table: Table, cells: list[str], header: str) -> list[str]:
 def _trees(table: Table, rows: Rows, header: str) -> list[Tree] | None:
     cells = rows.texts(header)
     places = [f"{table.name}, {place}, column “{header}”" for place in rows.places]
-    if 2 * sum(cell[0] == "(" and cell[-1] == ")" for cell in cells) > len(cells):
+    if are_trees(cells):
         return list(map(check_tree, cells, places))
     limits.SEGMENT_LENGTH.check(*max(zip(map(len, cells), places, strict=True)))
     return None

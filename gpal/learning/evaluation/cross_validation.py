@@ -119,6 +119,12 @@ def cross_validate(
     return Evaluation(done)
 
 
+def fit_to_all(choice: ModelChoice, pool: AnyPool, seed: int) -> FittedModel:
+    """Return the model of every usable row, whose hyperparameters are the ones to show."""
+    usable = np.flatnonzero(~pool.flagged)
+    return Split("all", usable, usable[:0]).fit(choice, pool, seed)
+
+
 def splits(pool: AnyPool, folds: int | None, seed: int) -> list[Split]:
     """Return a split for each of `folds` seeded folds, which keep each source on one side.
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpal.gp.arrays import Floats
 from gpal.learning.evaluation import importance
-from gpal.learning.evaluation.cross_validation import Evaluation, Fold, coverage, splits
+from gpal.learning.evaluation.cross_validation import Evaluation, Fold, coverage, fit_to_all, splits
 from gpal.learning.evaluation.results import (
     EvaluationReport,
     HeldOutPredictions,
@@ -50,8 +50,7 @@ def report(
             losses[name].append(loss)
 
     progress(len(found) / (len(found) + 1), "Fitting all the labels")
-    usable = pool.take(~pool.flagged)
-    whole = FittedModel.fit(choice, usable.sentences, usable.rates, seed=seed)
+    whole = fit_to_all(choice, pool, seed)
     evaluation, rates = Evaluation(done), pool.rates
     cdf = np.concatenate([fold.predictives[0].cdf(rates[fold.rows]) for fold in done])
     return EvaluationReport(
@@ -64,8 +63,9 @@ def report(
         probabilities=PROBABILITIES,
         rows=_rows(done, rates),
         features=_ranked(losses),
-        warp=_warp(whole, usable),
-        hyperparameters={path: _short(value) for path, value in whole.hyperparameters.items()},
+        warp=_warp(whole, pool.take(~pool.flagged)),
+        hyperparameters=whole.named_hyperparameters,
+        log_marginal_likelihood=whole.log_marginal_likelihood,
     )
 
 

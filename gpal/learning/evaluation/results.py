@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Self, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel
+
+_LISTED = 12
 
 #: By metric: `nlpd`, `mae`, `r` and `coverage80`, or `accuracy` for classes. None is undefined.
 MetricValues: TypeAlias = Mapping[str, float | None]
@@ -63,9 +66,26 @@ class EvaluationReport(BaseModel, frozen=True):
     probabilities: Sequence[float]
     rows: HeldOutPredictions
     features: list[Importance]  # most important first
-    #: This and the hyperparameters, by path, are those of a model fitted to all usable rows.
+    #: These three are those of a model fitted to all usable rows.
     warp: WarpCurve
     hyperparameters: dict[str, float | list[float] | list[list[float]]]
+    log_marginal_likelihood: float | None = None
+
+
+def hyperparameter_rows(
+    values: Mapping[str, ArrayLike], log_marginal_likelihood: float | None
+) -> list[tuple[str, str]]:
+    """Return each name with its value as text. A long array is given by its range."""
+
+    def text(numbers: NDArray[np.float64]) -> str:
+        if numbers.size > _LISTED:
+            return f"{numbers.size} values from {numbers.min():.3g} to {numbers.max():.3g}"
+        return ", ".join(f"{number:.3g}" for number in numbers)
+
+    rows = [(name, text(np.ravel(value))) for name, value in values.items()]
+    if log_marginal_likelihood is not None:
+        rows.insert(0, ("log marginal likelihood", f"{log_marginal_likelihood:.1f}"))
+    return rows
 
 
 def defined_mean(scores: Sequence[float | None]) -> float | None:

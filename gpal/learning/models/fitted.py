@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from gpal.errors import InputError, reading_stored_model
 from gpal.gp.arrays import Floats
-from gpal.gp.fitting import AnyGP, untie
+from gpal.gp.fitting import AnyGP, log_evidence, untie
 from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
-from gpal.gp.multitask import MultiTaskGP, MultiTaskPosterior
+from gpal.gp.multitask import MAX_LABELS, MultiTaskGP, MultiTaskPosterior
 from gpal.gp.parameters import parameters, rewrite, with_values
 from gpal.gp.posterior import Posterior, condition
 from gpal.gp.predictive import Predictive
@@ -25,9 +25,11 @@ from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.columns import FEATURES, TRANSLATOR, edited_by
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.hyperparameters import fit_hyperparameters
+from gpal.learning.models.naming import NamedValues, named_values
 from gpal.learning.models.recipes import with_raters
 from gpal.learning.models.translators import people_of, team_among, with_people
 from gpal.learning.picking.learner import Capacity, Learner
+from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import ANYONE, Sentences
 from gpal.progress import Progress, silent
 from gpal.targets import Target
@@ -70,9 +72,11 @@ class FittedModel:
         targets: Sequence[Target] = (),
         seed: int = 0,
         progress: Progress = silent,
+        featuriser: Featuriser | None = None,
     ) -> Self:
-        """Fit the feature statistics and the hyperparameters to these labels."""
-        featuriser = Featuriser.for_model(choice, sentences, progress, timed=not targets)
+        """Fit the hyperparameters to these labels, and the feature statistics unless given."""
+        if featuriser is None:
+            featuriser = Featuriser.for_model(choice, sentences, progress, timed=not targets)
         model = cls.untrained(choice, featuriser, targets)
         inputs = model.featuriser.transform(sentences, progress)
         labels = np.asarray(labels, dtype=float)
@@ -163,6 +167,24 @@ class FittedModel:
         if isinstance(self.estimator, Baseline):
             return self.estimator.hyperparameters
         return {path: parameter.value for path, parameter in parameters(self.any_gp).items()}
+
+    @property
+    def named_hyperparameters(self) -> NamedValues:
+        """Those that were learned, for people to read."""
+        if isinstance(self.estimator, Baseline):
+            return {name: value.item() for name, value in self.hyperparameters.items()}
+        found = named_values(self.estimator, self.featuriser.feature_names)
+        has_raters = self.labels and set(self.labels[0][TRANSLATOR].tolist()) - {ANYONE}
+        return {k: v for k, v in found.items() if has_raters or not k.startswith("raters")}
+
+    @cached_property
+    def log_marginal_likelihood(self) -> float | None:
+        """Of its labels, or of a sample of `MAX_LABELS` of them. A baseline has none."""
+        if isinstance(self.estimator, Baseline):
+            return None
+        inputs, labels = self.labels or self._no_labels()
+        rows = capped_sample(len(inputs), MAX_LABELS, seed=0)
+        return log_evidence(self.estimator, inputs.take(rows), labels[rows])
 
     def predict(self, sentences: Sentences | Inputs) -> Predictive:
         """Return the distribution of each sentence's rate, or of its ratings for `by_target`."""

@@ -1,6 +1,7 @@
 """Pools of any texts and targets from a table, and predictions for another table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -21,8 +22,6 @@ from gpal.service.trainer.rating_model import rating_model
 from gpal.service.wording import count
 from gpal.store.database import Database
 from gpal.store.schema import Project
-from gpal.text.senses import words_of
-from gpal.text.tokens import tokenize
 
 TargetDataset: TypeAlias = BaseDataset[TargetPool]
 AnyDataset: TypeAlias = Dataset | TargetDataset
@@ -134,12 +133,5 @@ def pool_of(examples: Examples) -> TargetPool:
 
 
 def _sentences(examples: Examples) -> Sentences:
-    texts, trees = [], {}
-    for side, cells, parsed in zip(("source", "mt"), examples.texts, examples.trees, strict=False):
-        texts.append(list(map(words_of, parsed)) if parsed else cells)
-        if parsed:
-            trees[side] = cells
-    first, second = [*texts, [""] * len(texts[0])][:2]
-    tokens = np.array([len(tokenize(text)) for text in texts[-1]], dtype=np.intp)
     given = {name: np.array(column, dtype=float) for name, column in examples.features.items()}
-    return Sentences(first, second, tokens, given, trees=trees)
+    return replace(Sentences.of_texts(examples.texts, examples.trees), given=given)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gpal.learning.evaluation.results import EvaluationReport, FoldScores
+from gpal.learning.evaluation.results import EvaluationReport, FoldScores, hyperparameter_rows
 from gpal.learning.models.catalogue import MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Project, lab, projects
@@ -83,6 +83,9 @@ def _show(job: SavedEvaluation, report: EvaluationResult) -> None:
         _show_features(report, view)
     with st.container(border=True):
         _show_sentence(report, view)
+    with st.expander("Hyperparameters, fitted to all the labels"):
+        learned = hyperparameter_rows(report.hyperparameters, report.log_marginal_likelihood)
+        plain.table("Hyperparameters", ("Name", "Value"), learned)
 
 
 def _show_scores(report: EvaluationReport) -> None:

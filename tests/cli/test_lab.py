@@ -35,7 +35,9 @@ def test_a_table_and_a_shared_tasks_files_evaluate_alike(gpal, pool):
     aligned = "source --mt mt --times milliseconds --milliseconds --feature-file feat_1"
     learned = ["hyperparameters", "log_marginal_likelihood"]
     assert list(table) == ["nlpd", "mae", "r", "coverage80", *learned]
-    assert gpal(f"evaluate {aligned} {options}") == pytest.approx(table)
+    found = gpal(f"evaluate {aligned} {options}")
+    assert found.pop("hyperparameters") == pytest.approx(table.pop("hyperparameters"))
+    assert found == pytest.approx(table)
     assert "3 folds" in gpal("evaluate pool.csv --model constant --folds part --jobs 1")
 
 

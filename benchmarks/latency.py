@@ -1,5 +1,9 @@
-"""In Chromium: submit to next sentence, at rest and during a refit, and label to open chart."""
+"""In Chromium: submit to next sentence, at rest and during a refit, and label to open chart.
 
+With the argument `ratings`: from a rater's key to their next text, with one target and with twelve.
+"""
+
+import sys
 import time
 from dataclasses import replace
 
@@ -13,7 +17,7 @@ from gpal.service.editing import verdicts
 from gpal.service.projects.status import project_status
 from tests.browser.chromium import launch
 from tests.browser.editor_tab import Tab
-from tests.projects import post_edit
+from tests.projects import make_rating_project, post_edit
 from tests.server import wait_for
 
 LABELS = 1500
@@ -25,7 +29,7 @@ STOPWATCH = """
 window.waits = [];
 let latest;
 addEventListener("keydown", (event) => {
-  if (event.key !== "Enter") return;
+  if (event.key !== (window.timedKey ?? "Enter")) return;
   latest = event; // A press that a warning stopped is not timed.
   const source = () => document.querySelector("[data-testid=source]")?.textContent;
   const before = source();
@@ -74,7 +78,36 @@ def label_to_chart(page, db, project):
     return waits
 
 
-def main():
+def rate_once(tab, keys):
+    """The last of the keys submits."""
+    tab.source.wait_for()
+    tab.prefetched()
+    tab.page.evaluate("key => window.timedKey = key", keys[-1])
+    time.sleep(0.5)
+    for key in keys:
+        tab.press(key)
+    return tab.page.wait_for_function("waits.length && [waits.pop()]").json_value()[0]
+
+
+def rating_waits():
+    rows = [{"source": record.source, "mt": record.mt} for record in read_pool("en-de").records]
+    waits = {}
+    with hosted("sqlite") as server, sync_playwright() as playwright:
+        browser = launch(playwright)
+        for count, submitting in ((1, []), (12, ["Enter"])):
+            targets = [f"target {n}=1..5" for n in range(count)]
+            project = make_rating_project(server.db, rows, *targets, texts=("source", "mt"))
+            tab = Tab(browser.new_page())
+            tab.page.add_init_script(STOPWATCH)
+            tab.page.goto(server.invite("Ana", project).link)
+            waits[f"Key to next text, targets: {count}"] = [
+                rate_once(tab, [str(turn % 5 + 1)] * count + submitting) for turn in range(SUBMITS)
+            ]
+            tab.page.close()
+    return waits
+
+
+def post_editing_waits():
     file = read_pool("en-de")
     records = [r if n < LABELS else r._replace(labels=()) for n, r in enumerate(file.records)]
     with hosted("sqlite") as server:
@@ -94,6 +127,11 @@ def main():
             dashboard = browser.new_page()
             dashboard.goto(server.manager_link)
             waits["New label to open chart"] = label_to_chart(dashboard, db, project)
+    return waits
+
+
+def main():
+    waits = rating_waits() if sys.argv[1:] == ["ratings"] else post_editing_waits()
     print_table(
         ["Milliseconds", "Median", "95th percentile", "Longest", "Count"],
         [

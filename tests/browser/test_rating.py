@@ -129,7 +129,7 @@ def test_a_pair_is_rated_on_a_phone_from_right_to_left(new_rater):
     first = tab.read()
     expect(tab.source).to_have_css("direction", "ltr")
     expect(tab.page.get_by_test_id("second-text")).to_have_css("direction", "rtl")
-    low, high = (tab.choice("الجودة", value).bounding_box() for value in (0, 10))
+    low, high = (tab.choice("الجودة", value).bounding_box() for value in (0, 5))
     assert 0 < high["x"] < low["x"] < 360 - low["width"]
     tab.choice("الجودة", 7).tap()
     tab.button("Submit").tap()

@@ -22,7 +22,7 @@ _TASK = RatingTask(
 _INSTRUCTIONS = (
     "These reviews are model-written.\n\n"
     "Say how satisfied the writer is, and then what the review is about. A mixed or lukewarm "
-    "review is a 3. Press the two numbers, and then Enter."
+    "review is a 3."
 )
 
 

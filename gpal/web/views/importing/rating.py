@@ -1,7 +1,7 @@
 """Setting up a rating project from a table: its texts, its targets, and what raters will see."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from uuid import uuid4
 
 import streamlit as st
@@ -68,30 +68,28 @@ def ask_how_to_rate(
 
     The first file's columns stand for those of any others.
     """
-    own, texts, targets = task_of(project) if project else None, [], None
-    with frame.card("The texts"), plain.errors_shown():
+    own, table = task_of(project) if project else None, None
+    with (reading := frame.card("The texts")), plain.errors_shown():
         request, table = chooser.ask_table(uploaded, with_defaults)
         key = f"{uploaded[0].file_id} {project and project.id} {table.headers}"
         texts = _ask_texts(table, own, key)
-    if not texts:
+    if table is None:
         return None, None
-    if project and own:
-        targets, instructions = own.targets, project.instructions
-    else:
-        about = "They cannot change once the project is made, but for the words at a scale's ends."
+    targets, instructions = own and own.targets, project.instructions if project else ""
+    if not own:
+        about = "These are the targets. Later, only the words at a scale's ends can change."
         with frame.card("What people say of each text", about, key="targets"):
             targets = _ask_targets(table, texts, key)
-            instructions = st.text_area(
-                "Instructions", placeholder=FOR_RATERS, key=f"instructions {uploaded[0].file_id}"
-            )
-    with (
-        frame.card("What raters will see", "Try it. Nothing here is stored."),
-        plain.errors_shown(),
-    ):
-        if targets is None:
-            raise InputError("Correct the targets above, and the form appears here.")
+            box = f"instructions {uploaded[0].file_id}"
+            instructions = st.text_area("Instructions", placeholder=FOR_RATERS, key=box)
+    trying = frame.card("What raters will see", "Try it. Nothing here is stored.")
+    with trying, plain.errors_shown():
+        if not (texts and targets):
+            plain.notice("Choose a column to read and complete the targets, to see their form.")
+            return None, None
         task = RatingTask(tuple(texts), targets)
-        columns = _ask_fields(table, with_defaults(request).model_copy(update={"task": task}), key)
+        with reading:
+            columns = _ask_fields(table, task, with_defaults(request).rating_columns(table), key)
         request = request.model_copy(update={"task": task, "columns": columns})
         file = request.parse(uploads.first_rows(table))
         rows = [[each.source, each.mt][: len(texts)] for each in file.records[:_PREVIEWED]]
@@ -167,16 +165,17 @@ def _ask_target(first: Target, row: str, rows: dict[str, Target]) -> Target:
     return Target(name, low, high, low_label=low_label, high_label=high_label)
 
 
-def _ask_fields(table: Table, request: FileRequest, key: str) -> dict[str, str | None]:
+def _ask_fields(
+    table: Table, task: RatingTask, known: Mapping[str, str | None], key: str
+) -> dict[str, str | None]:
     """Return the header of each field that is no text and no target."""
-    assert request.task is not None
-    guessed = rating_fields(table, request.task.names, request.rating_columns(table))
-    options = [_NO_COLUMN, *(each for each in table.headers if each not in request.task.names)]
-    read = ", ".join(_FIELDS[field].lower() for field in _FIELDS if field in guessed)
+    options = [_NO_COLUMN, *(each for each in table.headers if each not in task.names)]
+    guessed = rating_fields(table, task.names, known)
     chosen: dict[str, str | None] = {}
-    with st.expander(f"Other columns: {read or 'none'}"), st.container(horizontal=True):
+    title = "Other columns, such as the rater or the MT system"
+    with st.expander(title), st.container(horizontal=True):
         for field, label in _FIELDS.items():
-            first = options.index(guessed.get(field, _NO_COLUMN))
+            first = options.index(guessed[field]) if guessed.get(field) in options else 0
             header = st.selectbox(label, options, first, key=f"{field} {key} {first}", width=200)
             chosen[field] = None if header == _NO_COLUMN else header
     return chosen

@@ -24,6 +24,7 @@ export function controlFor(target, value, onInput) {
 
 class Control {
   #error = element("p", { className: "error", id: newId(), role: "alert" });
+  #endsId = newId();
 
   /** A scale runs in the direction of its words. */
   constructor(target) {
@@ -35,15 +36,16 @@ class Control {
   /** Fill the control: its `field`, which may be among the `parts`, is the one with the name. */
   assemble(field, ...parts) {
     this.field = field;
-    field.setAttribute("aria-describedby", `${this.endsId ?? ""} ${this.#error.id}`.trim());
+    field.setAttribute("aria-describedby", `${this.#endsId} ${this.#error.id}`);
     this.root.append(...parts, this.#error);
   }
 
-  /** The line under a scale, given the words for each of its ends. */
-  ends(...words) {
-    this.endsId = newId();
-    const named = words.map((each) => element("span", {}, ...each));
-    return element("div", { className: "ends", id: this.endsId }, ...named);
+  /** The line under a scale that names its ends. */
+  ends() {
+    const { low, high, low_label: lowWords, high_label: highWords } = this.target;
+    const end = (number, words) => element("span", {}, element("bdi", {}, `${number}`), ` ${words}`);
+    const ends = [end(low, lowWords), end(high, highWords)];
+    return element("div", { className: "ends", id: this.#endsId }, ...ends);
   }
 
   complain(text) {
@@ -79,8 +81,7 @@ class Choices extends Control {
     // The group takes the focus: on its first choice, the focus would look like an answer.
     const group = element("div", { className, role: "radiogroup", tabIndex: -1 }, ...labels);
     group.setAttribute("aria-labelledby", title.id);
-    const { low_label: low, high_label: high } = target;
-    this.assemble(group, title, group, low || high ? this.ends([low], [high]) : "");
+    this.assemble(group, title, group, target.low_label || target.high_label ? this.ends() : "");
   }
 
   get value() {
@@ -133,10 +134,8 @@ class NumberField extends Control {
       field.value = slider.value;
       changed();
     };
-    const end = (number, label) => [element("bdi", {}, String(number)), label && ` ${label}`];
-    const ends = this.ends(end(low, target.low_label), end(high, target.high_label));
     const title = element("label", { className: "name", htmlFor: field.id }, name);
-    this.assemble(field, title, element("div", { className: "number" }, field, slider, ends));
+    this.assemble(field, title, element("div", { className: "number" }, field, slider, this.ends()));
     this.#follow();
   }
 

@@ -99,11 +99,12 @@ export class RatingForm {
     return true;
   }
 
-  /** Go on from a target that is answered to one that is not, or else submit. */
+  /** Go on from a typed number to a target that has no answer, or else submit. */
   #enter(control) {
     const next = this.#controls.findIndex(({ value }) => value === undefined);
-    if (!control.problem && next >= 0 && !control.radioFor) this.#goTo(next);
-    else this.onSubmit(false);
+    if (control.radioFor || control.value === undefined || next < 0) this.onSubmit(false);
+    else if (control.problem) control.complain(control.problem);
+    else this.#goTo(next);
   }
 
   #changed(index, isFinal) {

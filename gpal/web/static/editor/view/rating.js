@@ -30,6 +30,7 @@ export class RatingView extends View {
   }
 
   inView() {
-    return [this.home, this.form.passage, this.parts.badge];
+    const target = this.home.closest(".target") ?? this.form.passage;
+    return [target, this.form.passage, this.parts.badge];
   }
 }

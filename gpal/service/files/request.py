@@ -11,6 +11,7 @@ from gpal.formats.records import TableLayout
 from gpal.formats.tables.choice import corrected_guess
 from gpal.formats.tables.headers import is_export
 from gpal.formats.tables.lengths import Choose
+from gpal.formats.tables.ratings import rating_fields
 from gpal.service.jobs import JobRequest, Upload
 from gpal.targets import RatingTask
 
@@ -109,10 +110,16 @@ class FileRequest(JobRequest, frozen=True):
         return corrected_guess(table, kept | {f: None for f in unread if f not in layout.columns})
 
     def rating_columns(self, table: formats.Table) -> dict[str, str | None]:
-        """Return the given columns and, if the table has no new ones, its last version's."""
+        """Return the given columns, or else the last version's. What was left out stays so."""
         layout = self.layouts.get(table.name)
-        is_alike = layout is not None and set(layout.headers) == set(table.headers)
-        return self.columns or (dict(layout.columns) if layout and is_alike else {})
+        if self.columns or not (layout and self.task):
+            return self.columns or {}
+        guessed = rating_fields(table, self.task.names, {})
+        return {
+            field: header
+            for field, header in layout.columns.items()
+            if header in table.headers or (not header and guessed.get(field) in layout.headers)
+        }
 
 
 def chosen_columns(pairs: Iterable[str], option: str) -> dict[str, str | None]:

@@ -69,6 +69,14 @@ def test_a_new_version_needs_no_options_and_keeps_each_rating_with_its_texts(db)
     ]
 
 
+def test_a_new_version_with_more_columns_is_read_like_the_last(db):
+    rows = [{"id": who, "text": "One.", "who": who, "quality": 1} for who in ("Ana", "Ben")]
+    project = make_rating_project(db, rows, columns={"rater": "who", "id": ""})
+    done = import_rows(db, project.name, [row | {"document": "d"} for row in rows + texts(1)])
+    assert (done.imported, done.labelled) == (1, 0)
+    assert cells(db, project, "rater", "document") == [("Ana", "d"), ("Ben", "d"), (None, "d")]
+
+
 def test_ratings_made_elsewhere_join_the_texts_and_overwrite_nothing(db):
     project = make_rating_project(db, texts(10))
     answers = texts(3, 8, quality=2, rater="Ana")

@@ -22,6 +22,8 @@ from gpal.formats.tables.table import Cell, Table, cell_text
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars"}
 _SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+#: A tab that is no indentation, and any bar, part cells.
+_CUTS = {"\t": r"\S *+\t", "|": r"\|"}
 _SAMPLE = 500_000  # characters
 
 # Not "'=' is missing", which is a sentence about a sign.
@@ -81,8 +83,8 @@ def is_delimited(head: str) -> bool:
         headers = [telling_fields(row) for row in rows]
         if any("source" in fields and len(fields) > 1 for fields in headers):
             return True
-        cut = re.compile(r"\S *\t" if separator == "\t" else rf"[{separator}]\S|\|")
-        count = sum(bool(separator in line and cut.search(line)) for line in lines)
+        cut = _CUTS.get(separator) or rf'{separator}"?[^\W\d]|(?<!\d){separator}\d'
+        count = sum(bool(re.search(cut, line)) for line in lines)
         if count > 1 and count >= 0.8 * (len(lines) - 1):
             return True
     return names_languages(first)

@@ -28,7 +28,15 @@ def test_a_txt_with_a_header_or_cells_is_a_table(table):
 
 
 @pytest.mark.parametrize(
-    "prose", ["Text, notes and more\nYes, we can.\nNo, never.", "\tOne.\n\tTwo.", "Hello.", WRAPPED]
+    "prose",
+    [
+        "Text, notes and more\nYes, we can.\nNo, never.",
+        "\tOne.\n\tTwo.",
+        "Hello.",
+        WRAPPED,
+        '"Go," I said.\n"No," he said.',
+        "It is 1,000.\nOr 2,500.",
+    ],
 )
 def test_any_other_txt_is_prose(prose):
     assert is_document("a.txt", prose.encode())

@@ -14,6 +14,13 @@ from gpal.formats.tables.examples import parse_examples
 from gpal.text import word_vectors
 from gpal.trees import parse_tree
 from tests import texts
+from tests.formats.documents.text import (
+    test_json_strings,
+    test_po,
+    test_posts,
+    test_prose,
+    test_subtitles,
+)
 from tests.projects import tagged_xliff
 
 HEADERS = ["id", "source", "mt", "seconds", "mt_tokens", "feat_1", "mt_tree", "translator"]
@@ -127,3 +134,30 @@ def test_word_vectors(tmp_path_factory, changes):
     with suppress(InputError):
         found = word_vectors.look_up(str(path), ["cat", "dog"])
         assert len({len(vector) for vector in found.values()}) <= 1
+
+
+DOCUMENTS = {
+    ".html": test_posts.POST,
+    ".txt": test_prose.WRAPPED,
+    ".srt": test_subtitles.SRT,
+    ".vtt": test_subtitles.VTT,
+    ".po": test_po.HEADER + test_po.PLURAL + test_po.ENTRIES,
+    ".json": test_json_strings.STRINGS,
+}
+
+
+@pytest.mark.parametrize("extension", DOCUMENTS)
+@settings(max_examples=50)
+@given(changes)
+def test_text_documents(extension, changes):
+    name, data = f"job{extension}", mutated(DOCUMENTS[extension].encode(), changes)
+
+    def delivered():
+        file = formats.read_file(name, data, target_lang="pl")
+        if file.original:
+            job = [formats.Deliverable(each, f"Żółć {each.source}") for each in file.records]
+            written = formats.write_back(name, file.original, job, None, "pl")
+            assert not any("no place" in warning for warning in written.warnings)
+        return file
+
+    assert_sound(delivered)

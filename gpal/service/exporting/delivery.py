@@ -53,6 +53,13 @@ def originals(db: Database, project: Project) -> dict[str, str]:
     return {file.name: name for file in files if (name := delivered_name(file))}
 
 
+def tables_not_kept(db: Database, project: Project) -> list[str]:
+    """Return the names of the job's tables that gpal has only the rows of."""
+    with db.read() as tx:
+        files, counts = segments.files(tx, project.id), job.counts_by_file(tx, project.id)
+    return [file.name for file in files if not delivered_name(file) and counts[file.id].segments]
+
+
 def all_warnings(db: Database, project: Project) -> list[str]:
     with db.read() as tx:
         return check_warnings(tx, project)

@@ -26,7 +26,7 @@ def delivered_name(file: File) -> str | None:
 
 def not_kept(name: str) -> str:
     return (
-        f"{name} cannot be given back in its own layout: gpal has its rows, but not the file. "
+        f"{name} cannot be given back in the client's layout: gpal has the rows, but no file. "
         "Earlier releases kept no tables, and JSON Lines, aligned texts and gpal's own exports are "
         "not kept. Import the client's CSV, TSV or XLSX again as its new version: no work is lost."
     )

@@ -8,8 +8,10 @@ from typing import Literal
 import streamlit as st
 
 from gpal.formats import TABLE_EXTENSIONS
+from gpal.formats.tables.table import first_few
 from gpal.service import Project, exporting
 from gpal.service.exporting import delivery
+from gpal.service.exporting.tables import not_kept
 from gpal.service.projects.status import project_status
 from gpal.service.wording import count
 from gpal.web.runtime import database
@@ -90,6 +92,8 @@ def _show_downloads(project: Project, messages: list[str], known: set[str]) -> N
             else:
                 every = partial(export, ".zip", original=True)
                 offer("Download the files", f"{project.slug}.zip", every)
+    if lost := delivery.tables_not_kept(database(), project):
+        plain.text(not_kept(first_few(lost)), "muted")
     with st.container(border=True):
         frame.section(
             "Everything, as a table",

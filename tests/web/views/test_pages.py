@@ -40,6 +40,7 @@ BUSY = [
     ("upload", {}, ["job.tsv", "past.tsv"]),
     ("brief", {}, ["Translation memories"]),
     ("export", {}, ["Unfinished: 2 of 4 segments.", "Awaiting review: 1 of 4"]),
+    ("export", {}, ["job.tsv cannot be given back"]),
     ("settings", {}, ["14 times, 1 review, 1 question"]),
     ("review", {"tab": "Warnings"}, ["in 2 finished segments", "Wait 5 seconds."]),
     ("review", {"tab": "Flagged times"}, ["There are no flagged times."]),

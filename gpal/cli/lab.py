@@ -193,6 +193,8 @@ def pick(
     *,
     options: o.ModelOptions,
     how: o.FileOptions,
+    device: o.Device = None,
+    db: o.Db = None,  # so that --out cannot overwrite it
     as_json: o.AsJson = False,
 ) -> None:
     """Name the rows with empty targets to label next, best first."""

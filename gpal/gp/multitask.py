@@ -92,7 +92,8 @@ class MultiTaskGP:
         for warp, column in zip(self.warps, warped.T, strict=True):
             known = ~np.isnan(column)
             column[known] = warp.forward(column[known])
-        return warped - self.mean.value
+        residuals: Floats = warped - self.mean.value
+        return residuals
 
     def typical(self) -> GP:
         """Return one GP for all the targets, each over √B[t, t]: it has their mean signal ratio."""
@@ -239,6 +240,6 @@ class MultiTaskPosterior:
     def _parts(self) -> Iterator[tuple[Ints, Ints, float, Floats, Floats, Floats]]:
         """Yield each independent part: its rows, targets, s, L, whitened labels and rows of U⁻¹."""
         for group in _groups(self.gp, self.residuals):
-            back = np.linalg.inv(group.basis)
+            back = np.linalg.inv(group.basis).astype(float)
             for alike, scale, factor, whitened in group.factorised(self._covariance):
                 yield group.rows, group.targets, scale, factor, whitened, back[alike]

@@ -92,6 +92,7 @@ class Learner:
         self._rank = rng.permutation(len(pool))
         reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
         self._reference = np.sort(reference)
+        self._residuals: Floats  # of the exact labels
         self._restart(None)
 
     @property
@@ -235,7 +236,7 @@ class Learner:
     def _restart(self, summary: Summary | None) -> None:
         shape = self._label_shape
         self._state = IncrementalPosterior(self.gp, self.pool, self._reference, summary, shape)
-        self._residuals: Floats = np.zeros((0, *shape))  # of the exact labels
+        self._residuals = np.zeros((0, *shape))
 
     def _joined_ratings(self) -> tuple[Inputs, Floats]:
         inputs, labels = zip(*self._ratings, strict=True)

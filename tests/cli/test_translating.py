@@ -24,3 +24,11 @@ def test_translate_says_what_it_would_send_why_it_stopped_and_what_it_did(
     local = f"translate --project p --provider openai --url {mt_server.url}/v1 --llm small"
     assert gpal(local) == "Translated 3 segments.\n"
     assert not any(KEY.encode() in file.read_bytes() for file in Path().glob("gpal.sqlite*[ela]"))
+
+
+def test_a_documents_new_version_keeps_the_mt_of_its_unchanged_sentences(gpal, mt_server):
+    for text in ("It is red. It is old.", "It is new. It is red."):
+        Path("page.html").write_text(f"<p>{text}</p>")
+        gpal("import page.html --project p --source-lang en --target-lang de")
+        gpal(f"translate --project p --provider deepl --url {mt_server.url}")
+    assert mt_server.batches == [["It is red.", "It is old."], ["It is new."]]

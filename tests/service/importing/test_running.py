@@ -159,6 +159,7 @@ def test_an_import_job_that_the_released_version_saved_still_loads(db):
         "changes": [],
         "mts": {},
         "unmatched": 0,
+        "for_rating": False,
         "without_mt": 0,
     }
 

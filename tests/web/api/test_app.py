@@ -70,6 +70,8 @@ OPERATIONS = {
     "curves": "get /projects/{project}/curves",
     "list_conditions": "get /projects/{project}/conditions",
     "set_shares": "put /projects/{project}/conditions",
+    "set_targets": "put /projects/{project}/targets",
+    "translate": "post /projects/{project}/translate",
     "quote": "post /projects/{project}/quote",
     "compare": "post /projects/{project}/compare",
     "predict": "post /projects/{project}/predict",

@@ -6,20 +6,22 @@ import { PANELS, RATING_PANELS } from "./panels/index.js";
 
 const editors = new Map();
 
-/** Show the person's editor inside `parent`, and return the function that takes it out. */
-export async function mount(parent, { slug, person, review, rating }) {
-  const names = rating ? RATING_PANELS : PANELS;
-  const sheets = [...(rating ? ["rating/form"] : []), ...names.map((name) => `panels/${name}`)];
+/** Load the task's styles and panels, and make the editor. */
+async function create(desk) {
+  const names = desk.rating ? RATING_PANELS : PANELS;
+  const sheets = [...(desk.rating ? ["rating/form"] : []), ...names.map((name) => `panels/${name}`)];
   const styled = loadStyles("editor", ...sheets);
   const modules = await Promise.all(names.map((name) => import(`./panels/${name}.js`)));
   await styled;
-  if (!parent.isConnected) return undefined;
+  return new Editor({ ...desk, panels: modules.map((module) => module.default) });
+}
+
+/** Show the person's editor inside `parent`, and return the function that takes it out. */
+export async function mount(parent, { slug, person, review = false, rating = false }) {
   const name = `gpal:${slug}:${person}:${review ? "review:" : ""}`;
-  if (!editors.has(name)) {
-    const panels = modules.map((module) => module.default);
-    editors.set(name, new Editor({ name, slug, person, review, rating, panels }));
-  }
-  const { life } = editors.get(name);
+  if (!editors.has(name)) editors.set(name, create({ name, slug, person, review, rating }));
+  const { life } = await editors.get(name);
+  if (!parent.isConnected) return undefined;
   life.attach(parent);
   return () => life.detach(parent);
 }

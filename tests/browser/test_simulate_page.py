@@ -199,3 +199,7 @@ def test_any_text_is_simulated_with_a_string_kernel_and_a_heat_map(server, new_c
     assert chart(page, "correlations").evaluate("(plot) => plot.data[0].z[0][1]") < 0
     expect(page.get_by_text("default+string with").first).to_be_visible()
     expect(page.get_by_role("columnheader", name="Time")).to_have_count(0)
+    expect(page.get_by_text("with the same model, judged by r.")).to_be_visible()
+    expect(page.get_by_text("with variance-reduction, random").first).to_be_visible()
+    page.get_by_role("radio", name="MAE").click()
+    expect(page.get_by_text("with the same model, judged by MAE.")).to_be_visible()

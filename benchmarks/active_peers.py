@@ -15,6 +15,7 @@ from scipy import sparse
 from skactiveml import pool as strategies
 from skactiveml.classifier import SklearnClassifier
 from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.svm import LinearSVC
 
 warnings.simplefilter("ignore")  # of classes that have no label yet
 HERDING_CANDIDATES = 1500  # each of its picks costs their square
@@ -100,7 +101,9 @@ class SmallText:
         return self.learner.query(count)
 
     def score(self, test):
-        return np.mean(self.learner.classifier.predict(self.dataset(test)) == classes[test])
+        # Its own `predict` numbers the classes wrongly until each has a label.
+        found = LinearSVC.predict(self.learner.classifier.model, vectors[test])
+        return np.mean(found == classes[test])
 
 
 def curve(learner, first, test):

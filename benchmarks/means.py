@@ -20,6 +20,7 @@ from gpal.learning.models.columns import edited_by
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.ratings import label_matrix
+from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.names import default_strategy, reads_labels
 from gpal.learning.sentences import ANYONE, Sentences
 from gpal.service.importing.evaluation import EVALUATION_SHARE, MAX_EVALUATION
@@ -111,7 +112,7 @@ def trial(pool, seed):
         while len(taken) < (wanted := ratings - min(ratings // 4, len(evaluation))):
             if len(taken) in REFITS:
                 model = model.refit(*pool.rated(candidates[taken]))
-                learner = model.learner(pool.inputs.take(candidates), strategy, seed)
+                learner = Learner.of(model, pool.inputs.take(candidates), strategy, seed)
                 learner.teach(*pool.rated(candidates[taken]))
             until = min(size for size in (*REFITS, wanted) if size > len(taken))
             count = min(until - len(taken), 3 if reads_labels(strategy) else until)

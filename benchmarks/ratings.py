@@ -17,6 +17,7 @@ from gpal.gp.parameters import rewrite
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
+from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.names import RANDOM, default_strategy
 from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.splitting import split
@@ -42,7 +43,7 @@ def own_runs(pool, plan, model, inputs):
     for curve in simulate(pool, plan, jobs=1):
         runs[f"gpal, {curve.strategy}"]["curves"].append(curve.accuracy or curve.r)
     train = split(pool, plan, 0).train
-    learner = model.learner(inputs.take(train), plan.strategies[-1])
+    learner = Learner.of(model, inputs.take(train), plan.strategies[-1])
     labels, free = pool.labels[train], np.arange(len(train)) >= BUDGET
     learner.teach(learner.pool.take(~free), labels[~free])
     start = time.process_time()

@@ -183,7 +183,7 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
             return self._model.featuriser.transform(sentences)
 
     def _learner(self, pool: Inputs, strategy: str, seed: int) -> Learner:
-        return self._model.learner(pool, strategy, seed)
+        return Learner.of(self._model, pool, strategy, seed)
 
     def _read(self, raw: Predictive) -> Any:
         found = self._model.by_target(raw) if self._targets else [raw]

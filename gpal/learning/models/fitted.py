@@ -28,7 +28,6 @@ from gpal.learning.models.hyperparameters import fit_hyperparameters
 from gpal.learning.models.naming import NamedValues, named_values
 from gpal.learning.models.recipes import with_raters
 from gpal.learning.models.translators import people_of, team_among, with_people
-from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import ANYONE, Sentences
 from gpal.progress import Progress, silent
@@ -104,17 +103,6 @@ class FittedModel:
     def given(self, inputs: Inputs, labels: Floats) -> Self:
         """Return the model with these labels, and the same hyperparameters."""
         return replace(self, labels=(inputs, labels))
-
-    def learner(
-        self,
-        pool: Inputs,
-        strategy: str,
-        seed: int = 0,
-        capacity: Capacity | None = None,
-        deferred: ArrayLike | None = None,
-    ) -> Learner:
-        """Return a learner with these hyperparameters, and no labels yet."""
-        return Learner(self.any_gp, pool, strategy, seed, capacity, deferred, self.targets)
 
     def with_team(self) -> Self:
         """Return the model with an effect for each of its labels' translators, at the priors."""

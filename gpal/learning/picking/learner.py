@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,7 @@ from gpal.gp.multitask import MultiTaskGP, MultiTaskPosterior
 from gpal.gp.nystrom import Summary
 from gpal.gp.posterior import Posterior
 from gpal.gp.predictive import Predictive
+from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.ratings import column_spans
 from gpal.learning.picking import draws
 from gpal.learning.picking.names import MARGIN, RANDOM, UNCERTAINTY, check_strategy
@@ -94,6 +95,19 @@ class Learner:
         self._reference = np.sort(reference)
         self._residuals: Floats  # of the exact labels
         self._restart(None)
+
+    @classmethod
+    def of(
+        cls,
+        model: FittedModel,
+        pool: Inputs,
+        strategy: str,
+        seed: int = 0,
+        capacity: Capacity | None = None,
+        deferred: ArrayLike | None = None,
+    ) -> Self:
+        """Return a learner with the model's hyperparameters and targets, and no labels yet."""
+        return cls(model.any_gp, pool, strategy, seed, capacity, deferred, model.targets)
 
     @property
     def labelled(self) -> Inputs:

@@ -130,7 +130,7 @@ class SimulationTrial(ABC, Generic[PoolT]):
 
     def _learner(self, model: FittedModel, strategy: str) -> Learner:
         seed = self._holdout.seed
-        return model.learner(self._candidates, strategy, seed, deferred=self._deferred)
+        return Learner.of(model, self._candidates, strategy, seed, deferred=self._deferred)
 
     def _teach(self, learner: Learner, rows: list[int]) -> None:
         learner.teach(self._inputs.take(rows), self._train.labels[rows])

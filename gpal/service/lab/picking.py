@@ -12,7 +12,7 @@ from gpal.learning.models.catalogue import FIRST_FIT, MAX_TRAINING_LABELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.picking.learner import Capacity
+from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.picking.names import VARIANCE_REDUCTION, check_strategy, default_strategy
 from gpal.learning.sampling import capped_sample
 from gpal.progress import Progress
@@ -66,7 +66,7 @@ def pick_rows(
     if len(taught) >= FIRST_FIT:
         progress(0.5, "Fitting the model")
         model = model.refit(inputs, taught.labels, seed=seed)
-    learner = model.learner(candidates, strategy, seed, _CAPACITY)
+    learner = Learner.of(model, candidates, strategy, seed, _CAPACITY)
     learner.teach(inputs, taught.labels)
     rows = free[learner.pick(count, np.ones(len(free), dtype=bool)).rows]
     return PickedRows([examples.positions[row] for row in rows], len(known), strategy, warnings)

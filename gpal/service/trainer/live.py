@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.picking.learner import Capacity
+from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.picking.names import reads_labels
 from gpal.learning.picking.trivial import is_trivial
 from gpal.service.estimating.datasets import sentences_of
@@ -52,7 +52,7 @@ class LiveModel:
         pool = self.cache[self._candidates.tolist()]
         candidates = [by_id[id_] for id_ in sorted(by_id)]
         trivial = None if project.targets else is_trivial(sentences_of(candidates))
-        self.learner = self.model.learner(pool, self.strategy, project.seed, CAPACITY, trivial)
+        self.learner = Learner.of(self.model, pool, self.strategy, project.seed, CAPACITY, trivial)
         self._taught: Sequence[CachedLabel] = []
         self.learn(training)
 

@@ -9,7 +9,7 @@ from gpal.learning.models.columns import edited_by
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.ratings import constant_prefixes, label_matrix
-from gpal.learning.picking.learner import Capacity
+from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.sentences import Sentences
 from gpal.targets import Target
 from tests.projects import sentence_pairs
@@ -58,7 +58,7 @@ def test_scales_classes_and_raters_are_learnt_together(fitted, untrained):
 def test_a_stored_model_and_its_learner_predict_the_same(fitted, untrained):
     pool, (inputs, labels) = untrained[1], fitted.labels
     loaded = FittedModel.from_json(json.loads(json.dumps(fitted.to_json())), fitted.featuriser)
-    learner = loaded.learner(pool, "margin")
+    learner = Learner.of(loaded, pool, "margin")
     learner.teach(inputs.take(slice(50)), np.vstack([labels[:40], labels[:10]]))
     learner.truncate(40)
     learner.teach(inputs.take(slice(40, None)), labels[40:])
@@ -72,7 +72,7 @@ def test_a_stored_model_and_its_learner_predict_the_same(fitted, untrained):
 
 def test_margin_weighs_variance_reduction_by_the_gap_between_classes(fitted, untrained):
     pool, (inputs, labels) = untrained[1], fitted.labels
-    margin, plain = (fitted.learner(pool, name) for name in ("margin", "variance-reduction"))
+    margin, plain = (Learner.of(fitted, pool, name) for name in ("margin", "variance-reduction"))
     for learner in (margin, plain):
         learner.teach(inputs, labels)
     gp, signal = margin.gp, fitted.any_gp.between.matrix()[1, 1]
@@ -88,7 +88,7 @@ def test_equal_labels_of_one_repeated_text_give_sound_picks_and_predictions(untr
     model, pool = untrained
     known = pool.take([0] * size), label_matrix(TARGETS, [{"wet": 100, "kind": "air"}] * size)
     model = model.refit(*known)
-    learner = model.learner(pool, "margin")
+    learner = Learner.of(model, pool, "margin")
     learner.teach(*known)
     assert len(set(learner.pick(5, np.ones(90)).rows)) == 5
     wet, kind, dry = model.by_target(learner.predict(pool))
@@ -101,7 +101,9 @@ def test_equal_labels_of_one_repeated_text_give_sound_picks_and_predictions(untr
 def test_a_summary_of_many_ratings_keeps_the_classes_apart(fitted, untrained):
     pool, (inputs, labels) = untrained[1], fitted.labels
     rows = np.arange(660) % 60
-    summarised, exact = (fitted.learner(pool, "margin", 0, c) for c in (Capacity(600, 600), None))
+    summarised, exact = (
+        Learner.of(fitted, pool, "margin", 0, c) for c in (Capacity(600, 600), None)
+    )
     for learner in (summarised, exact):
         learner.teach(inputs.take(rows), labels[rows])
     assert summarised.summarised == 160

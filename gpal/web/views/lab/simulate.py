@@ -33,8 +33,8 @@ _NUMBERS = {
 def show_simulate() -> None:
     frame.heading(
         "Simulate",
-        "Replay sentences whose times are known, to see which model and strategy learn from the "
-        "least work, and how close their quotes come.",
+        "Replay texts whose times or ratings are known, to see which model and strategy learn "
+        "from the least work.",
     )
     project = session.current_project()
     saved_jobs.show_runs(lab.SIMULATION, project, _ask_plan, _title, _show, of_all_projects=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import sentencex
 
@@ -73,6 +74,10 @@ class Outline:
     def cut(self, extents: Sequence[Extent]) -> list[list[Run]]:
         """Return the runs before the first sentence, those of the sentence, those after it…"""
         edges = [edge for extent in extents for edge in extent] + [len(self._text) + 1]
+        if len(self._runs) == 1 and not self._runs[0].inline:  # as most are, and twice as quick
+            text, spans, look, _, _ = self._runs[0]
+            pieces = [text[start:end] for start, end in pairwise([0, *edges])]
+            return [[Run(piece, spans, look)] if piece else [] for piece in pieces]
         parts: list[list[Run]] = [[] for _ in edges]
         at = position = 0
         for run in self._runs:
@@ -128,8 +133,10 @@ def _without_kinds(outline: str) -> str:
     return outline.replace("\x1f", _OBJECT).replace(_WALL, _OBJECT)
 
 
-def _merged(runs: Iterable[Run]) -> list[Run]:
+def _merged(runs: Sequence[Run]) -> Sequence[Run]:
     """Join neighbours that look alike. Text that reads as a placeholder becomes an inline."""
+    if len(runs) == 1 and "⟦" not in runs[0].text:
+        return runs
     groups: list[tuple[Run, list[str]]] = []
     last = None
     for run in runs:

@@ -93,7 +93,7 @@ class OfficePackage:
                 new = ZipInfo(old.filename, old.date_time)
                 new.compress_type = ZIP_STORED if part.endswith(_COMPRESSED) else ZIP_DEFLATED
                 if part in changed:
-                    archive.writestr(new, changed[part], compresslevel=3)
+                    archive.writestr(new, changed[part], compresslevel=2)
                     continue
                 with self._archive.open(old) as source, archive.open(new, "w") as target:
                     shutil.copyfileobj(source, target)

@@ -103,8 +103,8 @@ class WordMarkup:
     def __init__(self, name: str, languages: LanguagePair) -> None:
         self._name = name
         self._source, self._target = languages
-        self._is_rtl = is_right_to_left(self._target)
-        self._turns = bool(self._target) and self._is_rtl != is_right_to_left(self._source)
+        self._was_rtl, self._is_rtl = map(is_right_to_left, languages)
+        self._turns = bool(self._target) and self._is_rtl != self._was_rtl
         self._opening = cache(self._new_opening)
         #: By whether a paragraph has right-to-left and East Asian text: a run's look.
         self._looks = {
@@ -294,7 +294,7 @@ class WordMarkup:
         if inline and inline.markup:
             return inline.markup
         language = self._target if is_translated else self._source
-        if not is_right_to_left(language):
+        if not (self._is_rtl if is_translated else self._was_rtl):
             return f"{self._opening(look.opening, language, False)}{_text(text)}</w:t></w:r>"
         # Word would reverse the order of Latin words in a right-to-left run.
         return "".join(

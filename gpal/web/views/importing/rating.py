@@ -23,7 +23,7 @@ from gpal.web import session
 from gpal.web.views import frame, plain
 from gpal.web.views.editing.editor import show_rating_preview
 from gpal.web.views.importing import chooser
-from gpal.web.views.references.instructions import FOR_RATERS
+from gpal.web.views.projects.instructions import FOR_RATERS
 
 _POST_EDIT, _RATE = "Post-edit or translate", "Rate or classify texts"
 _SCALE, _CLASSES = "A scale", "Classes"
@@ -145,11 +145,14 @@ def _ask_target(first: Target, row: str, rows: dict[str, Target]) -> Target:
     def number(label: str, value: float) -> float:
         return st.number_input(label, value=value, step=1.0, format="%g", key=label + row, width=90)
 
+    def remove() -> None:
+        rows.pop(row, None)  # a double click comes twice
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = words("Name", first.name, "quality")
         kinds = _SCALE, _CLASSES
         kind = st.radio("Kind", kinds, int(bool(first.classes)), horizontal=True, key=f"kind {row}")
-        st.button("Remove", f"remove {row}", on_click=rows.pop, args=[row, None], type="tertiary")
+        st.button("Remove", f"remove {row}", on_click=remove, type="tertiary")
     if kind == _CLASSES:
         glue = "; " if any("," in each for each in first.classes) else ", "
         label = "Classes, with commas between, or semicolons if a name has a comma"

@@ -13,9 +13,9 @@ from gpal.web.views.choices import ask_model, ask_strategy
 from gpal.web.views.people.team import ask_overlap
 from gpal.web.views.projects import lifecycle
 from gpal.web.views.projects.conditions import ask_shares
+from gpal.web.views.projects.instructions import ask_instructions
 from gpal.web.views.projects.starting_point import ask_starting_point
 from gpal.web.views.projects.targets import ask_ends
-from gpal.web.views.references.instructions import ask_instructions
 
 _LANGUAGE_LABELS = (
     ("Source language", "Target language"),

@@ -8,9 +8,9 @@ from gpal.service.jobs import Upload
 from gpal.service.references import memories
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
+from gpal.web.views.projects.instructions import ask_instructions
 from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.references.glossary import show_check_settings, show_glossary
-from gpal.web.views.references.instructions import ask_instructions
 
 
 def show_brief(project: Project) -> None:

@@ -7,6 +7,7 @@ final model, as an export has it, is scored on a third of the file that the proj
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ from gpal.service.jobs import Upload
 from gpal.service.lab.replay import create_simulation
 from gpal.service.trainer.project import ProjectTrainer
 from gpal.service.trainer.rating_model import rating_model
+from gpal.service.trainer.reporting.reports import Reports
 from gpal.targets import RatingTask, Target
 from gpal.text.tokens import count_tokens
 
@@ -74,9 +76,10 @@ def repeat(db, name, seed):
     yield np.mean([score(each, inputs.take(test), labels[test]) for each in models])
 
 
-def main(repeats=5, *names):
+def main(repeats=4, *names):
     rows = []
-    with TemporaryDirectory() as folder:
+    without_reports = patch.object(Reports, "refresh", return_value={})  # they change no pick
+    with TemporaryDirectory() as folder, without_reports:
         db = Database(str(Path(folder) / "gpal.sqlite"))
         for name in names or ("headlines", "questions"):
             scores = np.array([list(repeat(db, name, seed)) for seed in range(int(repeats))])

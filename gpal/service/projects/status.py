@@ -12,7 +12,7 @@ from gpal.service.projects.averages import PoolAverages
 from gpal.service.projects.curves import Curves, RatingScores
 from gpal.service.projects.progress import DeliveryProgress, delivery_progress
 from gpal.service.projects.target_status import TargetStatus
-from gpal.service.projects.tasks import targets_of
+from gpal.service.projects.tasks import targets_of, task_words
 from gpal.service.time_estimate import TimeEstimate
 from gpal.store import job, labels, models, projects
 from gpal.store.database import Database, Transaction
@@ -26,8 +26,6 @@ TRAINER_SILENCE = 8.0
 #: How long the trainer's last warning is shown.
 WARNING_SECONDS = 24 * 3600.0
 _NEXT_PICKS = 10
-_POST_EDITING_WORDS = "Translators", "sentences", "times"
-_RATING_WORDS = "Raters", "texts", "ratings"
 
 
 @dataclass(frozen=True)
@@ -186,7 +184,8 @@ def _progress(tx: Transaction, project_id: int) -> str | None:
 
 
 def _summary(project: Project, training: Training, running: bool, *, preparing: bool) -> str:
-    people, texts, values = _RATING_WORDS if project.targets else _POST_EDITING_WORDS
+    words = task_words(project)
+    people, texts, values = f"{words.person.capitalize()}s", f"{words.text}s", f"{words.label}s"
     if not running:
         return (
             f"The trainer is not running. {people} can carry on: once the queue runs out they "

@@ -26,6 +26,8 @@ from gpal.store.schema import Model
 FIRST_POINT = 5
 #: Points thin out as labels grow: each is this many times the last, or one more.
 _SPACING = 1.03
+#: With fewer ratings the NLPD is so wild that it flattens a chart, so longer curves start here.
+_SETTLED = 20
 
 #: The bands of the model, the constant and the lead, by metric. The first gives the verdict.
 _Compared = list[dict[str, metrics.BootstrapBand]]
@@ -79,6 +81,8 @@ class Scorer:
         """Yield each target's curves, on the evaluation labels that have a value for it."""
         targets, training, evaluation = labels.targets, labels.training, labels.evaluation
         sizes, values = _sizes(training, live), label_cache.values(evaluation, targets)
+        if len(training) >= 2 * _SETTLED:
+            sizes = [size for size in sizes if size >= _SETTLED]
         by_model = [
             replace(live.model, estimator=gp).by_target(points)
             for gp, points in self._predict(live, labels, sizes)

@@ -4,10 +4,19 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 
+from babel import Locale
 from langcodes import Language
 from langcodes.tag_parser import LanguageTagError
 
 from gpal.errors import InputError
+
+_ENGLISH = Locale("en")
+#: What clients ask for, beyond the languages that have a code of two letters.
+_VARIANTS = (
+    *("de-AT", "de-CH", "en-AU", "en-GB", "en-US", "es-419", "es-ES", "es-MX", "fr-BE", "fr-CA"),
+    *("fr-CH", "fr-FR", "nl-BE", "pt-BR", "pt-PT", "sr-Cyrl", "sr-Latn", "zh-Hans", "zh-Hant"),
+    *("ckb", "fil", "yue"),
+)
 
 
 @lru_cache(256)
@@ -26,6 +35,24 @@ def checked(tag: str | None) -> str | None:
     if (tag := (tag or "").strip()) and len(primary(tag)) not in (2, 3):
         raise InputError(f"“{tag}” is not a language code. Use one such as en, de or pt-BR.")
     return standard(tag)
+
+
+def name(tag: str) -> str:
+    """Return the English name, `Portuguese (Brazil)`, or the tag if no name says all it does."""
+    parsed = _parsed(tag)
+    if not parsed or parsed.variants or parsed.extlangs or parsed.extensions or parsed.private:
+        return tag
+    codes = parsed.language, parsed.script, parsed.territory
+    known = _ENGLISH.languages, _ENGLISH.scripts, _ENGLISH.territories
+    parts = [names.get(code) for names, code in zip(known, codes, strict=True) if code]
+    if not (parsed.language and all(parts)):
+        return tag
+    return f"{parts[0]} ({', '.join(parts[1:])})" if parts[1:] else str(parts[0])
+
+
+def common() -> list[str]:
+    """Return the tags that a list of languages offers, in the order of their names."""
+    return sorted([*(code for code in _ENGLISH.languages if len(code) == 2), *_VARIANTS], key=name)
 
 
 def primary(tag: str) -> str:

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from gpal import languages
+
 # Ten frames in which nothing unfolds or scrolls. Spinners and toasts are not waited for.
 _STILL = """async () => {
   let calm = 0;
@@ -72,10 +74,11 @@ def finish_import(page, name=None, source_lang="", target_lang=""):
     """From the preview on. Returns the page's summary of the import."""
     expect(button(page, "Import")).to_be_enabled()
     settle(page)
-    fields = {"Project name": name, "Source language": source_lang, "Target language": target_lang}
-    for label, value in fields.items():
-        if value:
-            page.get_by_label(label).fill(value)
+    for label, tag in (("Source language", source_lang), ("Target language", target_lang)):
+        if tag:
+            choose(page, label, languages.name(tag))
+    if name:
+        page.get_by_label("Project name").fill(name)
     button(page, "Import").click()
     summary = page.get_by_role("status").filter(has_text="Imported ")
     expect(summary).to_be_visible(timeout=90_000)

@@ -43,6 +43,7 @@ def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
     expect(page.get_by_role("cell", name="4.5 s")).to_be_visible()
     expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
     page.get_by_label("Source language").fill("English!")
+    page.get_by_role("option", name="English!").click()
     button(page, "Import").click()
     expect_notice(page, "is not a language code")
 
@@ -156,7 +157,7 @@ def test_review_settings_and_export(server, open_page):
         page.get_by_label("Limit, in seconds").fill(limit)
         button(page, "Save the time rule").click()
         expect(page.get_by_text(reply)).to_be_visible()
-    page.get_by_label("Target language").fill("pt_BR")
+    steps.choose(page, "Target language", "Portuguese (Brazil)")
     button(page, "Save languages").click()
     expect(page.get_by_text("The languages are saved")).to_be_visible()
     saved = projects.get_project(db, project.slug)

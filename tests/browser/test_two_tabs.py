@@ -58,8 +58,11 @@ def expect_toast(page, text):
 def clash(tabs, label, save, values, newer, saved, read):
     """Both tabs type. The second saves first, and the first has to save twice."""
     for page, value in zip(tabs, values, strict=True):
-        page.get_by_label(label, exact=True).fill(value)
-        page.get_by_label(label, exact=True).blur()
+        if label.endswith("language"):
+            steps.choose(page, label, value)
+        else:
+            page.get_by_label(label, exact=True).fill(value)
+            page.get_by_label(label, exact=True).blur()
         steps.settle(page)
     mine, theirs = tabs
     button(theirs, save).click()
@@ -93,8 +96,8 @@ def test_settings(open_tab, stored, project):
         (
             "Target language",
             "Save languages",
-            ("de", "fr"),
-            "none to fr",
+            ("German", "French"),
+            "no language to French",
             "languages are saved",
             lambda: stored().target_lang,
             "de",

@@ -20,7 +20,7 @@ from gpal.web.views.importing import changes
 from gpal.web.views.importing.chooser import ask_how_to_read
 from gpal.web.views.importing.rating import ask_how_to_rate, ask_task
 from gpal.web.views.importing.removal import show_imports
-from gpal.web.views.projects.settings import ask_languages
+from gpal.web.views.languages import ask_languages
 from gpal.web.views.projects.welcome import offer_samples
 from gpal.web.views.translating import show_translation
 

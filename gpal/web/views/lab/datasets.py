@@ -9,7 +9,7 @@ from gpal.service.files.request import FileRequest
 from gpal.service.lab import PoolRequest
 from gpal.web.views import plain
 from gpal.web.views.importing import chooser
-from gpal.web.views.projects.settings import ask_languages
+from gpal.web.views.languages import ask_languages
 
 _PROJECT, _SAMPLE = "This project's labels", "The sample (synthetic times)"
 _TABLE, _SHARED_TASK = "A table", "Shared-task files"

@@ -10,18 +10,13 @@ from gpal.service.projects.tasks import task_words
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.choices import ask_model, ask_strategy
+from gpal.web.views.languages import ask_languages, pair_in_words
 from gpal.web.views.people.team import ask_overlap
 from gpal.web.views.projects import lifecycle
 from gpal.web.views.projects.conditions import ask_shares
 from gpal.web.views.projects.instructions import ask_instructions
 from gpal.web.views.projects.starting_point import ask_starting_point
 from gpal.web.views.projects.targets import ask_ends
-
-_LANGUAGE_LABELS = (
-    ("Source language", "Target language"),
-    ("Language of the texts",),
-    ("Language of the first text", "Language of the second text"),
-)
 
 
 def show_settings(project: Project) -> None:
@@ -45,22 +40,6 @@ def show_settings(project: Project) -> None:
         _ask_time_rule(project)
     lifecycle.ask_name(project)
     lifecycle.offer_ending(project)
-
-
-def ask_languages(project: Project | None, key: str = "", texts: int = 0) -> tuple[str, str]:
-    """Ask for a translation's two languages or, given their number, for those of texts to rate."""
-    labels = _LANGUAGE_LABELS[texts]
-    known = (project.source_lang, project.target_lang) if project else (None, None)
-    typed = [
-        column.text_input(
-            label,
-            language or "",
-            placeholder="A code such as en, de or pt-BR",
-            key=f"{label} {key}",
-        )
-        for column, label, language in zip(st.columns(2), labels, known, strict=False)
-    ]
-    return typed[0], "".join(typed[1:])
 
 
 def apply_picking(project: Project, model: ModelChoice, strategy: str, seen: object) -> str:
@@ -87,7 +66,7 @@ def _ask_rating(project: Project) -> None:
 def _ask_project_languages(project: Project) -> None:
     frame.section("Languages", "The editor and the model both use them.")
     pair = projects.languages_of(project)
-    newer = f"The languages are now {' to '.join(each or 'none' for each in pair)}."
+    newer = f"The languages are now {pair_in_words(pair)}."
     with drafts.form(f"languages {project.id}", pair, newer) as draft:
         source, target = ask_languages(project, draft.key, len(project.text_columns))
         if st.form_submit_button("Save languages"):

@@ -21,7 +21,7 @@ from gpal.web.runtime import database
 from gpal.web.views import frame, plain, saved_jobs
 from gpal.web.views.choices import ask_words_per_hour
 from gpal.web.views.importing.chooser import ask_how_to_read
-from gpal.web.views.projects.settings import ask_languages
+from gpal.web.views.languages import ask_languages
 from gpal.web.views.quotes.result import show_result
 
 _REST, _FILES, _ALONE = "The rest of this project", "New files", "An unrelated job"

@@ -8,8 +8,8 @@ from gpal.service.jobs import Upload
 from gpal.service.references import memories
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
+from gpal.web.views.languages import ask_languages
 from gpal.web.views.projects.instructions import ask_instructions
-from gpal.web.views.projects.settings import ask_languages
 from gpal.web.views.references.glossary import show_check_settings, show_glossary
 
 

@@ -44,33 +44,26 @@ def compare(
     """Return k where the weights are not zero, and the totals of `compiled.strings.compare`."""
     on_cpu = torch.device(device).type == "cpu"
     floats = {"dtype": torch.float64 if on_cpu else torch.float32, "device": device}
-    rows, columns = np.nonzero(weights)
-    lengths = np.stack([np.diff(a.starts)[rows], np.diff(b.starts)[columns]])
-    order = np.argsort(-lengths.max(axis=0), kind="stable")  # like with like, to pad little
-    rows, columns, lengths = rows[order], columns[order], lengths[:, order].clip(1)
-
     left, right = _padded(a, keys[0], -1, device), _padded(b, keys[1], -2, device)
     table = torch.tensor(similarity, **floats) if similarity.size > 1 else None
-    pairs = torch.tensor(np.stack([rows, columns]), device=device)
-    pair_weights = torch.tensor(weights[rows, columns], **floats)
+    pair_weights = torch.tensor(weights, **floats)
     theta = torch.tensor([*coefficients, gap], **floats, requires_grad=derive)
-    found, slopes = torch.empty(len(rows), **floats), []
-    for batch in _batches(lengths.max(axis=0), _CPU_BATCH_ENTRIES if on_cpu else BATCH_ENTRIES):
-        height, width = lengths[:, batch].max(axis=1)
-        s = _Padded(*(each[:height, pairs[0, batch], None] for each in left))
-        t = _Padded(*(each[:width, pairs[1, batch]].T.contiguous() for each in right))
+    values, slopes = torch.zeros_like(pair_weights), []
+    entries = _CPU_BATCH_ENTRIES if on_cpu else BATCH_ENTRIES
+    for rows, columns, height, width in _batches(a, b, weights != 0, entries, device):
+        s = _Padded(*(each[:height, rows, None] for each in left))
+        t = _Padded(*(each[:width, columns].T.contiguous() for each in right))
         matches = s.keys == t.keys
         if table is not None:
-            matches = matches * table[s.senses, t.senses]
+            matches = _times(matches, table[s.senses, t.senses])
         with torch.set_grad_enabled(derive):
             k = _kernel(matches, theta[-1], theta[:-1])
             if derive:
-                slopes += torch.autograd.grad(k @ pair_weights[batch], theta)
-        found[batch] = k.detach()
+                slopes += torch.autograd.grad(k @ pair_weights[rows, columns], theta)
+        values[rows, columns] = k.detach()
 
-    values = np.zeros(weights.shape)
-    values[rows, columns] = found.cpu().numpy()
-    return values, sum((each.cpu().numpy() for each in slopes), np.zeros(len(theta)))
+    totals = sum((each.cpu().numpy() for each in slopes), np.zeros(len(theta)))
+    return values.cpu().numpy().astype(np.float64), totals
 
 
 def _kernel(matches: Tensor, gap: Tensor, coefficients: Tensor) -> Tensor:
@@ -81,12 +74,17 @@ def _kernel(matches: Tensor, gap: Tensor, coefficients: Tensor) -> Tensor:
     height, _, width = matches.shape
     places = torch.arange(max(height, width), device=matches.device)
     decay = torch.triu(gap ** (places - places[:, None] - 1).clamp(min=0), 1)
-    ending = matches * coefficients[-1]
+    ending = _times(matches, coefficients[-1])
     for coefficient in coefficients[:-1].flip(0):
         before = (decay[:height, :height].T @ ending.view(height, -1)).view(-1, width)
         before = torch.addmm(coefficient.repeat(width), before, decay[:width, :width])
-        ending = matches * before.view(matches.shape)
+        ending = _times(matches, before.view(matches.shape))
     return ending.sum(dim=0).sum(dim=1)
+
+
+def _times(matches: Tensor, values: Tensor) -> Tensor:
+    """Return their product. A GPU selects by hard matches faster than it multiplies by them."""
+    return matches * values if matches.is_floating_point() else values.where(matches, 0)
 
 
 def _padded(pack: Pack, keys: Ints, padding: int, device: str) -> _Padded:
@@ -98,10 +96,21 @@ def _padded(pack: Pack, keys: Ints, padding: int, device: str) -> _Padded:
     return _Padded(*(torch.tensor(each.T.copy(), device=device) for each in padded))
 
 
-def _batches(lengths: Ints, entries: int) -> Iterator[slice]:
-    """Yield runs of the pairs, which come longest first, with at most so many entries, or one."""
+def _batches(
+    a: Pack, b: Pack, wanted: np.ndarray, entries: int, device: str
+) -> Iterator[tuple[Tensor, Tensor, int, int]]:
+    """Yield the rows and columns of some wanted pairs, and their longest string on each side.
+
+    A batch has at most `entries` matches, or is one pair. Like lengths go together, to pad little.
+    """
+    pairs = torch.tensor(wanted, device=device).nonzero().T
+    sides = (torch.tensor(np.diff(pack.starts).clip(1), device=device) for pack in (a, b))
+    lengths = torch.stack([side[own] for side, own in zip(sides, pairs, strict=True)])
+    order = lengths.amax(dim=0).argsort(descending=True, stable=True)
+    pairs, lengths = pairs[:, order], lengths[:, order].cpu().numpy()
     start = 0
-    while start < len(lengths):
-        stop = start + max(entries // int(lengths[start]) ** 2, 1)
-        yield slice(start, stop)
-        start = stop
+    while start < len(order):
+        batch = slice(start, start + max(entries // int(lengths[:, start].max()) ** 2, 1))
+        height, width = lengths[:, batch].max(axis=1)
+        yield pairs[0, batch], pairs[1, batch], height, width
+        start = batch.stop

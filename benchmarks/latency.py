@@ -126,6 +126,7 @@ def post_editing_waits():
             wait_for(lambda: not training(db, project).refitting, timeout=600)
             dashboard = browser.new_page()
             dashboard.goto(server.manager_link)
+            dashboard.goto(f"{server.url}/dashboard")
             waits["New label to open chart"] = label_to_chart(dashboard, db, project)
     return waits
 

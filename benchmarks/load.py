@@ -62,6 +62,7 @@ def run(kind, clients, seconds):
         wait_for(lambda: training(db, project).revision, 120)
         dashboard = launch(playwright).new_page()
         dashboard.goto(server.manager_link)
+        dashboard.goto(f"{server.url}/dashboard")
         dashboard.get_by_text("How well it predicts").wait_for()
         now = time.time() + 1
 

@@ -11,7 +11,7 @@ from benchmarks.common import languages, print_table, spliced
 from benchmarks.hosting import DATABASES, hosted, training, watching_memory
 from gpal.service import importing
 from gpal.service.projects.status import project_status
-from gpal.web.navigation import SCREENS
+from gpal.web.screens import SCREENS
 from tests.browser.chromium import launch
 from tests.browser.manager_steps import settle
 from tests.projects import post_edit
@@ -45,10 +45,14 @@ def page_times(server, project):
     with sync_playwright() as playwright:
         page, times = launch(playwright).new_page(), {}
         page.goto(server.manager_link)
+        page.locator("h1").first.wait_for()
+        page.goto(f"{server.url}/dashboard")
         page.get_by_text("How well it predicts").wait_for()
         for screen in SCREENS:
             start = time.perf_counter()
-            page.goto(f"{server.url}/{screen.path}?project={project.slug}")
+            page.goto(
+                f"{server.url}/{screen.path}" + f"?project={project.slug}" * bool(screen.path)
+            )
             page.locator("h1").first.wait_for()
             settle(page)
             times[screen.title] = time.perf_counter() - start

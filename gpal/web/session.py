@@ -64,9 +64,14 @@ def forget_project() -> None:
     st.session_state["project"] = None
 
 
-def enter_page(path: str) -> None:
-    if st.session_state.get("page") != path:
-        st.session_state.update({"page": path, "page memory": {}})
+def enter_page(screen: str) -> None:
+    if open_screen() != screen:
+        st.session_state.update({"page": screen, "page memory": {}})
+
+
+def open_screen() -> str | None:
+    """Return the name of the screen that is being drawn."""
+    return st.session_state.get("page")
 
 
 def page_memory() -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from gpal import languages
+from gpal.web.screens import PAGES, SCREENS
 
 # Ten frames in which nothing unfolds or scrolls. Spinners and toasts are not waited for.
 _STILL = """async () => {
@@ -18,11 +19,19 @@ _STILL = """async () => {
 }"""
 
 
+def pages(page):
+    """The sidebar's list of pages."""
+    return page.locator(".st-key-pages")
+
+
 def sign_in(context, link):
+    """And on to the dashboard of the newest project, if there is one."""
     page = context.new_page()
     page.goto(link)
-    expect(page.get_by_test_id("stSidebarNav")).to_be_visible()
+    expect(pages(page)).to_be_visible()
     settle(page)
+    if pages(page).get_by_role("link", name="Dashboard").count():
+        go_to(page, "Dashboard")
     return page
 
 
@@ -31,10 +40,19 @@ def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
-def go_to(page, screen):
-    """By the sidebar, which keeps the project."""
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=screen).click()
-    expect(page).to_have_title(f"{screen} · gpal")
+def go_to(page, title):
+    """By the sidebar and, if the screen is not its page's first, by its tab."""
+    script = next((screen.script for screen in SCREENS if screen.title == title), "edit")
+    titles = [screen.title for screen in SCREENS if screen.script == script]
+    name = PAGES[script][0] if title in titles else title
+    pages(page).get_by_role("link", name=name).click()
+    if len(titles) > 1:
+        expect(page.locator(".st-key-open-page")).to_contain_text(name)
+        settle(page)
+        tab = page.locator(".st-key-tabs").get_by_role("link", name=title)
+        if title != titles[0] and tab.count():
+            tab.click()
+    expect(page).to_have_title(f"{title} · gpal")
     settle(page)
 
 

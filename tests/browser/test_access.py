@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from gpal.web.api.app import PREFIX, api
-from gpal.web.navigation import SCREENS
 from gpal.web.routes import ROUTES
+from gpal.web.screens import SCREENS
 from tests.browser.test_page_access import expect_welcome, revoke
 from tests.projects import make_project
 
@@ -99,7 +99,7 @@ BODIES = {
 #: What each role is shown: at these addresses, and at any other.
 PAGES = {
     "edit": ("welcome", "welcome", "refusal", "editor", "review", "editor"),
-    "": ("welcome", "welcome", "refusal", "editor", "review", "itself"),
+    "": ("welcome", "welcome", "refusal", "editor", "review", "dashboard"),
     "timesheet": ("welcome", "welcome", "refusal", "own hours", "own hours", "itself"),
     None: ("welcome", "welcome", "welcome", "welcome", "welcome", "itself"),
 }
@@ -148,7 +148,9 @@ def test_who_reaches_which_page(server, new_context, role):
             expect(page.get_by_role("heading", name="My hours")).to_be_visible()
         elif shown == "review":
             expect(page.get_by_test_id("curtain")).to_contain_text("Nothing to review")
-            expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
+            expect(page.locator(".st-key-pages")).to_have_count(0)
+        elif shown == "dashboard":
+            expect(page).to_have_title("Dashboard · gpal")
         else:
             expect(page).to_have_title(f"{screen.title} · gpal")
         if shown in ("welcome", "refusal"):

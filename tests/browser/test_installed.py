@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from gpal.paths import APP_DIR
 from gpal.service import Database
-from gpal.web.navigation import SCREENS
+from gpal.web.screens import SCREENS
 from tests.browser import manager_steps as steps
 from tests.browser.editor_tab import Tab
 from tests.projects import sentence_pairs

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from gpal.paths import APP_DIR
 from gpal.service import people
-from gpal.web.navigation import SCREENS
+from gpal.web.screens import PAGES
 from tests.browser.manager_steps import button, choose, expect_notice, go_to, settle, sign_in
 from tests.projects import make_project
 
@@ -11,7 +11,7 @@ def expect_welcome(page):
     expect(page.get_by_role("heading", name="Welcome to gpal")).to_be_visible()
     settle(page)
     expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
+    expect(page.locator(".st-key-pages")).to_have_count(0)
 
 
 def revoke(db, token):
@@ -63,6 +63,6 @@ def test_a_laptop_shows_every_page_and_the_project_in_the_sidebar(server, new_co
     make_project(server.db)
     laptop = new_context(viewport={"width": 1280, "height": 720})
     sidebar = sign_in(laptop, server.manager_link).get_by_test_id("stSidebar")
-    for name in (*(screen.title for screen in SCREENS), "Sign out"):
+    for name in (*(title for title, _ in PAGES.values()), "Sign out"):
         expect(sidebar.get_by_role("link", name=name)).to_be_in_viewport(ratio=1)
     expect(sidebar.get_by_role("combobox")).to_be_in_viewport(ratio=1)

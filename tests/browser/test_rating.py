@@ -175,7 +175,7 @@ def test_a_table_of_texts_becomes_the_rating_project_that_its_preview_showed(
     project = projects.get_project(editor_server.db, "News")
     assert targets_of(project) == [Target("fear", 1, 5, high_label="terrified")]
     assert project.instructions == "Go by your first feeling."
-    expect(page.get_by_test_id("stSidebarNav").get_by_role("link", name="Quote")).to_have_count(0)
+    expect(page.locator(".st-key-pages").get_by_role("link", name="Quote")).to_have_count(0)
 
     rater = new_context().new_page()
     rater.goto(invite(page, "Ana", "rater"))

@@ -1,4 +1,4 @@
-"""What the screens have in common: the look, the sidebar, the heading, links and jobs."""
+"""What the screens have in common: the look, the heading, links and jobs."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -9,13 +9,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gpal.errors import GpalError
-from gpal.paths import APP_DIR
 from gpal.service import Project, jobs
 from gpal.service.jobs import JobKind, SavedJob
 from gpal.service.pricing.tracking.overview import TrackedProject
-from gpal.service.projects.tasks import task_words
 from gpal.web import session
 from gpal.web.runtime import database
+from gpal.web.screens import NAMED
 from gpal.web.signin import visitor_from_cookies
 from gpal.web.views import plain
 
@@ -24,42 +23,10 @@ P = ParamSpec("P")
 STATIC = Path(__file__).parents[1] / "static"
 
 
-def script(page: str) -> Path:
-    return APP_DIR / "pages" / f"{page}.py"
-
-
 def apply_style() -> None:
     st.html(STATIC / "pages.css")
     st.html(STATIC / "frame" / "frame.css")
     st.logo(str(STATIC / "logo.svg"), size="large")
-
-
-def sidebar(projects: list[Project], current: Project | None) -> None:
-    listed = sorted(projects, key=lambda project: (project.archived, -project.id))
-    names = {project.slug: project.name + " (archived)" * project.archived for project in listed}
-
-    def switch() -> None:
-        st.query_params["project"] = st.session_state["switcher"]
-
-    with st.sidebar:
-        if current:
-            st.session_state["switcher"] = current.slug
-            st.selectbox(
-                "Project", names, format_func=names.__getitem__, key="switcher", on_change=switch
-            )
-            _offer_own_name(current)
-        st.html('<a class="gpal-muted" href="/signout" target="_self">Sign out</a>')
-
-
-def _offer_own_name(project: Project) -> None:
-    """Remind a manager who has taken somebody's link to the project, and let them give it up."""
-    visitor = session.visitor()
-    link = visitor.link_in(project.id)
-    if visitor.is_manager and link and link.role != "manager":
-        work = "review" if link.role == "reviewer" else task_words(project).verb
-        plain.notice(f"In this project you {work} as {link.name}.", "warning")
-        address = f"/signout?project={project.slug}"
-        st.html(f'<a class="gpal-muted" href="{address}" target="_self">Use your own name</a>')
 
 
 def heading(title: str, subtitle: str = "", marks: Iterable[str] = ()) -> None:
@@ -104,9 +71,16 @@ def done(message: str) -> NoReturn:
     st.rerun()
 
 
-def link(page: str, label: str, project: str | None = None, **more: str) -> None:
+def link(screen: str, label: str, project: str | None = None, **more: str) -> None:
     query = {"project": project, **more} if project else None
-    st.page_link(script(page), label=label, icon=":material/arrow_forward:", query_params=query)
+    page = NAMED[screen].page()
+    st.page_link(page, label=label, icon=":material/arrow_forward:", query_params=query)
+
+
+def go(screen: str, project: str | None = None, **more: str) -> NoReturn:
+    """Leave this page for another."""
+    query = {"project": project, **more} if project else more
+    st.switch_page(NAMED[screen].page(), query_params=query)
 
 
 def require_project() -> Project:
@@ -115,7 +89,7 @@ def require_project() -> Project:
     project = session.current_project()
     if project is None:
         heading("No project yet", "Import a file or open the sample, and then come back here.")
-        link("dashboard", "Get started")
+        link("projects", "Get started")
         st.stop()
     return project
 

@@ -4,8 +4,10 @@ import json
 
 from lxml import html
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.element_tree import Widget
+from streamlit.util import calc_hash
 
-from gpal.web.views.frame import script
+from gpal.web.screens import NAMED
 
 
 class Tab:
@@ -13,10 +15,8 @@ class Tab:
         program = "from gpal.web.navigation import main; main()"
         self.app = AppTest.from_string(program, default_timeout=300)
         self.app.query_params.update(query)
-        if page == "upload":  # its address is not its script's name, so AppTest must see it listed
-            self.run()
-        if page != "dashboard":
-            self.app.switch_page(str(script(page)))
+        # AppTest.switch_page takes a script, and the tabs of a page share theirs.
+        self.app._page_hash = calc_hash(NAMED[page].path) if NAMED[page].path else ""
         self.run()
 
     def run(self):
@@ -52,7 +52,7 @@ class Tab:
         return {header: cells for header, *cells in zip(*rows, strict=True)}
 
     def field(self, label):
-        labelled = (each for each in self.app.main if hasattr(each, "set_value"))
+        labelled = (each for each in self.app.main if isinstance(each, Widget))
         return next(each for each in labelled if getattr(each, "label", None) == label)
 
     def fill(self, label, value):

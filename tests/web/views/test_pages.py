@@ -9,7 +9,7 @@ from gpal.service import Database, people
 from gpal.service.editing import choosing, claims
 from gpal.service.importing import import_file
 from gpal.service.references import questions
-from gpal.web.navigation import SCREENS
+from gpal.web.screens import SCREENS
 from tests import comparisons
 from tests.projects import make_project, make_record, post_edit, submit, timed_records
 from tests.released import stored
@@ -17,8 +17,8 @@ from tests.released import stored
 NO_PROJECT = "No project yet"
 #: What each page says with no project, and in a project where nobody has worked.
 EMPTY = {
-    "dashboard": ("Start your first project", "Nothing is post-edited yet"),
-    "overview": ("0 projects", "0% of 3"),
+    "projects": ("Start your first project", "0% of 3"),
+    "dashboard": (NO_PROJECT, "Nothing is post-edited yet"),
     "upload": ("Try the sample", "job.tsv"),
     "brief": (NO_PROJECT, "The glossary is empty."),
     "export": (NO_PROJECT, "Unfinished: 3 of 3 segments."),
@@ -36,7 +36,7 @@ EMPTY = {
 #: What each page, or tab of Review, says of the `agency`.
 BUSY = [
     ("dashboard", {}, ["Post-edited 2 of 4", "1 reviewed", "your answer: 1 question."]),
-    ("overview", {}, ["Manual 50% of 4"]),
+    ("projects", {}, ["Manual 50% of 4"]),
     ("upload", {}, ["job.tsv", "past.tsv"]),
     ("brief", {}, ["Translation memories"]),
     ("export", {}, ["Unfinished: 2 of 4 segments.", "Awaiting review: 1 of 4"]),
@@ -90,7 +90,7 @@ def released(tmp_path_factory):
 
 
 def test_no_page_is_left_out():
-    assert {screen.script for screen in SCREENS} == {*EMPTY, "edit"}
+    assert {screen.name for screen in SCREENS} == {*EMPTY, "edit"}
 
 
 @pytest.mark.parametrize("page", EMPTY)
@@ -146,7 +146,7 @@ def test_a_quote_is_made_priced_sent_and_followed(db, visit):
     assert float(price) == pytest.approx(100 * float(hours.removesuffix(" h")))
     assert "marked as sent" in tab.click("Mark as sent").text
     assert f"{hours}, {price}" in visit(db, "dashboard").text
-    assert visit(db, "overview").table("Under way")["Quoted"] != ["–"]
+    assert visit(db, "projects").table("Under way")["Quoted"] != ["–"]
 
 
 def test_a_comparison_is_made_and_shown(db, visit):

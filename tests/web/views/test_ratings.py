@@ -10,14 +10,14 @@ from gpal.service.editing import claims
 from gpal.service.projects.status import project_status
 from gpal.service.projects.tasks import targets_of
 from gpal.service.references import questions
-from gpal.web.navigation import SCREENS
+from gpal.web.screens import SCREENS
 from tests.projects import make_rating_project, rate
 
 TARGETS = "quality=1:poor..5:good", "topic=news,sport"
 UNSUITED = ["brief", "review", "team", "quote", "compare", "model"]
 #: What each page says before and after Ana has rated two texts and asked a question.
 SAYS = {
-    "overview": ("0% of 6", "33% of 6"),
+    "projects": ("0% of 6", "33% of 6"),
     "upload": ("Texts Rated texts.tsv just now 6 0", "texts.tsv just now 6 2"),
     "export": ("Rated: 0 of 6 texts.", "Rated: 2 of 6 texts."),
     "settings": ("with 6 texts and 0 ratings", "with 6 texts and 2 ratings"),
@@ -45,7 +45,7 @@ def stages(tmp_path_factory, sqlite_template):
 
 def test_no_page_is_left_out():
     elsewhere = {"dashboard", "edit", "simulate"}
-    assert {screen.script for screen in SCREENS} == {*SAYS, *UNSUITED, *elsewhere}
+    assert {screen.name for screen in SCREENS} == {*SAYS, *UNSUITED, *elsewhere}
 
 
 @pytest.mark.parametrize("page", SAYS)
@@ -54,7 +54,7 @@ def test_a_page_speaks_of_raters_and_texts(page, stages, visit):
         tab = visit(db, page)
         assert phrase in tab.text
         assert not tab.errors
-        if page not in ("overview", "upload"):  # they serve the other projects too
+        if page not in ("projects", "upload"):  # they serve the other projects too
             assert OF_POST_EDITING.findall(tab.text) == []
 
 
@@ -100,7 +100,7 @@ def test_only_suitable_strategies_and_models_are_offered(target, texts, has_marg
 
 
 def test_the_sample_is_offered_to_rate(db, visit):
-    tab = visit(db, "dashboard").click("Rate the reviews")
+    tab = visit(db, "projects").click("Rate the reviews")
     (project,) = projects.list_projects(db)
     status = project_status(db, project)
     assert "model-written" in project.name

@@ -50,7 +50,7 @@ def show_own_timesheet(project: Project) -> None:
 def offer_own_timesheet(project: Project) -> None:
     """Show a button, not a link: beside a new tab, the editor's clock would run on."""
     if st.button("My hours", icon=":material/schedule:", type="tertiary"):
-        st.switch_page(frame.script("timesheet"), query_params={"project": project.slug})
+        frame.go("timesheet", project.slug)
 
 
 def _all_projects(*, by_default: bool) -> bool:

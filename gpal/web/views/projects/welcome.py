@@ -7,6 +7,7 @@ from gpal.service.projects.tasks import task_words
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
+from gpal.web.views.tracking.overview import show_overview
 
 
 def show_welcome() -> None:
@@ -34,12 +35,15 @@ def show_welcome() -> None:
         st.code('gpal invite "Your name" --role manager', language=None, wrap_lines=True)
 
 
-def show_first_steps() -> None:
-    frame.heading(
-        "Start your first project",
-        "gpal learns from people as they work. It says how long post-editing a machine "
-        "translation will take, or what raters would say of the texts that they have not seen.",
-    )
+def show_projects() -> None:
+    if session.reachable_projects():
+        show_overview()
+    else:
+        frame.heading(
+            "Start your first project",
+            "gpal learns from people as they work. It says how long post-editing a machine "
+            "translation will take, or what raters would say of the texts that they have not seen.",
+        )
     quoting, importing = st.columns(2, border=True)
     with quoting:
         frame.section(
@@ -48,7 +52,7 @@ def show_first_steps() -> None:
             "nobody has to be timed first.",
         )
         if st.button("Quote a file", type="primary"):
-            st.switch_page(frame.script("quote"))
+            frame.go("quote")
     with importing:
         frame.section(
             "Bring your own text",
@@ -56,7 +60,7 @@ def show_first_steps() -> None:
             "their MT. To rate: a table of any texts.",
         )
         if st.button("Upload a file"):
-            st.switch_page(frame.script("upload"))
+            frame.go("upload")
     offer_samples()
 
 
@@ -91,4 +95,4 @@ def offer_samples() -> None:
 
 
 def _open(slug: str, page: str = "dashboard") -> None:
-    st.switch_page(frame.script(page), query_params={"project": slug})
+    frame.go(page, slug)

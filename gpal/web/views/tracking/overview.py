@@ -19,11 +19,7 @@ _RISKS = {"overrun": "Likely overrun", "deadline": "Likely late"}
 
 def show_overview() -> None:
     found = overview(database())
-    frame.heading("Overview", count(len(found.projects), "project"))
-    if not found.projects:
-        plain.text("Each project's progress, forecast and deadline will show here.")
-        frame.link("dashboard", "Get started")
-        return
+    frame.heading("Projects", count(len(found.projects), "project"))
     rows = [
         (project, job)
         for project in reversed(found.projects)
@@ -113,7 +109,7 @@ def _show_past_work(projects: Sequence[TrackedProject]) -> None:
 def _named(project: TrackedProject, job: Tracking) -> LinkCell:
     marks = frame.marks(project, synthetic=job.synthetic)
     marks += [_RISKS[risk] for risk in job.quote.warnings] if job.quote else []
-    return LinkCell(project.name, f"/?project={project.slug}", marks)
+    return LinkCell(project.name, f"/dashboard?project={project.slug}", marks)
 
 
 def _progress(job: Tracking) -> str:

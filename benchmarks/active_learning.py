@@ -20,7 +20,6 @@ from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.columns import WEIGHT
 from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.names import strategies_for
-from gpal.learning.picking.trivial import is_trivial
 from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.summary import summarise
 from gpal.learning.simulation.workers import simulate
@@ -113,14 +112,14 @@ class Gram(Kernel):
         yield from ()
 
 
-def pick_for(seconds, gp, inputs, pool, trivial, picker, seed):
+def pick_for(seconds, gp, inputs, pool, last, picker, seed):
     """Return the rows and weights of ten random labels and then picks, to fill `seconds`."""
     (strategy, shuffled), size = picker, len(pool)
     order = np.random.default_rng(seed).permutation(size)
     if strategy == "random":
         return order, np.ones(size)
     arranged = order if shuffled else np.arange(size)
-    learner = Learner(gp, inputs.take(arranged), strategy, seed, deferred=trivial[arranged])
+    learner = Learner(gp, inputs.take(arranged), strategy, seed, deferred=last[arranged])
     rows, weights = order[:FIRST_FIT], np.ones(FIRST_FIT)
     new = rows
     while pool.seconds[rows].sum() < seconds:
@@ -149,7 +148,7 @@ def total_errors(options, name):
     """
     pool = study(name).pool
     trials = Trials(name, pool := pool.take(~pool.flagged))
-    inputs, trivial = trials.inputs, is_trivial(pool.sentences)
+    inputs, last = trials.inputs, trials.picked_last
     hours, found = RANDOM_LABELS * pool.seconds.mean() * np.array([0.75, 1.0]), []
     pickers = [PICKERS[each] for each in ("random", *options.pickers)]
     for trial in range(options.repeats or 400):
@@ -158,7 +157,7 @@ def total_errors(options, name):
             gp = trials.fit(rng.permutation(len(pool))[:RANDOM_LABELS]).gp
             gp = replace(gp, kernel=Gram(gp.kernel(inputs, inputs)))
         seed, world = int(rng.integers(2**31)), (gp, inputs, pool)
-        picked = (pick_for(hours[-1], *world, trivial, each, seed) for each in pickers)
+        picked = (pick_for(hours[-1], *world, last(each[0]), each, seed) for each in pickers)
         found.append([[quote_after(spent, *world, *each) for spent in hours] for each in picked])
     return np.array(found)
 

@@ -11,7 +11,8 @@ from gpal.learning.prior_fitting import Study, fit_prior
 FAMILIES = {
     **dict.fromkeys(("en-es", "en-es-team", "wmt13-en-es", "pet-en-es"), "wmt"),
     **dict.fromkeys(("green-en-ar", "green-en-de", "green-en-fr"), "green"),
-    **{name: name for name in ("fr-en", "en-de", "schwartz-es-en", "matos-en-fr")},
+    **dict.fromkeys(("en-de", "qt21-en-de"), "en-de"),
+    **{name: name for name in ("fr-en", "schwartz-es-en", "matos-en-fr")},
 }
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import refit_due
 from gpal.learning.picking.learner import Learner
-from gpal.learning.picking.trivial import is_trivial
+from gpal.learning.picking.trivial import picked_last
 from gpal.learning.sentences import ANYONE
 
 POOLS = ("en-es", "fr-en", "en-de")
@@ -69,7 +70,7 @@ class Trials:
                 return kernel
             return Tabulated(Products(full[kernel.column]), kernel.variance)
 
-        self.trivial = is_trivial(text)
+        self.picked_last = cache(partial(picked_last, text))
         self.model = replace(model, estimator=rewrite(model.gp, Linear, tabulate))
         dense = {key: column for key, column in full.columns.items() if key not in ngrams}
         self.inputs = Inputs.of(**dense, row=np.arange(len(full)))
@@ -89,7 +90,11 @@ class Trials:
         while len(rows) < size - aside:
             model = model.refit(self.inputs.take(rows), self.pool.rates[rows])
             learner = Learner(
-                model.gp, self.inputs, strategy, seed=int(order[0]), deferred=self.trivial
+                model.gp,
+                self.inputs,
+                strategy,
+                seed=int(order[0]),
+                deferred=self.picked_last(strategy),
             )
             learner.teach(*model.labels)
             sizes = range(len(rows), size - aside)
@@ -114,7 +119,9 @@ class Trials:
         return np.array([total.seconds, *total.quantile([0.05, 0.95]), flat]) / truth
 
     def rest(self, model):
-        return np.setdiff1d(np.arange(len(self.pool)), model.labels[0]["row"])
+        """Return the rows of the sentences that have no label."""
+        groups = self.pool.sentences.groups
+        return np.flatnonzero(~np.isin(groups, groups[model.labels[0]["row"]]))
 
 
 HEADERS = "Trials", "Covered", "High / low", "Error (bias)", "A flat rate's"
@@ -200,7 +207,7 @@ PARTS = {"sampled": sampled, "in-order": in_order, "green": green, "glances": gl
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--pools", nargs="+", default=POOLS)
+    parser.add_argument("--pools", nargs="+", default=(*POOLS, "qt21-en-de"))
     parser.add_argument("--strategies", nargs="+", default=("random", "uncertainty"))
     parser.add_argument("--labels", type=int, default=100)
     parser.add_argument("--trials", type=int, default=100)

@@ -34,6 +34,7 @@ from gpal.gp.kernels import (
     WithinPairs,
     linear,
 )
+from gpal.gp.kernels.drift import Spells
 from gpal.gp.linalg import inner_products
 from gpal.gp.parameters import Parameter, parameters
 from gpal.gp.tasks import Tasks
@@ -59,7 +60,7 @@ KERNELS = {
     "polynomial": Polynomial("x", prior(0.3), prior(0.6), degree=3),
     "product": Product((Linear("grams", TIED), Matern32("x", prior(1), TIED), Bias(prior(2)))),
     "normalised": Normalised(Sum((Polynomial("x", TIED, prior(1)), Linear("grams", prior(2))))),
-    "drift": Drift("time", "task", prior(1.3), 0.4, 0.7),
+    "drift": Drift("time", "task", prior(1.3), 0.4, 0.7, Spells(0.5, 0.8, 1.0)),
     "offsets": Offsets("task", prior(0.6)),
     "coregional": Coregional(TASKS, LOADINGS, prior([0.3, 0.1, 0.6])),
     "coregional of rank 0": Coregional(TASKS, Parameter.real(np.zeros((3, 0))), prior(0.3)),

@@ -26,7 +26,6 @@ from gpal.learning.models.recipes import typical_rates
 
 _MOST_NOISE = 1.0  # on the log scale. More is a second mode of quick times, which adds no hours.
 _OUTLIER = 4.0  # standard deviations: no work, but a break that escaped its flag
-_PICKED = 0.02  # the weight of a label that was picked on purpose, beside a random one
 _PRIOR_LABELS = 10  # imagined ones that vary just as the model says
 _MISFIT = 0.25  # how far the log of the ratio is expected to lie from zero
 
@@ -58,7 +57,9 @@ class Calibration:
         link = cls._link(posterior, rates, inputs[TOKENS])
         if len(inputs) < FIRST_FIT:
             return link
-        return link._checked(predicted, rates, inputs[TOKENS], inputs[WEIGHT] + _PICKED)
+        # A pick has no sampling weight. Leaving it out would cost more than its bias does.
+        weights = np.where(inputs[WEIGHT] > 0, inputs[WEIGHT], 1.0)
+        return link._checked(predicted, rates, inputs[TOKENS], weights)
 
     def moments(self, rates: Predictive, tokens: Floats) -> tuple[Floats, Floats]:
         """Return the mean and the variance of each segment's seconds."""

@@ -9,13 +9,24 @@ from scipy.optimize import brentq
 
 from gpal.gp.arrays import Floats
 from gpal.gp.kernels import Bias, Drift, Kernel, Linear, Offsets, Sum
+from gpal.gp.kernels.drift import Spells
 from gpal.gp.model import GP
 from gpal.gp.noise import ConstantNoise, LengthNoise, ScaledNoise
 from gpal.gp.parameters import Parameter
 from gpal.gp.trend import Trend
 from gpal.gp.warps import Warp
 from gpal.learning.models.choice import ModelChoice, parse_warp
-from gpal.learning.models.columns import ADDED_FEATURES, FEATURES, ORDER, SCORE, TOKENS, TRANSLATOR
+from gpal.learning.models.columns import (
+    ADDED_FEATURES,
+    FEATURES,
+    LAST_ORDER,
+    ORDER,
+    SCORE,
+    TOKENS,
+    TRANSLATOR,
+    USUAL_ORDER,
+    log_order,
+)
 from gpal.learning.models.components import dense_gp, named_kernel, named_warp
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.priors.scaled import WARM_UP, WARM_UP_SPREAD, ScaledPrior
@@ -25,6 +36,8 @@ TYPICAL_RATE = 2.0  # seconds per token, before any label is seen
 _TYPICAL_VARIANCE = 0.83  # of a warped label about the level: `default_gp`'s terms and noise
 _SCORE_SPREAD = 0.35  # of the weight of the prior's score, whose mean is one
 _WALK = 0.1  # how far a translator's log rate wanders in each e-fold of their order of work
+# Neighbours in a person's work are slow or quick together: by 0.15, over about ten sentences.
+_SPELLS = Spells(0.15, 10 / USUAL_ORDER, end=log_order(LAST_ORDER).item())
 
 # Half a unit wide in the log. With a whole unit, a few dozen labels of short sentences can put all
 # the noise down to their length, and the model is then overconfident about every long one.
@@ -83,7 +96,7 @@ def _with_trend(gp: GP, terms: tuple[Kernel, ...], prior: ScaledPrior | None) ->
     mean = _warped_level(gp.warp, math.exp(prior.level)) if prior else float(gp.mean.value)
     unit = 1 / gp.warp.elasticity(*typical_rates(gp.warp, mean))
     shared, slopes = Parameter.positive(unit, fixed=True), {ORDER: WARM_UP}
-    terms += (Drift(ORDER, TRANSLATOR, shared, WARM_UP_SPREAD, _WALK),)
+    terms += (Drift(ORDER, TRANSLATOR, shared, WARM_UP_SPREAD, _WALK, _SPELLS),)
     if prior:
         slopes[SCORE] = 1.0
         # Its variance is fitted too, so that labels far from the prior's level soon prevail.

@@ -7,11 +7,23 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from gpal.learning.picking.names import UNCERTAINTY
 from gpal.learning.sentences import Sentences
 from gpal.text.tokens import tokenize
 
 MIN_WORDS = 3
+MIN_TOKENS = 12
 _LETTER = regex.compile(r"\p{L}")
+
+
+def picked_last(sentences: Sentences, strategy: str) -> NDArray[np.bool_]:
+    """Return whether each segment waits for the others: the trivial, and the unusually short.
+
+    Short ones wait only under `uncertainty`, which cannot see that their rates are mostly noise.
+    """
+    short = sentences.tokens < MIN_TOKENS
+    short &= strategy == UNCERTAINTY and 2 * short.sum() < len(short)
+    return is_trivial(sentences) | short
 
 
 def is_trivial(sentences: Sentences) -> NDArray[np.bool_]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeAlias
 
 import numpy as np
@@ -25,7 +25,7 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import refit_due
 from gpal.learning.models.ratings import ClassPredictive, TargetPredictive, constant_prefixes
 from gpal.learning.picking.learner import Learner
-from gpal.learning.picking.trivial import is_trivial
+from gpal.learning.picking.trivial import picked_last
 from gpal.learning.pool import LabelledPool, PoolT, TargetPool
 from gpal.learning.sentences import ANYONE
 from gpal.learning.simulation.plan import LearningCurve, SimulationPlan
@@ -60,7 +60,9 @@ class SimulationTrial(ABC, Generic[PoolT]):
         taught = self._usable(done)
         free = np.isin(np.arange(len(self._train)), done, invert=True)
         model, fitted_on = self._first
-        learner = self._learner(model, strategy)
+        last = None if self._train.targets else picked_last(self._train.sentences, strategy)
+        learner_of = partial(self._learner, strategy=strategy, deferred=last)
+        learner = learner_of(model)
         self._teach(learner, taught)
         labels, sizes, scored = [len(done)], [len(taught)], 0  # at each step; the steps scored
         scores: dict[str, Any] = defaultdict(list)
@@ -84,7 +86,7 @@ class SimulationTrial(ABC, Generic[PoolT]):
             if refit_due(fitted_on, len(taught)):
                 scored = score_steps()
                 model, fitted_on = self._refit(model, taught), len(taught)
-                learner, new = self._learner(model, strategy), taught
+                learner, new = learner_of(model), taught
             self._teach(learner, new)
             if len(learner.pending):  # the flagged picks
                 learner.set_pending(self._inputs.take([]))
@@ -120,17 +122,14 @@ class SimulationTrial(ABC, Generic[PoolT]):
         size = len(self._inputs)
         return edited_by(self._inputs, [ANYONE] * size, np.full(size, np.nan))
 
-    @cached_property
-    def _deferred(self) -> NDArray[np.bool_] | None:
-        return None if self._train.targets else is_trivial(self._train.sentences)
-
     def _refit(self, model: FittedModel, rows: list[int]) -> FittedModel:
         known = self._inputs.take(rows), self._train.labels[rows]
         return model.refit(*known, seed=self._holdout.seed)
 
-    def _learner(self, model: FittedModel, strategy: str) -> Learner:
-        seed = self._holdout.seed
-        return Learner.of(model, self._candidates, strategy, seed, deferred=self._deferred)
+    def _learner(
+        self, model: FittedModel, strategy: str, deferred: NDArray[np.bool_] | None
+    ) -> Learner:
+        return Learner.of(model, self._candidates, strategy, self._holdout.seed, deferred=deferred)
 
     def _teach(self, learner: Learner, rows: list[int]) -> None:
         learner.teach(self._inputs.take(rows), self._train.labels[rows])

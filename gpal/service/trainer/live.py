@@ -7,7 +7,7 @@ import numpy as np
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.picking.names import reads_labels
-from gpal.learning.picking.trivial import is_trivial
+from gpal.learning.picking.trivial import picked_last
 from gpal.service.estimating.datasets import sentences_of
 from gpal.service.projects.bands import MT, band_of_time
 from gpal.service.trainer import label_cache
@@ -51,8 +51,8 @@ class LiveModel:
         self.model = FittedModel.from_json(row.spec, cache.featuriser)
         pool = self.cache[self._candidates.tolist()]
         candidates = [by_id[id_] for id_ in sorted(by_id)]
-        trivial = None if project.targets else is_trivial(sentences_of(candidates))
-        self.learner = Learner.of(self.model, pool, self.strategy, project.seed, CAPACITY, trivial)
+        last = None if project.targets else picked_last(sentences_of(candidates), self.strategy)
+        self.learner = Learner.of(self.model, pool, self.strategy, project.seed, CAPACITY, last)
         self._taught: Sequence[CachedLabel] = []
         self.learn(training)
 

@@ -9,6 +9,7 @@ import pytest
 from gpal.gp.fitting import optimise
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Bias, Drift, Sum
+from gpal.gp.kernels.drift import Spells
 from gpal.gp.model import GP
 from gpal.gp.noise import LengthNoise
 from gpal.gp.parameters import Parameter
@@ -107,7 +108,9 @@ def test_each_person_and_a_newcomer():
 def test_a_job_goes_on_from_each_persons_place_in_their_work():
     (blank, rates), (job, _) = fitted(warp="log", names=("",)), segments(400, 1)
     unit = Parameter.positive(1.0, fixed=True)
-    kernel = Sum((blank.gp.kernel, Drift("order", "translator", unit, 0.06, 0.1)))
+    kernel = Sum(
+        (blank.gp.kernel, Drift("order", "translator", unit, 0.06, 0.1, Spells(0.15, 0.1, 3.0)))
+    )
     gp = replace(blank.gp, kernel=kernel, trend=Trend(unit, {"order": -0.08}, "translator", {}))
     posterior = condition(gp, edited_by(blank.inputs, ["Ana"] * 40, np.arange(1, 41)), rates)
     for name, first in (("Ana", 41), ("New", 1)):
@@ -136,23 +139,32 @@ def from_sample(posterior, job, size, calibration=None):
     return engine.quote(posterior, job.take, size, shares, **options).total
 
 
-def test_random_labels_correct_a_model_that_learned_from_a_biased_sample():
+def test_picks_count_in_full_and_draws_by_their_weights():
     (blank, _), (inputs, rates), (job, _) = fitted(), segments(400, 2), segments(2000, 3)
-    picked = np.arange(400) >= 120
-    flat = np.average(rates[~picked], weights=inputs["tokens"][~picked])
-    rates[picked] *= 0.6
+    quick = np.arange(400) >= 120
+    rates[quick] *= 0.6
 
-    def over_flat(posterior, held_out=None):
-        calibration = Calibration.of(posterior, held_out)
-        found = from_sample(posterior, job, 300, calibration)
+    def over_flat(weights, flat_weights, seen=slice(None), held_out=None):
+        marked = edited_by(inputs, [""] * 400, weights=weights)
+        posterior = condition(blank.gp, marked.take(seen), rates[seen])
+        found = from_sample(posterior, job, 300, Calibration.of(posterior, held_out))
+        flat = np.average(rates, weights=inputs["tokens"] * flat_weights)
         return found.seconds / (flat * job["tokens"].sum())
 
-    marked = edited_by(inputs, [""] * 400, weights=~picked)
-    assert over_flat(condition(blank.gp, inputs, rates)) < 0.8
-    assert over_flat(condition(blank.gp, marked, rates)) == pytest.approx(1, abs=0.07)
-    only_picks = condition(blank.gp, marked.take(picked), rates[picked])
-    held_out = marked.take(~picked), rates[~picked]
-    assert over_flat(only_picks, held_out) == pytest.approx(1, abs=0.07)
+    drawn, held_out = np.where(quick, 0.1, 3.0), (inputs.take(~quick), rates[~quick])
+    assert over_flat(~quick, 1) == over_flat(np.ones(400), 1) == pytest.approx(1, abs=0.07)
+    assert over_flat(drawn, drawn) == pytest.approx(1, abs=0.07)
+    assert over_flat(~quick, 1, quick, held_out) == pytest.approx(1, abs=0.07)
+
+
+def test_spells_join_only_one_persons_neighbouring_places():
+    spells = Spells(0.15, 10 / 100.5, end=log_order(3000).item())
+    kernel = Drift("order", "translator", Parameter.positive(1.0), 0.0, 0.0, spells)
+    places = [5, 15, 5, np.nan, np.nan, 4000, 5000]
+    inputs = edited_by(segments(7, 0)[0], list("AABAAAA"), places)
+    expected = np.diag([1.0, 1, 1, 0, 0, 0, 0])
+    expected[0, 1] = expected[1, 0] = np.exp(-1)
+    assert kernel(inputs, inputs) == pytest.approx(0.15**2 * expected)
 
 
 def test_the_remaining_time_from_a_sample_and_a_live_factor_agrees_with_the_quote():

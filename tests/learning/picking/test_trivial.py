@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gpal.learning.picking.trivial import is_trivial
+from gpal.learning.picking.trivial import is_trivial, picked_last
 from gpal.learning.sentences import Sentences
 
 TRIVIAL = [
@@ -31,3 +31,16 @@ ORDINARY = [
 def test_headings_dots_and_figures_are_trivial_in_any_script(texts, expected):
     found = is_trivial(Sentences(texts, texts, np.ones(len(texts), dtype=int)))
     assert found.dtype == bool and found.tolist() == [expected] * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "tokens", "expected"),
+    [
+        ("uncertainty", [11, 12, 30], [True, False, False]),
+        ("uncertainty", [4, 5, 30], [False, False, False]),
+        ("per-second", [11, 12, 30], [False, False, False]),
+    ],
+)
+def test_under_uncertainty_short_segments_wait_unless_most_are_short(strategy, tokens, expected):
+    texts = ORDINARY[:3]
+    assert picked_last(Sentences(texts, texts, np.array(tokens)), strategy).tolist() == expected

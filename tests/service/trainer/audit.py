@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select
 
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.picking.trivial import is_trivial
+from gpal.learning.picking.trivial import picked_last
 from gpal.service.estimating.datasets import sentences_of
 from gpal.service.projects import timing
 from gpal.service.trainer.input_cache import InputCache
@@ -17,7 +17,8 @@ def audit_picks(db, project, *, queued=False):
     """Returns how many of the model's picks were checked: the claimed ones, or the queued."""
     with db.read() as tx:
         candidates = [s for s in segments.in_order(tx, project.id) if not s.evaluation]
-        pool, trivial = [s.id for s in candidates], is_trivial(sentences_of(candidates))
+        pool = [s.id for s in candidates]
+        trivial = picked_last(sentences_of(candidates), project.strategy)
         done = [x for x in labels.changed_since(tx, project.id, -1) if not x.segment.evaluation]
         wanted = (Pick.project_id == project.id, Pick.picked_by == "model", Pick.queued == queued)
         picks = [

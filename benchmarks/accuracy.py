@@ -2,6 +2,8 @@
 
 import argparse
 
+import numpy as np
+
 from benchmarks.common import labelled_pool, print_table
 from benchmarks.studies import unseen
 from gpal.learning.evaluation.cross_validation import cross_validate
@@ -12,6 +14,8 @@ THESIS = {
     "fr-en": (0.751, 0.482, 0.323),
     "en-de": (1.566, 1.058, 0.369),
 }
+#: It has no `feat_*` columns, and no figures in the thesis.
+QT21 = "qt21-en-de"
 MODELS = {
     "all": ("default", "all", None),
     "text": ("default", "text", "none"),
@@ -28,25 +32,29 @@ def cells(summary):
     ]
 
 
-def rows(name, models, jobs):
+def rows(name, models, jobs, most=None):
     pool = labelled_pool(name)
+    if most:
+        pool = pool.take(np.sort(np.random.default_rng(0).permutation(len(pool))[:most]))
     for model, features, prior in map(MODELS.get, models):
         choice = unseen(name, model, features=features, prior=prior)
         evaluation = cross_validate(choice, pool, jobs=jobs)
         yield name, str(choice), *cells(evaluation.model)
     yield name, "constant", *cells(evaluation.baseline)
-    yield name, "thesis, best of 15", *(f"{figure:.3f}" for figure in THESIS[name]), "–"
+    if name in THESIS:
+        yield name, "thesis, best of 15", *(f"{figure:.3f}" for figure in THESIS[name]), "–"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pools", nargs="+", choices=THESIS, default=list(THESIS))
+    parser.add_argument("--pools", nargs="+", choices=[*THESIS, QT21], default=list(THESIS))
     parser.add_argument("--rows", nargs="+", choices=MODELS, default=list(MODELS))
     parser.add_argument("--jobs", type=int, default=1, help="folds to fit at once")
+    parser.add_argument("--most", type=int, help="use a seeded sample of so many rows")
     options = parser.parse_args()
     for name in options.pools:
         headers = "Pool", "Model", "NLPD", "MAE", "r", "80% coverage"
-        print_table(headers, rows(name, options.rows, options.jobs))
+        print_table(headers, rows(name, options.rows, options.jobs, options.most))
 
 
 if __name__ == "__main__":

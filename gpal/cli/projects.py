@@ -21,13 +21,14 @@ from gpal.service.pricing.tracking.results import Tracking
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions, get_project, model_of, set_model, set_strategy
 from gpal.service.projects.curves import METRICS, Curves
+from gpal.service.projects.payoff import set_auto_finish
 from gpal.service.projects.status import (
     ENOUGH_EVALUATION,
     ProjectStatus,
     needs_training,
     project_status,
 )
-from gpal.service.projects.tasks import targets_of
+from gpal.service.projects.tasks import check_post_editing, targets_of
 from gpal.service.trainer.stand_in import catch_up
 from gpal.service.wording import count
 from gpal.targets import Target
@@ -92,6 +93,9 @@ def configure(
         float | None,
         Option(metavar="PERCENT", min=0, max=100, help="The share that goes to several people."),
     ] = None,
+    auto_finish: Annotated[
+        bool | None, Option(help="Turn to reading order once labels have stopped paying.")
+    ] = None,
     *,
     options: o.ModelOptions,
     start: PriorOptions,
@@ -102,6 +106,8 @@ def configure(
     database, (found,) = o.open_projects(db, [project])
     if strategy:
         check_strategy(strategy, targets_of(found))
+    if auto_finish is not None:
+        check_post_editing(found, "Finishing in reading order")
     shares = conditions.checked_shares(database, found, _shares(share)) if share else None
     if target:
         projects.reword_targets(database, found, list(map(Target.parse, target)))
@@ -113,6 +119,8 @@ def configure(
         conditions.set_shares(database, found, shares)
     if overlap is not None:
         projects.set_overlap(database, found, overlap / 100, found.overlap_people)
+    if auto_finish is not None:
+        set_auto_finish(database, found, auto_finish)
     found = get_project(database, found.slug)
     result: dict[str, object] = {"strategy": found.strategy, "model": str(model_of(found))}
     lines = [f"{name.capitalize()}: {value}" for name, value in result.items()]
@@ -122,6 +130,9 @@ def configure(
     if found.overlap_share:
         result["overlap"] = percent = round(100 * found.overlap_share, 6)
         lines.append(f"Overlap: {percent:g}% of the work goes to {found.overlap_people} people")
+    if found.auto_finish:
+        result["auto_finish"] = True
+        lines.append("It turns to reading order once labels have stopped paying.")
     if found.conditions:
         result["shares"] = found.conditions
         lines.append(f"Shares: {conditions.in_words(found.conditions)}")
@@ -198,6 +209,8 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
     lines += (
         _rating_lines(state, agreed) if state.targets else _post_editing_lines(state, tracked[0])
     )
+    if state.payoff:
+        lines += [""] * bool(state.targets) + [state.payoff.in_words()]
     warn([warning for each in tracked for warning in wording.warnings(each)])
     if state.warning:
         warn([state.warning])
@@ -209,6 +222,7 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
         "trained_on": state.trained_on,
         **{metric: state.score(metric) for metric in METRICS},
         "targets": state.targets_json(),
+        "payoff": state.payoff and state.payoff.model_dump(),
         "delivery": asdict(job),
         "tracking": tracked[0].model_dump(mode="json"),
     }

@@ -76,6 +76,7 @@ ACCESS = {
     "DELETE /api/v1/projects/{project}/files": MANAGERS,
     "GET /api/v1/projects/{project}/status": MANAGERS,
     "GET /api/v1/projects/{project}/curves": MANAGERS,
+    "PUT /api/v1/projects/{project}/picking": MANAGERS,
     "GET /api/v1/projects/{project}/conditions": MANAGERS,
     "PUT /api/v1/projects/{project}/conditions": MANAGERS,
     "POST /api/v1/projects/{project}/quote": MANAGERS,

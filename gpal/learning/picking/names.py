@@ -10,6 +10,7 @@ VARIANCE_REDUCTION = "variance-reduction"
 MARGIN = "margin"
 PER_SECOND = "per-second"
 RANDOM = "random"
+DOCUMENT_ORDER = "document-order"
 TOTAL = "total"
 
 STRATEGIES = {
@@ -20,7 +21,7 @@ STRATEGIES = {
     TOTAL: "A weighted random sentence, spread through the job, for quoting its total.",
     "observed-variance": "The sentence with the widest range of likely labels.",
     RANDOM: "Any sentence, at random. The baseline for the others.",
-    "document-order": "The next sentence in the file.",
+    DOCUMENT_ORDER: "The next sentence in the file.",
 }
 
 

@@ -7,7 +7,7 @@ from gpal import languages
 from gpal.errors import InputError, check_unchanged
 from gpal.learning.models.catalogue import TEXT_ALONE, models_for
 from gpal.learning.models.choice import ModelChoice
-from gpal.learning.picking.names import check_strategy
+from gpal.learning.picking.names import DOCUMENT_ORDER, check_strategy
 from gpal.service.projects.finding import lock
 from gpal.service.projects.tasks import targets_of
 from gpal.store import segments
@@ -89,7 +89,8 @@ def set_picking(
         project = lock(tx, project.id)
         check_strategy(strategy, targets_of(project))
         check_unchanged(seen, picking_of(project), (strategy, _bare(model)))
-        project.strategy, model = strategy, with_starting_point(model, project)
+        _store_strategy(project, strategy)
+        model = with_starting_point(model, project)
         _store_model(tx, project, model)
     return model
 
@@ -98,7 +99,7 @@ def set_strategy(db: Database, project: Project, strategy: str) -> None:
     with db.write() as tx:
         project = lock(tx, project.id)
         check_strategy(strategy, targets_of(project))
-        project.strategy = strategy
+        _store_strategy(project, strategy)
 
 
 def reword_targets(db: Database, project: Project, given: Sequence[Target]) -> None:
@@ -132,6 +133,12 @@ def set_overlap(
 
 def _bare(model: ModelChoice) -> ModelChoice:
     return replace(model, prior=None, words_per_hour=None, source_lang=None, target_lang=None)
+
+
+def _store_strategy(project: Project, strategy: str) -> None:
+    if project.strategy == DOCUMENT_ORDER != strategy:
+        project.auto_finish = False  # or the trainer would undo this choice
+    project.strategy = strategy
 
 
 def _store_model(tx: Transaction, project: Project, model: ModelChoice) -> None:

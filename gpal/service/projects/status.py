@@ -10,6 +10,7 @@ from typing import Any
 from gpal.learning.models.catalogue import FIRST_FIT, MAX_TRAINING_LABELS
 from gpal.service.projects.averages import PoolAverages
 from gpal.service.projects.curves import Curves, RatingScores
+from gpal.service.projects.payoff import Payoff
 from gpal.service.projects.progress import DeliveryProgress, delivery_progress
 from gpal.service.projects.target_status import TargetStatus
 from gpal.service.projects.tasks import targets_of, task_words
@@ -77,6 +78,8 @@ class ProjectStatus:
     curves: Curves | None
     #: The time that the unfinished segments will take.
     remaining: TimeEstimate | None
+    #: What more labels would add, while there are some to be had.
+    payoff: Payoff | None
     #: Of a rating project, which has no `curves` and no `remaining` of its own.
     targets: list[TargetStatus]
     rating_scores: RatingScores
@@ -138,6 +141,7 @@ def project_status(db: Database, project: Project) -> ProjectStatus:
             progress=progress,
             curves=Curves(**training.curves) if training.curves else None,
             remaining=TimeEstimate(**training.remaining) if training.remaining else None,
+            payoff=Payoff(**training.payoff) if training.payoff else None,
             targets=[
                 TargetStatus(each, scores.curves.get(each.name), averages.targets.get(each.name))
                 for each in targets_of(project)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from gpal.gp.inputs import Inputs
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.picking.learner import Capacity, Learner
 from gpal.learning.picking.names import reads_labels
@@ -95,6 +96,11 @@ class LiveModel:
             return False
         is_redrawn = reads_labels(self.strategy) and pick.picked_by == "model"
         return not is_redrawn or pick.last_label_id == label_cache.last_id(self._taught)
+
+    def unlabelled(self, done: Collection[int], most: int) -> Inputs:
+        """Return a random sample of the candidates that are not done."""
+        gone = set(done)
+        return self.cache[[id_ for id_ in self._shuffled if id_ not in gone][:most]]
 
     def is_running_low(self, done: Collection[int]) -> bool:
         return not self.has_whole_pool and self._available(done).mean() < 0.8

@@ -14,6 +14,7 @@ from gpal.learning.models.hyperparameters import fit_hyperparameters
 from gpal.progress import Progress
 from gpal.service.pricing.tracking.history import record_forecast
 from gpal.service.projects import model_of
+from gpal.service.projects.payoff import finish_if_due
 from gpal.service.projects.status import save_progress
 from gpal.service.trainer import label_cache, refitting
 from gpal.service.trainer.changes import PoolChangedError, check_same_pool, has_changed
@@ -36,7 +37,7 @@ _PAUSE = 0.1
 #: Unfinished segments whose slow inputs are computed before the reports' sample reaches them.
 _AHEAD = 100
 _NO_REPORTS = {"trained_on": 0, "fitted_on": 0, "refitting": False} | dict.fromkeys(
-    ("error", "curves", "remaining", "team", "scores", "averages")
+    ("error", "curves", "remaining", "team", "scores", "averages", "payoff")
 )
 
 log = logging.getLogger(__name__)
@@ -180,6 +181,8 @@ class ProjectTrainer:
         is_behind = self._reports.are_behind or not self._can_report
         report["revision"] = -1 if is_behind else project.revision
         self._report(**report)
+        if project.auto_finish:
+            finish_if_due(self._db, project.id)
         if "remaining" in report:
             record_forecast(self._db, project.id)
         self.nbytes = live.nbytes + self._reports.nbytes

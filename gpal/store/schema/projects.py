@@ -59,6 +59,8 @@ class _ProjectRow(Row):
     #: The model's recipe and what overrides it, as options of a `ModelChoice`.
     model: Mapped[Json] = mapped_column(default=dict)
     strategy: Mapped[str] = mapped_column(default="uncertainty")
+    #: The strategy becomes document order once labels have stopped paying.
+    auto_finish: Mapped[bool] = mapped_column(default=False, server_default=false())
     #: This share of the segments goes to this many people, one after another.
     overlap_share: Mapped[float] = mapped_column(default=0.0)
     overlap_people: Mapped[int] = mapped_column(default=2)

@@ -91,3 +91,5 @@ class Training(Row):
     scores: Mapped[Json | None]
     averages: Mapped[Json | None]
     team: Mapped[Json | None] = mapped_column(deferred=True)
+    #: What more labels would add.
+    payoff: Mapped[Json | None]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, StrictFloat
+from pydantic import BaseModel, StrictBool, StrictFloat
 
 from gpal.service import projects
 from gpal.service.people.agreement import Agreement, agreement
@@ -10,9 +10,10 @@ from gpal.service.pricing.tracking.results import Tracking
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import conditions
 from gpal.service.projects.curves import METRICS, Curves
+from gpal.service.projects.payoff import Payoff, set_auto_finish
 from gpal.service.projects.progress import DeliveryProgress
 from gpal.service.projects.status import project_status
-from gpal.service.projects.tasks import targets_of
+from gpal.service.projects.tasks import check_post_editing, targets_of
 from gpal.service.time_estimate import TimeEstimate
 from gpal.targets import Target
 from gpal.web.api.access import Managed, managers_router
@@ -51,6 +52,7 @@ class StatusReply(BaseModel):
     flagged: int
     delivery: DeliveryProgress
     remaining: TimeEstimate | None
+    payoff: Payoff | None
     tracking: Tracking
     synthetic: bool
     trainer_running: bool
@@ -64,6 +66,14 @@ class MarkedCurves(Curves, frozen=True):
     synthetic: bool
     #: A rating project has its curves here, by target.
     targets: dict[str, Curves]
+
+
+class Picking(BaseModel, extra="forbid"):
+    """How a project's next segments are chosen. What a request leaves out stays as it is."""
+
+    strategy: str | None = None
+    #: Whether the strategy becomes `document-order` once labels have stopped paying.
+    auto_finish: StrictBool | None = None
 
 
 class Shares(BaseModel, extra="forbid"):
@@ -120,6 +130,19 @@ def set_targets(project: Managed, body: JsonBody[Targets]) -> Targets:
     projects.reword_targets(database(), project, list(map(Target.parse, body.targets)))
     stored = targets_of(projects.get_project(database(), project.slug))
     return Targets(targets=list(map(str, stored)))
+
+
+@router.put("/projects/{project}/picking")
+def set_picking(project: Managed, body: JsonBody[Picking]) -> Picking:
+    """Set the strategy, or whether the job is finished in reading order unasked."""
+    if body.auto_finish is not None:
+        check_post_editing(project, "Finishing in reading order")
+    if body.strategy is not None:
+        projects.set_strategy(database(), project, body.strategy)
+    if body.auto_finish is not None:
+        set_auto_finish(database(), project, body.auto_finish)
+    stored = projects.get_project(database(), project.slug)
+    return Picking(strategy=stored.strategy, auto_finish=stored.auto_finish)
 
 
 @router.get("/projects/{project}/conditions")

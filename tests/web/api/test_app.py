@@ -68,6 +68,7 @@ OPERATIONS = {
     "remove_file": "delete /projects/{project}/files",
     "status": "get /projects/{project}/status",
     "curves": "get /projects/{project}/curves",
+    "set_picking": "put /projects/{project}/picking",
     "list_conditions": "get /projects/{project}/conditions",
     "set_shares": "put /projects/{project}/conditions",
     "set_targets": "put /projects/{project}/targets",

@@ -23,6 +23,7 @@ VALID = {
     "remove_memory": {"params": {"name": "a"}},
     "compare": {"params": {"baseline": "scratch"}},
     "set_shares": {"json": {"shares": {}}},
+    "set_picking": {"json": {"auto_finish": True}},
     "translate": {"params": {"provider": "deepl"}},
 }
 

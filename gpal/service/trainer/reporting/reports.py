@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from gpal.learning.estimating import payoff
 from gpal.learning.evaluation.speeds import summarise
 from gpal.service.estimating.stated_shares import StatedShares
+from gpal.service.projects.payoff import Payoff
 from gpal.service.trainer import label_cache
 from gpal.service.trainer.label_cache import LabelCache
 from gpal.service.trainer.live import LiveModel
@@ -24,6 +26,9 @@ _BUSY_SECONDS = 5.0
 
 #: Picking waits so long for the memory's search, which then goes on beside it.
 _MATCHING_SECONDS = 0.1
+
+#: The labels between two forecasts of what more would add.
+_PAYOFF_STEP = 20
 
 #: Reports, by the column of `Training` that stores each.
 _Columns = dict[str, BaseModel | None]
@@ -47,6 +52,7 @@ class Reports:
         self._db, self._scorer = db, Scorer(db)
         self._matcher = Matcher(db, None if may_wait else _MATCHING_SECONDS)
         self._state: object = None
+        self._payoff_for: object = None
         self._reports = [_Report(self._curves, 4, 0.2, 1.2), _Report(self._remaining, 10, 3, 60)]
 
     @property
@@ -98,7 +104,19 @@ class Reports:
     def _remaining(self, live: LiveModel, labels: LabelCache) -> _Columns | None:
         """Return what the unlabelled segments come to: the pool's averages, or the time left."""
         if labels.targets:
-            return {"averages": pool_averages(self._db, self._project, live, labels)}
-        if not self._matcher.has_caught_up(self._project, live, self._memories):
+            made: _Columns = {"averages": pool_averages(self._db, self._project, live, labels)}
+        elif self._matcher.has_caught_up(self._project, live, self._memories):
+            made = {"remaining": remaining_time(self._db, self._project, live, labels)}
+        else:
             return None
-        return {"remaining": remaining_time(self._db, self._project, live, labels)}
+        return made | self._payoff(live, labels)
+
+    def _payoff(self, live: LiveModel, labels: LabelCache) -> _Columns:
+        """Return what more labels would add. It changes slowly, so it is not made for each one."""
+        pool = live.unlabelled(labels.done, payoff.SAMPLE)
+        state = live.row.id, len(labels.training) // _PAYOFF_STEP, len(pool) // _PAYOFF_STEP
+        if state == self._payoff_for:
+            return {}
+        self._payoff_for = state
+        found = payoff.forecast(live.learner.posterior, pool, live.row.fitted_on)
+        return {"payoff": found and Payoff(**found._asdict())}

@@ -18,6 +18,7 @@ from gpal.web.views import frame, plain
 from gpal.web.views.people.agreement import show_agreement
 from gpal.web.views.plain import Tile
 from gpal.web.views.projects import ratings
+from gpal.web.views.projects.payoff import show_payoff
 from gpal.web.views.projects.scores import show_scores, show_target_scores
 from gpal.web.views.tracking.forecast import show_forecast
 from gpal.web.views.watcher import watch_server
@@ -40,6 +41,7 @@ def _show(project: Project) -> None:
     with st.container():
         _show_head(project, status, [each for job in jobs for each in wording.warnings(job)])
         plain.tiles(_tiles(status))
+        show_payoff(project, status.payoff)
         job = status.delivery
         if (job.post_edited or job.open_questions) and not project.simulated:
             _show_delivery(project, job)
@@ -60,6 +62,7 @@ def _show_rating(project: Project) -> None:
     with st.container():
         _show_head(project, status)
         plain.tiles(_rating_tiles(status))
+        show_payoff(project, status.payoff)
         chosen = ratings.ask_target(project, status)
     with st.container():
         show_target_scores(project, chosen)

@@ -15,6 +15,7 @@ from gpal.web.views.people.team import ask_overlap
 from gpal.web.views.projects import lifecycle
 from gpal.web.views.projects.conditions import ask_shares
 from gpal.web.views.projects.instructions import ask_instructions
+from gpal.web.views.projects.payoff import ask_auto_finish
 from gpal.web.views.projects.starting_point import ask_starting_point
 from gpal.web.views.projects.targets import ask_ends
 
@@ -30,6 +31,9 @@ def show_settings(project: Project) -> None:
         _ask_project_languages(project)
     with st.container(border=True):
         _ask_picking(project)
+    if not project.targets:
+        with st.container(border=True):
+            ask_auto_finish(project)
     if not (project.simulated or project.targets):
         with st.container(border=True, key="conditions"):
             ask_shares(project)

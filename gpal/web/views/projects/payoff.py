@@ -1,0 +1,45 @@
+"""Whether labels still pay, and finishing in reading order when they do not."""
+
+import streamlit as st
+
+from gpal.learning.picking.names import DOCUMENT_ORDER
+from gpal.service import Project, projects
+from gpal.service.projects.payoff import Payoff, set_auto_finish
+from gpal.web.runtime import database
+from gpal.web.views import drafts, frame, plain
+
+_IN_ORDER = "Each translator now gets a run of neighbouring segments."
+
+
+def show_payoff(project: Project, payoff: Payoff | None) -> None:
+    if payoff is None:
+        return
+    # The trainer may have changed the strategy since the page was opened.
+    project = projects.get_project(database(), project.slug)
+    with frame.card("When to stop", payoff.in_words(), key="payoff"):
+        if project.targets:
+            if payoff.stopped_paying:
+                plain.text("The export has the model's value for every text that is not rated.")
+                frame.link("export", "Export", project.slug)
+        elif project.strategy == DOCUMENT_ORDER:
+            plain.text("The job is being finished in reading order.")
+        elif payoff.stopped_paying and not project.archived:
+            plain.text("Translators can have the rest in order, which is easier to follow.")
+            if st.button("Finish in reading order", type="primary"):
+                projects.set_strategy(database(), project, DOCUMENT_ORDER)
+                frame.done(_IN_ORDER)
+
+
+def ask_auto_finish(project: Project) -> None:
+    frame.section(
+        "When labels stop paying",
+        "The model picks sentences from all over the job. Once more of them would hardly improve "
+        "it, the dashboard offers to finish in reading order.",
+    )
+    with drafts.form(f"auto finish {project.id}", project.auto_finish) as draft:
+        label = "Finish in reading order without asking"
+        wanted = st.checkbox(label, project.auto_finish, f"auto finish {draft.key}")
+        if st.form_submit_button("Save the choice"):
+            set_auto_finish(database(), project, wanted)
+            now = projects.get_project(database(), project.slug).strategy
+            draft.done(_IN_ORDER if now != project.strategy else "The choice is saved.")

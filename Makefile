@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The tests start many processes, and each would compile the libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint lock
+.PHONY: run test test-all lint lock docs
 
 run: .venv/.app
 	$(BIN)/gpal serve $(ARGS)
@@ -23,6 +23,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# After a change to a command or a route.
+docs: .venv/.app
+	$(BIN)/python -m tools.reference
 
 # After a change to the dependencies in pyproject.toml.
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \

@@ -15,7 +15,7 @@ DATA = Path(os.environ.get("GPAL_DATA") or Path(__file__).resolve().parents[2] /
 def pool_path(name):
     path = next(DATA.glob(f"*/{name}.tsv"), DATA / "post-editing" / f"{name}.tsv")
     if not path.is_file():
-        sys.exit(f"{path} is missing. docs/benchmarks.md says where the data comes from.")
+        sys.exit(f"{path} is missing. docs/research/benchmarks.md says where it comes from.")
     return path
 
 

@@ -1,4 +1,4 @@
-"""The most that a file may hold. docs/files.md states the same figures."""
+"""The most that a file may hold. docs/reference/files.md states the same figures."""
 
 from dataclasses import dataclass
 

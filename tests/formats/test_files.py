@@ -137,7 +137,7 @@ def test_size_limits(monkeypatch, name):
 
 
 def test_the_docs_state_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/files.md").read_text(encoding="utf-8")
     stated = set(re.findall(r"\d[\d,]*\d", page.partition("## Limits")[2]))
     assert {f"{x.most:,}" for x in vars(limits).values() if isinstance(x, limits.Limit)} <= stated
 

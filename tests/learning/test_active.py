@@ -142,7 +142,7 @@ def test_a_learner_needs_one_of_gpals_models_and_its_columns(model):
 
 
 def test_the_manuals_example_runs_and_learns():
-    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/python.md").read_text(encoding="utf-8")
     names = {}
     exec(manual.split("```python")[1].split("```")[0], names)
     pool, rates = names["X_pool"], names["y_pool"]

@@ -1,4 +1,4 @@
-"""The kernel, noise and warp of each GP in the catalogue. See docs/method.md."""
+"""The kernel, noise and warp of each GP in the catalogue. See docs/research/model.md."""
 
 import math
 from dataclasses import replace

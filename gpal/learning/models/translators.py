@@ -1,4 +1,4 @@
-"""What each translator adds to the function that they all share. See docs/team.md."""
+"""What each translator adds to the function that they all share. See docs/research/model.md."""
 
 import math
 from collections import Counter

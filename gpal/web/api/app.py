@@ -1,4 +1,4 @@
-"""The FastAPI application, without the defaults that differ from docs/api.md."""
+"""The FastAPI application, without the defaults that differ from docs/reference/programs.md."""
 
 from fastapi import FastAPI
 

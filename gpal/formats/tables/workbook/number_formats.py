@@ -1,6 +1,7 @@
 """A number as its format code shows it (ECMA-376, part 1, §18.8.31), in an English locale.
 
-No library for Python does this and is well kept: see docs/files.md.
+No library for Python does this and is well kept: ssf no longer starts, and IronCalc 0.9 and
+Formualizer 0.13 show fractions and some currencies wrongly.
 """
 
 import operator

@@ -1,4 +1,4 @@
-"""What is known of post-editing times before a project has labels. See docs/prior.md.
+"""What is known of post-editing times before a project has labels. See docs/research/model.md.
 
 A prior holds numbers and translators' names, and no text. Importing this loads no numerics.
 """

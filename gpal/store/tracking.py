@@ -1,14 +1,14 @@
 """Queries on sent quotes, forecasts, and the work that they are held against."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, and_, case, func, select
 from sqlalchemy.orm import aliased
 
 from gpal.store.database import Transaction
-from gpal.store.job import is_unfinished
+from gpal.store.job import in_job, is_unfinished
 from gpal.store.schema import (
     Edit,
     File,
@@ -21,7 +21,6 @@ from gpal.store.schema import (
     SentQuote,
     Training,
 )
-from gpal.store.segments import batches, of_project
 
 _other = aliased(Label)
 #: False for the labels of the overlap.
@@ -35,6 +34,25 @@ _MADE_AT = select(func.min(Edit.created_at)).where(Edit.label_id == Label.id).sc
 class Size(NamedTuple):
     segments: int
     tokens: int
+
+
+class WorkSpan(NamedTuple):
+    """The work on some files, or on all, after a moment and, for some files, `until` another."""
+
+    file_ids: Collection[int] | None = None
+    since: float = 0.0
+    until: Mapping[int, float] = {}
+
+    def holds(self, at: Any) -> ColumnElement[bool]:
+        """Return the condition for the segments' work, which was done at the moment `at`."""
+        conditions = [~Segment.history]
+        if self.file_ids is not None:
+            conditions.append(Segment.file_id.in_(self.file_ids))
+        if self.since:
+            conditions.append(at > self.since)
+        if self.until:
+            conditions.append(at <= case(dict(self.until), value=Segment.file_id, else_=at))
+        return and_(*conditions)
 
 
 class LabelSums(NamedTuple):
@@ -54,13 +72,6 @@ def sent_quotes(tx: Transaction, project_id: int) -> Sequence[SentQuote]:
     """Return the project's sent quotes, the latest first."""
     query = select(SentQuote).where(SentQuote.project_id == project_id)
     return tx.scalars(query.order_by(SentQuote.id.desc())).all()
-
-
-def project_of_sent(tx: Transaction, quoted_at: float) -> int | None:
-    """Return the id of the project in which the quote of that moment was last marked as sent."""
-    same = func.abs(SentQuote.scope["quoted_at"].as_float() - quoted_at) < 1e-4
-    query = select(SentQuote.project_id).where(same).order_by(SentQuote.id.desc())
-    return tx.scalar(query.limit(1))
 
 
 def scopes(tx: Transaction, project_id: int) -> dict[int, Json]:
@@ -85,18 +96,20 @@ def forecasts(
     return tx.scalars(query.order_by(Forecast.id)).all()
 
 
-def holders(
-    tx: Transaction, project_id: int, source_hashes: Collection[int]
-) -> dict[tuple[int, str], set[int]]:
-    """Return which of these sources each file holds, by its id and name. History holds none."""
-    query = select(File.id, File.name, Segment.source_hash).join(Segment)
-    query = query.where(of_project(project_id), ~Segment.history)
-    found = defaultdict(set)
-    for batch in batches(source_hashes):
-        wanted = query.where(Segment.source_hash.in_(batch)).distinct()
-        for file_id, name, source_hash in tx.execute(wanted):
-            found[file_id, name].add(source_hash)
-    return found
+def files_with_work(tx: Transaction, project_id: int, since: float) -> Sequence[File]:
+    """Return the files with a segment that is unfinished, or was finished after `since`."""
+    own = select(Segment.id).where(Segment.file_id == File.id, ~Segment.history)
+    has_work = (
+        own.where(Segment.state.in_(("free", "held"))).exists()
+        | own.join(Label).where(_IS_FIRST, since < _MADE_AT).exists()
+    )
+    return tx.scalars(select(File).where(File.project_id == project_id, has_work)).all()
+
+
+def source_hashes(tx: Transaction, project_id: int, file_name: str) -> set[int]:
+    """Return the hashes of the sources that a file has in the job."""
+    query = select(Segment.source_hash).join(File)
+    return set(tx.scalars(query.where(in_job(project_id), File.name == file_name)))
 
 
 def finished_since(tx: Transaction, project_id: int, since: float) -> list[tuple[str, str, float]]:
@@ -114,19 +127,23 @@ def unfinished_by_file(tx: Transaction, project_id: int) -> dict[int, Size]:
     return {file_id: Size(*size) for file_id, *size in tx.execute(query.group_by(Segment.file_id))}
 
 
-def label_sums(
-    tx: Transaction, project_id: int, file_ids: Collection[int] | None, since: float
-) -> LabelSums:
-    """Sum the labels made after `since` in these files, or in all. History is left out."""
+def without_mt_by_file(tx: Transaction, project_id: int) -> Counter[int]:
+    """Count each file's unfinished segments that have no MT."""
+    query = select(Segment.file_id, func.count()).where(is_unfinished(project_id))
+    return Counter(dict(tx.execute(query.where(~Segment.mt.has()).group_by(Segment.file_id)).all()))
+
+
+def label_sums(tx: Transaction, project_id: int, span: WorkSpan) -> LabelSums:
+    """Sum the labels that were made within a span. History is left out."""
     columns = Label.seconds, Label.flag, Label.verdict, Label.timing, Segment.tokens
-    derived = (Segment.in_job).label("kept"), _IS_FIRST.label("first"), _MADE_AT.label("at")
+    # A later version of a file takes no segment out of a span that has ended.
+    kept = (Segment.position >= 0) | Segment.file_id.in_(span.until)
+    derived = kept.label("kept"), _IS_FIRST.label("first"), _MADE_AT.label("at")
     labels = (
         select(*columns, *derived)
         .join(Segment)
-        .where(Label.project_id == project_id, ~Segment.history)
+        .where(Label.project_id == project_id, span.holds(_MADE_AT))
     )
-    if file_ids is not None:
-        labels = labels.where(Segment.file_id.in_(file_ids))
     # Materialised, or each sum would run the subqueries again.
     each = labels.cte().prefix_with("MATERIALIZED").c
     excluded = each.verdict.is_not_distinct_from("excluded")
@@ -141,14 +158,10 @@ def label_sums(
         func.sum(each.seconds).filter(~each.first),
         func.max(each.at).filter(each.first),
     )
-    return LabelSums(*(n or 0 for n in tx.execute(select(*sums).where(each.at > since)).one()))
+    return LabelSums(*(n or 0 for n in tx.execute(select(*sums)).one()))
 
 
-def review_seconds(
-    tx: Transaction, project_id: int, file_ids: Collection[int] | None, since: float
-) -> float:
+def review_seconds(tx: Transaction, project_id: int, span: WorkSpan) -> float:
     query = select(func.sum(Review.seconds)).join(Segment)
-    query = query.where(Review.project_id == project_id, Review.created_at > since)
-    if file_ids is not None:
-        query = query.where(Segment.file_id.in_(file_ids))
-    return tx.scalar(query.where(~Segment.history)) or 0.0
+    wanted = Review.project_id == project_id, span.holds(Review.created_at)
+    return tx.scalar(query.where(*wanted)) or 0.0

@@ -11,7 +11,7 @@ from gpal.service.estimating import priors
 from gpal.service.files.request import FileRequest
 from gpal.service.people import merging
 from gpal.service.pricing.saved import change_terms, saved_terms
-from gpal.service.pricing.tracking.sending import marked_in
+from gpal.service.pricing.tracking.sending import sent_moments
 from gpal.service.references import glossary, instructions, memories, questions
 from tests.browser import manager_steps as steps
 from tests.browser.manager_steps import button
@@ -299,7 +299,7 @@ def test_a_quotes_terms_and_marking_it_as_sent(server, open_tab, project):
     expect(alert(page, "Not marked")).to_be_visible()
     steps.settle(page)
     expect(rate).to_have_value("30")
-    assert marked_in(db, 1_790_000_000.0) is None
+    assert not sent_moments(db, project)
     rate.fill("35")  # and straight to the button
     button(page, "Mark as sent").click()
     expect_toast(page, "marked as sent")

@@ -199,9 +199,10 @@ def test_a_quotes_terms_clash_only_where_they_overlap_and_are_sent_as_seen(db, p
     terms = saved_terms(db, job)
     assert (terms.hourly_rate, terms.own_hours_a_day) == (40, {"Ana": 4, "Ben": 5})
     with pytest.raises(ChangedError):
-        sending.mark_sent(db, job, terms, "New", first)
-    assert [each.name for each in projects.list_projects(db)] == ["Job"]
-    assert sending.mark_sent(db, job, terms, "New", terms).name == "New"
+        sending.mark_sent(db, job, terms, project, first)
+    assert not sending.sent_moments(db, project)
+    sending.mark_sent(db, job, terms, project, terms)
+    assert len(sending.sent_moments(db, project)) == 1
 
 
 def test_a_late_restore_does_not_undo_an_exclusion(db):

@@ -31,6 +31,7 @@ def start_quote(
     """
     if project:
         check_post_editing(project, "A forecast of hours")
+        more["pool_version"] = None if files.files else project.pool_version
     if not (project or files.files):
         raise InputError("Give a file to quote.")
     terms = terms or usual_terms(db, project)

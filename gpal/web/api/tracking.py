@@ -29,7 +29,8 @@ def mark_sent(project: Managed, body: JsonBody[QuoteToMark]) -> Tracking:
     """Keep a saved quote, on its own terms, as the one that was sent. Again, it changes nothing."""
     db = database()
     job = quotes.QUOTE.get(db, body.quote)
-    return track(db, sending.mark_sent(db, job.id, saved_terms(db, job.id), project.slug))[0]
+    sending.mark_sent(db, job.id, saved_terms(db, job.id), project)
+    return track(db, project)[0]
 
 
 @router.delete("/projects/{project}/sent-quotes/{sent}", status_code=204)

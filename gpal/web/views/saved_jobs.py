@@ -35,6 +35,7 @@ def show_runs(
     *,
     of_all_projects: bool = False,
     open_latest: bool = False,
+    listed_as: str = "Saved runs",
 ) -> None:
     """Show the form for a new job, the job that the address names, and the list of saved ones.
 
@@ -63,7 +64,7 @@ def show_runs(
         with st.container():  # as a fragment has one: the charts stay mounted when the job ends
             show_job(kind.get(database(), shown.id))
     if saved:
-        with frame.card("Saved runs", key="saved-runs"):
+        with frame.card(listed_as, key="saved-runs"):
             everything = len(saved) > _LISTED and st.toggle(f"Show all {len(saved):,}")
             for job in saved if everything else saved[:_LISTED]:
                 _show_row(job, title(job), is_open=job is shown)
@@ -91,7 +92,7 @@ def _asked_for(every: dict[str, AnyJob], listed: Sequence[AnyJob]) -> AnyJob | N
 def _show_heading(job: AnyJob, title: RunTitle) -> None:
     """Show what the job is of, how far it has got, and what its reader must know."""
     facts = getattr(job.result, "about", job.result)  # has `labels`, `synthetic` and `warnings`
-    counted = [count(facts.labels, "label")] if facts else []
+    counted = [count(facts.labels, "label")] if facts and facts.labels else []
     about = " · ".join([*counted, title.description, f"started {moment(job.created_at)}"])
     # All that comes and goes is in one container, so that the charts keep their place.
     with st.container():

@@ -124,7 +124,8 @@ def test_shares_are_learned_and_leave_the_level_of_mt_alone(db):
         "fuzzy": (pytest.approx(0.5, abs=0.05), True),
         "MT": (1, False),
     }
-    assert "(learned from 60 times); 100% matches at 30% (stated" in " ".join(by_file.notes)
+    said = " ".join(by_file.notes)
+    assert "(measured on 60 times). 100% matches take 30% of the time of post-editing new" in said
     plain = prepare(table(job()), times=first).quick_quote()
     assert by_file.bands[-1].seconds == pytest.approx(plain.seconds, rel=0.01)
 

@@ -28,7 +28,7 @@ EMPTY = {
     "people": ("Import a file first.", "They post-edit “Manual”"),
     "team": (NO_PROJECT, "Nobody has post-edited anything"),
     "timesheet": (NO_PROJECT, "No time has been recorded"),
-    "quote": ("How long will it take", "Unfinished: 3 segments."),
+    "quote": ("Upload the client's files once", "Unfinished: 3 segments of job.tsv."),
     "compare": ("How many hours does the MT save", "There are none yet."),
     "model": ("Its times are synthetic", "Every time in “Manual”"),
     "simulate": ("Its times are synthetic", "Its times are synthetic"),
@@ -51,7 +51,7 @@ BUSY = [
     ("people", {}, ["Ana Invited just now.", "Rita Invited just now.", "One person, two names"]),
     ("team", {}, ["Ana 2 10.0 s", "Cy 6"]),
     ("timesheet", {}, ["By person", "Ana", "Rita"]),
-    ("quote", {}, ["Unfinished: 2 segments."]),
+    ("quote", {}, ["Unfinished: 2 segments of job.tsv."]),
 ]
 THEN = stored.expected("jobs")
 

@@ -15,10 +15,10 @@ from gpal.service.wording import count
 
 _FAR = 1.25  # times the flat rate's total, either way
 _BANDS = {
-    REPEATS: "repeats",
+    REPEATS: "Repeats",
     EXACT: "100% matches",
-    FUZZY: "fuzzy matches",
-    NO_MT: "segments with no MT",
+    FUZZY: "Fuzzy matches",
+    NO_MT: "Segments with no MT",
 }
 
 
@@ -47,7 +47,6 @@ def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
 
 def band_shares(costs: Costs, *, expects_mt: bool) -> Iterator[str]:
     """Yield what the job's other bands are taken to cost, and on what grounds."""
-    parts = []
     if lacking := int((costs.bands == NO_MT).sum()):
         way = "translation from scratch"
         if expects_mt:
@@ -55,10 +54,8 @@ def band_shares(costs: Costs, *, expects_mt: bool) -> Iterator[str]:
         yield f"The text with no MT ({count(lacking, 'segment')}) is quoted as {way}."
     for band in sorted({*costs.bands.tolist()} - {MT, NO_MT if expects_mt else MT}):
         cost, name = costs.by_band[band], _BANDS[band]
-        grounds = f"learned from {cost.times:,} times" if cost.times else "stated, not measured"
-        parts.append(f"{name} at {cost.against_mt:.0%} ({grounds})")
-    if parts:
-        yield f"As a share of their time as MT, it counts {'; '.join(parts)}."
+        grounds = f"measured on {count(cost.times, 'time')}" if cost.times else "not yet measured"
+        yield f"{name} take {cost.against_mt:.0%} of the time of post-editing new MT ({grounds})."
 
 
 def notes(

@@ -1,7 +1,7 @@
 """The segments that a quote is for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -66,11 +66,12 @@ class JobToQuote:
         cls, request: QuoteRequest, db: Database, project: Project, progress: Progress
     ) -> Self:
         """Return the request's files or else the project's rest, with the project's matches."""
+        if request.files:
+            found = cls.of_request(request)
+        else:
+            found = cls.rest_of(db, project, request.project_files)
         if not request.banded:
-            return (
-                cls.of_request(request) if request.files else cls.rest_of(db, project)._to_predict()
-            )
-        found = cls.of_request(request) if request.files else cls.rest_of(db, project)
+            return found if request.files else found._to_predict()
         rows, matched = np.flatnonzero(np.isin(found.bands, [MT, NO_MT])), found.bands.copy()
         sources = (found.segments[row].source for row in rows.tolist())
         best = best_matches(db, project, sources, lambda share, doing: progress(share / 10, doing))
@@ -139,7 +140,7 @@ class JobToQuote:
         is_repeat = [first.setdefault(digest(r.source), n) != n for n, r in enumerate(records)]
         facts = zip(records, is_repeat, strict=True)
         return cls(
-            files[0].name if len(files) == 1 else f"{len(files):,} files",
+            _name_of([file.name for file in files]),
             records,
             names,
             np.array([band_of(bool(r.mts), r.match, None, again) for r, again in facts]),
@@ -153,8 +154,8 @@ class JobToQuote:
         )
 
     @classmethod
-    def rest_of(cls, db: Database, project: Project) -> Self:
-        """Return the unfinished segments of the project's job."""
+    def rest_of(cls, db: Database, project: Project, only: Collection[str] = ()) -> Self:
+        """Return the unfinished segments of the project's job, or of `only` these files."""
         left, owed = [], 0
         with db.read() as tx:
             names = {file.id: file.name for file in segments.files(tx, project.id)}
@@ -163,17 +164,21 @@ class JobToQuote:
                 for row in bands.unusual(tx, project.id)
             }
             for segment, state in job.segments(tx, project.id):
+                if only and names[segment.file_id] not in only:
+                    continue
                 owed += segment.overlap_left
                 if state in ("free", "held"):
                     left.append(segment)
         if not left:
-            raise InputError(f"Every segment of “{project.name}” is finished. Quote a new file.")
+            what = ", ".join(only) or f"“{project.name}”"
+            raise InputError(f"Every segment of {what} is finished. Quote a new file.")
+        files = [names[segment.file_id] for segment in left]
         repeats = owed + round(len(left) * project.overlap_share * (project.overlap_people - 1))
         note = f"Each segment counts once: the overlap's {repeats:,} edits are extra."
         return cls(
-            f"The rest of {project.name}",
+            _name_of(set(files)) if only else f"The rest of {project.name}",
             left,
-            [names[segment.file_id] for segment in left],
+            files,
             np.array([unusual.get(segment.id, MT) for segment in left]),
             range(len(left)),
             [ANYONE] * len(left),
@@ -200,6 +205,10 @@ class JobToQuote:
             orders=self.orders[kept],
             notes=[note] if lacking else [],
         )
+
+
+def _name_of(files: Collection[str]) -> str:
+    return next(iter(files)) if len(files) == 1 else f"{len(files):,} files"
 
 
 def _only_work(file: ParsedFile) -> ParsedFile:

@@ -21,6 +21,10 @@ class QuoteRequest(FileRequest, frozen=True):
 
     #: The slug of the project that a saved quote belongs to. With none, it rests on the prior.
     project: str | None = None
+    #: With no `files`, the names of the project's own that are quoted. By default, all.
+    project_files: Sequence[str] = ()
+    #: The project's when the quote was asked for. Another means that its files or MT have changed.
+    pool_version: int | None = None
     #: Who will share the work equally. By default, those who gave the labels, as they shared them.
     team: Sequence[str] = ()
     #: The team's usual pace, in place of the project's.

@@ -44,3 +44,5 @@ class Tracking(JobStanding, frozen=True):
 
     synthetic: bool
     quote: TrackedQuote | None
+    #: Unfinished segments that were quoted as post-editing, and have no MT yet.
+    awaiting_mt: int = 0

@@ -1,32 +1,17 @@
 """Which of a project's segments a sent quote is for."""
 
-from collections.abc import Sequence
-from heapq import nsmallest
-from typing import Self
-
 from pydantic import BaseModel
 
-from gpal.normal_forms import digest
 from gpal.service.time_estimate import TimeEstimate
 from gpal.store import tracking
 from gpal.store.database import Transaction
 
-_SAMPLE = 32
-#: The share of a quoted file's sample that the project must hold, under its name or under others.
-_ENOUGH_IF_NAMED, _ENOUGH = 0.5, 0.8
-
 
 class QuotedFile(BaseModel, frozen=True):
-    """A quoted file, known by a sample of its sources: it may be imported later, or renamed."""
+    """A file of the project, and how many of its segments were quoted."""
 
     name: str
     segments: int
-    source_hashes: list[int]
-
-    @classmethod
-    def of(cls, name: str, sources: Sequence[str]) -> Self:
-        sample = nsmallest(_SAMPLE, set(map(digest, sources)))
-        return cls(name=name, segments=len(sources), source_hashes=sample)
 
 
 class QuoteScope(BaseModel, frozen=True):
@@ -37,33 +22,15 @@ class QuoteScope(BaseModel, frozen=True):
     predicted: TimeEstimate
     quoted_at: float
 
-    def locate(self, tx: Transaction, project_id: int) -> tuple[set[int], list[QuotedFile]]:
-        """Return the ids of the project's files that are quoted, and the quoted files it lacks."""
-        held = tracking.holders(
-            tx, project_id, {n for file in self.files for n in file.source_hashes}
-        )
-        ids, missing = set(), []
-        for quoted in self.files:
-            found = _cover(quoted, held)
-            for file in found:
-                ids.add(file[0])
-                del held[file]
-            if not found:
-                missing.append(quoted)
-        return ids, missing
+    def locate(self, tx: Transaction, project_id: int) -> dict[str, list[int]]:
+        """Return the ids of the project's files by their quoted names, none for one that it lacks.
 
-
-def _cover(quoted: QuotedFile, held: dict[tuple[int, str], set[int]]) -> list[tuple[int, str]]:
-    """Return the few files that hold a quoted one, by a greedy set cover, or none.
-
-    Of files that hold as much, its namesake comes first, and then the newest.
-    """
-    wanted, found = set(quoted.source_hashes), []
-    while wanted and held:
-        best = max(held, key=lambda file: (len(held[file] & wanted), file[1] == quoted.name, file))
-        if 10 * len(held[best] & wanted) < len(quoted.source_hashes):  # stray shared sentences
-            break
-        found.append(best)
-        wanted -= held[best]
-    enough = _ENOUGH_IF_NAMED if any(name == quoted.name for _, name in found) else _ENOUGH
-    return found if len(wanted) <= (1 - enough) * len(quoted.source_hashes) else []
+        A file that was finished by `since` is an older version, and not the one that was quoted.
+        An import may store a file under another name, and an export as several files.
+        """
+        stored = tracking.files_with_work(tx, project_id, self.since)
+        return {
+            quoted.name: [file.id for file in stored if file.name == quoted.name]
+            or [file.id for file in stored if file.imported_as == quoted.name]
+            for quoted in self.files
+        }

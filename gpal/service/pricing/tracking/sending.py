@@ -1,10 +1,10 @@
 """Marking a saved quote as sent, and withdrawing it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from gpal import languages
 from gpal.errors import InputError, NotFoundError, check_unchanged
+from gpal.normal_forms import digest
 from gpal.service import projects
 from gpal.service.estimating import quotes
 from gpal.service.pricing.pricing import make_offer
@@ -14,7 +14,7 @@ from gpal.service.pricing.tracking.history import record_forecast
 from gpal.service.pricing.tracking.scope import QuotedFile, QuoteScope
 from gpal.service.projects.tasks import check_post_editing
 from gpal.service.time_estimate import TimeEstimate
-from gpal.store import tracking
+from gpal.store import labels, tracking
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Project, SentQuote
 
@@ -26,40 +26,35 @@ def mark_sent(
     db: Database,
     job_id: int,
     terms: PricingTerms,
-    project_name: str,
+    project: Project,
     seen: PricingTerms | None = None,
-) -> Project:
+) -> None:
     """Freeze a saved quote with its terms and offer, in the project that will do the work.
 
-    Return that project, which is created if it is new, with the quote's languages and pace. If it
-    has no terms yet, it takes these. The same again changes nothing. It is refused if the
-    quote's saved terms differ from those `seen`.
+    A project with no terms takes these, and one with no times or usual pace the quote's pace. The
+    same again changes nothing. It is refused if the quote's saved terms differ from those `seen`.
     """
     rows, job = _quoted_rows(db, job_id), quotes.QUOTE.get(db, job_id)
     quote, request = job.result, job.request
     assert quote  # it is finished, since it has rows
-    offer, files = make_offer(quote, terms, day_of(job.created_at)), _files(rows)
+    if not request.files and job.project_id != project.id:
+        raise InputError(f"“{quote.name}” can be marked as sent only in its own project.")
+    offer, sizes = make_offer(quote, terms, day_of(job.created_at)), Counter(r[0] for r in rows)
     with db.write() as tx:
-        found = projects.find(tx, project_name)
-        if not request.files and not (found and found.id == job.project_id):
-            raise InputError(f"“{quote.name}” can be marked as sent only in its own project.")
-        if not found:
-            found = projects.add(tx, project_name)
-            found.source_lang = languages.checked(request.source_lang)
-            found.target_lang = languages.checked(request.target_lang)
-            if request.words_per_hour:
-                found.model = found.model | {"words_per_hour": request.words_per_hour}
-            tx.flush()
-        project = projects.lock(tx, found.id)
+        project = projects.lock(tx, project.id)
         check_post_editing(project, "A quote")
         check_unchanged(seen, locked_terms(tx, job_id)[1])
-        if _is_latest(tx, project, job.created_at, terms):
-            return project
+        if _is_marked(tx, project, job.created_at, terms):
+            return
         if terms_of(project) == PricingTerms():
             project.terms = terms.model_dump(mode="json")
+        is_new = not (labels.timings(tx, project.id) or project.model.get("words_per_hour"))
+        if is_new and request.words_per_hour:
+            project.model = project.model | {"words_per_hour": request.words_per_hour}
+        start = _start_of_upload if request.files else _start_of_rest
         scope = QuoteScope(
-            files=files,
-            since=0.0 if request.files else _start_of_rest(tx, project, rows, job.created_at),
+            files=[QuotedFile(name=name, segments=size) for name, size in sizes.items()],
+            since=start(tx, project, rows, job.created_at),
             predicted=TimeEstimate(**dict(quote)),
             quoted_at=job.created_at,
         )
@@ -67,19 +62,18 @@ def mark_sent(
         columns = {name: value.model_dump(mode="json") for name, value in frozen.items()}
         tx.add(SentQuote(project_id=project.id, **columns))
     record_forecast(db, project.id)
-    return project
 
 
 def is_marked(db: Database, project: Project, quoted_at: float, terms: PricingTerms) -> bool:
-    """Return whether the project's latest sent quote is the one of that moment, on these terms."""
+    """Return whether the quote of that moment was sent on these terms, and has no successor."""
     with db.read() as tx:
-        return _is_latest(tx, project, quoted_at, terms)
+        return _is_marked(tx, project, quoted_at, terms)
 
 
-def marked_in(db: Database, quoted_at: float) -> int | None:
-    """Return the id of the project in which the quote of that moment was last marked as sent."""
+def sent_moments(db: Database, project: Project) -> set[float]:
+    """Return when each of the project's sent quotes was asked for, which identifies it."""
     with db.read() as tx:
-        return tracking.project_of_sent(tx, quoted_at)
+        return {scope["quoted_at"] for scope in tracking.scopes(tx, project.id).values()}
 
 
 def withdraw(db: Database, project: Project, sent_quote_id: int) -> None:
@@ -93,11 +87,16 @@ def withdraw(db: Database, project: Project, sent_quote_id: int) -> None:
         tx.delete(sent)
 
 
-def _is_latest(tx: Transaction, project: Project, quoted_at: float, terms: PricingTerms) -> bool:
-    latest = tracking.sent_quotes(tx, project.id)[:1]
-    return [(sent.scope["quoted_at"], PricingTerms(**sent.terms)) for sent in latest] == [
-        (quoted_at, terms)
-    ]
+def _is_marked(tx: Transaction, project: Project, quoted_at: float, terms: PricingTerms) -> bool:
+    """Look at the quote's own last marking, unless a later quote for its files came after it."""
+    later: set[str] = set()
+    for sent in tracking.sent_quotes(tx, project.id):
+        scope = QuoteScope(**sent.scope)
+        names = {file.name for file in scope.files}
+        if scope.quoted_at == quoted_at:
+            return PricingTerms(**sent.terms) == terms and not names & later
+        later |= names
+    return False
 
 
 def _quoted_rows(db: Database, job_id: int) -> list[_Row]:
@@ -105,11 +104,18 @@ def _quoted_rows(db: Database, job_id: int) -> list[_Row]:
     return list(table.dropna().drop_duplicates().itertuples(index=False, name=None))
 
 
-def _files(rows: Sequence[_Row]) -> list[QuotedFile]:
-    sources = defaultdict(list)
+def _start_of_upload(
+    tx: Transaction, project: Project, rows: Sequence[_Row], asked_at: float
+) -> float:
+    """Return the moment from which work counts against a quote for files that a route was given.
+
+    All work on them counts, unless the project has an older version of one.
+    """
+    quoted = defaultdict(set)
     for file, _, source in rows:
-        sources[file].append(source)
-    return [QuotedFile.of(file, sources[file]) for file in sources]
+        quoted[file].add(digest(source))
+    stored = {name: tracking.source_hashes(tx, project.id, name) for name in quoted}
+    return asked_at if any(own and quoted[name] - own for name, own in stored.items()) else 0.0
 
 
 def _start_of_rest(

@@ -56,6 +56,12 @@ def outcome(job: Tracking, quote: TrackedQuote) -> str:
 
 def warnings(job: Tracking) -> list[str]:
     quote, said = job.quote, []
+    if quote and job.awaiting_mt:
+        said.append(
+            f"“{shortened(quote.name, 60)}” was quoted as post-editing, and the MT for "
+            f"{count(job.awaiting_mt, 'segment')} is still to be fetched. Until then, the time "
+            "left is that of translating from scratch."
+        )
     if quote and "overrun" in quote.warnings:
         lead = f"is likely to be overrun (chance: {chance(quote.overrun_chance)})"
         if job.spent.seconds > quote.editing_seconds:
@@ -63,6 +69,8 @@ def warnings(job: Tracking) -> list[str]:
         said.append(
             f"The quote for “{shortened(quote.name, 60)}” {lead}. The forecast is "
             f"{forecast(job)}, against {duration(quote.editing_seconds)} quoted."
+            + " Fetching the MT should shorten it."
+            * bool(job.awaiting_mt)
         )
     if quote and "deadline" in quote.warnings:
         late = chance(1 - (quote.deadline_chance or 0))
@@ -77,7 +85,9 @@ def notes(job: Tracking, quote: TrackedQuote) -> list[str]:
     """Return what a reader must know to compare the forecast with the quote."""
     said = []
     if job.not_imported:
-        said.append(f"Not in this project yet: {shortened(', '.join(job.not_imported))}.")
+        said.append(
+            f"Still to be imported, under the same name: {shortened(', '.join(job.not_imported))}."
+        )
     if job.segments != quote.segments:
         said.append(
             f"The quote is for {count(quote.segments, 'segment')}, and the job now has "

@@ -1,5 +1,7 @@
 """The work that is done on a job, and the forecast of its total."""
 
+from collections.abc import Mapping
+
 from pydantic import BaseModel, Field
 
 from gpal.learning.models.catalogue import FIRST_FIT
@@ -8,6 +10,7 @@ from gpal.service.time_estimate import TimeEstimate
 from gpal.store import tracking
 from gpal.store.database import Transaction
 from gpal.store.schema import Json
+from gpal.store.tracking import WorkSpan
 
 
 class Spent(BaseModel, frozen=True):
@@ -39,7 +42,8 @@ class JobStanding(BaseModel, frozen=True):
     remaining: TimeEstimate | None = Field(None, exclude=True)
     #: Finished segments whose time was excluded, or was missing from their file.
     untimed: int = Field(0, exclude=True)
-    file_ids: set[int] | None = Field(None, exclude=True)
+    #: The files whose unfinished segments are in the job.
+    file_ids: set[int] = Field(set(), exclude=True)
 
     @property
     def is_finished(self) -> bool:
@@ -47,17 +51,27 @@ class JobStanding(BaseModel, frozen=True):
 
 
 def work_on(
-    tx: Transaction, project_id: int, scope: QuoteScope | None, report: Json | None
+    tx: Transaction,
+    project_id: int,
+    scope: QuoteScope | None,
+    report: Json | None,
+    ended: Mapping[str, float] = {},
 ) -> JobStanding:
     """Return the work within a scope. `report` is the trainer's, of the project's remaining time.
 
-    The job's part of that is its share of the unfinished tokens, at each file's cost.
+    The job's part of that is its share of the unfinished tokens, at each file's cost. A file that
+    has `ended` at some moment belongs to a later quote from then on.
     """
-    file_ids, missing = scope.locate(tx, project_id) if scope else (None, [])
-    since = scope.since if scope else 0.0
-    done = tracking.label_sums(tx, project_id, file_ids, since)
+    span, missing = WorkSpan(), []
+    if scope:
+        ids = scope.locate(tx, project_id)
+        until = {id_: moment for name, moment in ended.items() for id_ in ids[name]}
+        span = WorkSpan({id_ for own in ids.values() for id_ in own}, scope.since, until)
+        missing = [file for file in scope.files if not ids[file.name]]
+    done = tracking.label_sums(tx, project_id, span)
     unfinished = tracking.unfinished_by_file(tx, project_id)
-    own = [size for id_, size in unfinished.items() if file_ids is None or id_ in file_ids]
+    file_ids = set(unfinished if span.file_ids is None else span.file_ids) - set(span.until)
+    own = [size for id_, size in unfinished.items() if id_ in file_ids]
     left, tokens = sum(size.segments for size in own), sum(size.tokens for size in own)
     to_come = sum(file.segments for file in missing)
 
@@ -71,7 +85,7 @@ def work_on(
     if report and tokens and not follows_quote:
         costs = report.get("file_costs", {})
         sizes = {id_: size.tokens * costs.get(str(id_), 1) for id_, size in unfinished.items()}
-        part = sum(sizes[id_] for id_ in sizes if file_ids is None or id_ in file_ids)
+        part = sum(sizes[id_] for id_ in sizes if id_ in file_ids)
         parts.append((part / sum(sizes.values()), TimeEstimate(**report)))
     remaining = _sum(*parts) if parts or (done.segments and not left) else None
     return JobStanding(
@@ -79,9 +93,7 @@ def work_on(
         finished=done.segments,
         untimed=done.untimed,
         last_finished_at=done.last_at or None,
-        spent=Spent(
-            **done._asdict(), review=tracking.review_seconds(tx, project_id, file_ids, since)
-        ),
+        spent=Spent(**done._asdict(), review=tracking.review_seconds(tx, project_id, span)),
         remaining=remaining,
         forecast=remaining and _sum((1, remaining), start=done.seconds),
         follows_quote=follows_quote,

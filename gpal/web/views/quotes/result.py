@@ -5,7 +5,7 @@ from datetime import date
 import streamlit as st
 
 from gpal.learning.models.catalogue import FIRST_FIT
-from gpal.service import jobs
+from gpal.service import Project, jobs
 from gpal.service.estimating import quotes
 from gpal.service.estimating.quotes.results import Quote
 from gpal.service.pricing import saved
@@ -24,7 +24,7 @@ from gpal.web.views.quotes.triage import show_triage
 from gpal.web.views.tracking.sending import offer_to_mark
 
 
-def show_result(job_id: int, quote: Quote) -> None:
+def show_result(project: Project | None, job_id: int, quote: Quote) -> None:
     db = database()
     terms, quoted_on = (
         saved.saved_terms(db, job_id),
@@ -46,36 +46,34 @@ def show_result(job_id: int, quote: Quote) -> None:
             figures.show_consequences(terms, offer, quoted_on)
     with st.container(border=True):
         _show_sending(job_id, quote, terms, quoted_on)
-        offer_to_mark(job_id, terms, are_saved=are_saved)
-    for parts, show in (
-        (quote.bands, figures.show_bands),
-        (quote.translators, figures.show_translators),
-        (quote.documents, figures.show_documents),
-    ):
-        if parts:
-            with st.container(border=True):
-                show(quote, offer)
-    if quote.slowest:
+        if project and not project.archived:
+            offer_to_mark(project, job_id, terms, are_saved=are_saved)
+    if quote.bands:
         with st.container(border=True):
+            figures.show_bands(quote, offer)
+    with st.expander("Where the time goes"):
+        if quote.translators:
+            figures.show_translators(quote, offer)
+        if quote.documents:
+            figures.show_documents(quote, offer)
+        if quote.slowest:
             _show_slowest(quote)
-    if not quote.is_from_scratch:
-        with st.container(border=True):
+        if not quote.is_from_scratch:
             show_triage(job_id, quote)
+    with st.expander("How the hours were worked out"):
+        for note in (*quote.notes, quote.another_hour.text):
+            plain.text(note)
 
 
 def _show_total(quote: Quote, terms: PricingTerms, offer: Offer) -> None:
-    note = "A rough figure: plan on the whole interval, not on its middle."
+    note = "A rough figure: plan on the whole range, not on its middle."
     if quote.flat_seconds:
-        note = (
-            f"A flat {quote.flat_rate:.2f} s a token, as in the labels, would give "
-            f"{duration(quote.flat_seconds)}."
-        )
+        note = f"At the team's average pace so far, it would take {duration(quote.flat_seconds)}."
     work = quote.service.replace("ranslation", "ranslating")
     plain.figure(Tile(f"{work} {count(quote.segments, 'segment')}", about(quote), note))
     figures.show_price(quote, terms, offer)
-    plain.notice(quote.rests_on, "info" if quote.labels >= FIRST_FIT else "warning")
-    others = [note for note in quote.notes if note != quote.rests_on]
-    plain.text(" ".join([quote.another_hour.text, *others]), "muted")
+    if quote.labels < FIRST_FIT:
+        plain.notice(quote.rests_on, "warning")
 
 
 def _show_sending(job_id: int, quote: Quote, terms: PricingTerms, quoted_on: date) -> None:

@@ -19,7 +19,9 @@ _HEADERS = (
 
 
 def show_triage(job_id: int, quote: Quote) -> None:
-    frame.section("Triage", "Sentences that are likely to be quicker to translate from scratch.")
+    frame.section(
+        "Quicker from scratch", "Sentences whose MT is likely to be more trouble than help."
+    )
     usual = quote.scratch_rate or _ASSUMED_RATE
     origin = "measured in this project" if quote.scratch_rate else "assumed"
     typed = st.number_input(

@@ -85,11 +85,12 @@ def _show_earlier(jobs: Sequence[Tracking]) -> None:
             shortened(quote.name, 60),
             moment(quote.sent_at),
             wording.offered(quote),
+            duration(job.spent.seconds),
             wording.forecast(job),
             wording.outcome(job, quote),
         )
         for job in jobs
         if (quote := job.quote)
     ]
-    headers = ("Earlier quote", "Sent", "Offer", "Forecast or actual", "Outcome")
-    plain.table("Earlier quotes", headers, rows)
+    headers = ("Other quote", "Sent", "Offer", "Spent", "Forecast or actual", "Outcome")
+    plain.table("Other quotes", headers, rows)

@@ -72,7 +72,7 @@ def save_rest(db, project, seconds, **options):
 
 
 def send(db, project, files, seconds, **terms):
-    sending.mark_sent(db, save_quote(db, files, seconds), PricingTerms(**terms), project.slug)
+    sending.mark_sent(db, save_quote(db, files, seconds), PricingTerms(**terms), project)
 
 
 def work(db, project, count, seconds, name="Ana"):

@@ -6,7 +6,7 @@ import pytest
 from gpal.errors import ConflictError, InputError, NotFoundError
 from gpal.service import jobs, projects
 from gpal.service.pricing.terms import PricingTerms, save_terms, terms_of
-from gpal.service.pricing.tracking.sending import mark_sent, marked_in, withdraw
+from gpal.service.pricing.tracking.sending import mark_sent, sent_moments, withdraw
 from gpal.service.pricing.tracking.standing import track
 from gpal.service.projects import lifecycle
 from gpal.store.schema import Job
@@ -33,11 +33,9 @@ def project(db):
 def test_a_sent_quote_is_kept_once_and_outlasts_its_saved_quote_and_terms(db, project):
     job_id = save_quote(db, JOB, 36_000)
     for _ in range(2):
-        mark_sent(
-            db, job_id, PricingTerms(hourly_rate=50, currency="EUR", allowance=0.1), project.slug
-        )
+        mark_sent(db, job_id, PricingTerms(hourly_rate=50, currency="EUR", allowance=0.1), project)
     quoted_at = jobs.get_job(db, job_id).created_at
-    assert [marked_in(db, at) for at in (quoted_at, quoted_at + 0.01)] == [project.id, None]
+    assert sent_moments(db, project) == {quoted_at}
     (before,) = track(db, project)
     median = 36_000 / 1.04**0.5
     assert before.quote.hours == round(Decimal(1.1 * median / 3600), 2)
@@ -73,32 +71,54 @@ def test_quotes_for_different_files_are_each_held_against_their_own_hours(db, pr
     assert found == [("open", 5, 14), ("finished", 12, 120)]
 
 
-def test_a_quote_made_before_its_project_finds_its_file_under_another_name(db):
-    project = mark_sent(db, save_quote(db, JOB, 600), PricingTerms(), "New client")
-    assert mark_sent(db, save_quote(db, JOB, 600), PricingTerms(), "new client").id == project.id
+def test_an_uploaded_file_is_followed_once_it_is_imported_under_its_name(db):
+    project = projects.create(db, "New client", None, None)
+    send(db, project, JOB, 600)
     add_file(db, project, "past.tsv", timed(JOB["job.tsv"], 99), history=True)
-    add_file(db, project, "pilot.tsv", timed(JOB["job.tsv"][:3] + records(9, "other")[3:], 50))
+    add_file(db, project, "pilot.tsv", timed(JOB["job.tsv"], 50))
     job = latest(db, project)
     assert (job.not_imported, job.segments, job.finished) == (["job.tsv"], 12, 0)
     assert (job.spent.seconds, job.forecast) == (0, job.quote.predicted)
 
-    add_file(db, project, "renamed.tsv", JOB["job.tsv"])
+    add_file(db, project, "job.tsv", JOB["job.tsv"])
     work(db, project, 3, 10)
     job = latest(db, project)
     assert (job.not_imported, job.segments, job.finished, job.spent.seconds) == ([], 12, 3, 30)
     assert job.forecast.seconds == pytest.approx(30 + 600 * 9 / 12)
 
 
-def test_a_file_imported_in_parts_is_found_and_copies_are_told_apart(db):
-    rows = records(40)
-    halves = make_project(db, rows[:20], file="first.tsv")
-    add_file(db, halves, "second.tsv", rows[20:])
-    send(db, halves, {"whole.tsv": rows}, 100)
-    assert (latest(db, halves).not_imported, latest(db, halves).unquoted) == ([], 0)
+def standings(db, project):
+    return [(j.quote.state, j.finished, j.segments, j.spent.seconds) for j in track(db, project)]
 
-    copied = make_project(db, rows, file="a.tsv")
-    send(db, copied, {"a.tsv": rows, "b.tsv": rows}, 100)
-    assert (latest(db, copied).not_imported, latest(db, copied).segments) == (["b.tsv"], 80)
+
+def test_a_quote_for_a_second_file_replaces_none_though_neither_is_imported(db):
+    project = projects.create(db, "New client", None, None)
+    first = save_quote(db, JOB, 600)
+    for job_id in (first, save_quote(db, {"next.tsv": records(5, "next")}, 100), first):
+        mark_sent(db, job_id, PricingTerms(), project)
+    assert standings(db, project) == [("open", 0, 5, 0), ("open", 0, 12, 0)]
+
+
+def test_a_quote_for_an_uploaded_new_version_starts_afresh_and_the_first_stays_finished(
+    db, project
+):
+    send(db, project, JOB, 100)
+    work(db, project, 12, 10)
+    revised = JOB["job.tsv"][:9] + records(12, "revised")[9:]
+    send(db, project, {"job.tsv": revised}, 100)
+    assert latest(db, project).not_imported == ["job.tsv"]
+    assert standings(db, project) == [("open", 0, 12, 0), ("finished", 12, 12, 120)]
+    add_file(db, project, "job.tsv", revised)
+    work(db, project, 1, 7)
+    assert standings(db, project) == [("open", 1, 3, 7), ("finished", 12, 12, 120)]
+
+
+def test_another_file_of_a_finished_ones_name_is_followed_under_the_name_that_it_gets(db, project):
+    work(db, project, 12, 10)
+    send(db, project, {"job.tsv": records(5, "other")}, 100)
+    add_file(db, project, "job.tsv", records(5, "other"))
+    work(db, project, 2, 7)
+    assert standings(db, project) == [("open", 2, 5, 14)]
 
 
 def test_the_rest_leaves_out_the_pilot_however_late_it_is_marked(db, project):
@@ -107,28 +127,25 @@ def test_the_rest_leaves_out_the_pilot_however_late_it_is_marked(db, project):
     work(db, project, 1, 100)  # while the quote's process starts
     rest, whole = save_rest(db, project, 90, asked_at=asked_at), save_quote(db, JOB, 120)
     work(db, project, 4, 10)
-    mark_sent(db, rest, PricingTerms(), project.slug)
+    mark_sent(db, rest, PricingTerms(), project)
     job = latest(db, project)
     assert (job.segments, job.finished, job.spent.seconds) == (9, 4, 40)
-    mark_sent(db, whole, PricingTerms(), project.slug)
+    mark_sent(db, whole, PricingTerms(), project)
     job = latest(db, project)
     assert (job.segments, job.finished, job.spent.seconds) == (12, 7, 340)
 
 
 def test_what_cannot_be_marked_leaves_nothing_behind(db, project):
-    rest = save_rest(db, project, 90)
+    rest, other = save_rest(db, project, 90), make_project(db, 2)
     with pytest.raises(InputError, match="only in its own project"):
-        mark_sent(db, rest, PricingTerms(), "Another")
-    with pytest.raises(InputError, match="name"):
-        mark_sent(db, save_quote(db, JOB, 90), PricingTerms(), " ")
+        mark_sent(db, rest, PricingTerms(), other)
     lifecycle.set_archived(db, project, True)
     with pytest.raises(ConflictError, match="archived"):
-        mark_sent(db, rest, PricingTerms(), project.slug)
-    assert latest(db, project).quote is None
-    assert len(projects.list_projects(db)) == 1
+        mark_sent(db, rest, PricingTerms(), project)
+    assert latest(db, project).quote is latest(db, other).quote is None
 
 
-def test_the_project_that_gets_the_job_takes_the_quotes_terms_and_pace(db):
+def test_a_new_project_takes_the_quotes_terms_and_pace(db, project):
     job_id, terms = (
         save_quote(db, JOB, 1000),
         PricingTerms(hourly_rate=45, currency="EUR", allowance=0.2),
@@ -136,6 +153,6 @@ def test_the_project_that_gets_the_job_takes_the_quotes_terms_and_pace(db):
     with db.write() as tx:
         tx.get(Job, job_id).params = tx.get(Job, job_id).params | {"words_per_hour": 1200}
     for each in (PricingTerms(), terms, PricingTerms(hourly_rate=1)):
-        mark_sent(db, job_id, each, "New client")
-    project = projects.get_project(db, "New client")
+        mark_sent(db, job_id, each, project)
+    project = projects.get_project(db, project.slug)
     assert (terms_of(project), projects.model_of(project).words_per_hour) == (terms, 1200)

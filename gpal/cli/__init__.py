@@ -24,6 +24,7 @@ COMMANDS = {
     "import": ("files.import_", "Add files to a project."),
     "remove": ("files.remove", "Remove an imported file from a project."),
     "translate": ("translating.translate", "Fill in MT from the memory and an engine."),
+    "assign": ("files.assign", "Assign a file to a translator."),
     "export": ("files.export", "Write a project's post-edits or ratings to a file."),
     "check": ("checks.check", "List the warnings of a project or a file."),
     "glossary": ("checks.glossary", "Show or change a project's glossary."),

@@ -10,6 +10,7 @@ from gpal.cli.outputs import Output, output
 from gpal.cli.terminal import progress_bar, report, warn
 from gpal.errors import confirmed_by
 from gpal.service import Database, exporting
+from gpal.service.people import assigning
 from gpal.service.projects import address, get_project
 from gpal.targets import Target
 
@@ -38,6 +39,10 @@ def import_(
     version_of: Annotated[
         str | None, Option(metavar="NAME", help="The project's file that this one updates.")
     ] = None,
+    like: Annotated[
+        str | None,
+        Option(metavar="PROJECT", help="A new project copies its memory, glossary and prices."),
+    ] = None,
     yes: Annotated[bool, Option("--yes", help="Let an update remove most of a file.")] = False,
     dry_run: DryRunOption = False,
     db: o.Db = None,
@@ -51,7 +56,7 @@ def import_(
 
     given = dict(how.request(files, aligned, include_approved=include_approved))
     given |= {"text_columns": text or [], "targets": list(map(Target.parse, target or ()))}
-    given["instructions"] = instructions
+    given |= {"instructions": instructions, "like": like}
     database = Database(db)
     given |= {"history": history, "engine": condition, "version_of": version_of, "confirmed": yes}
     asked = ImportRequest(**given, project=address(database, project), dry_run=dry_run)
@@ -93,6 +98,19 @@ def remove(
         f"“{found.name}”: {result.segments:,} segments, {result.finished:,} of them finished.",
         *([f"MTs that go: {result.mts:,}."] if result.mts else []),
     )
+
+
+def assign(
+    name: Annotated[str, Argument(metavar="NAME", help="The imported file's name.")],
+    project: o.ProjectName,
+    to: Annotated[
+        str | None, Option(metavar="PERSON", help="An invited translator. By default, everyone.")
+    ] = None,
+    db: o.Db = None,
+) -> None:
+    """Assign a file to a translator, who gets it first and in order. Others get their skips."""
+    database, (found,) = o.open_projects(db, [project])
+    report(False, {}, assigning.assign(database, found, name, to))
 
 
 def export(

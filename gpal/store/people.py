@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import aliased, joinedload
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Claim, Edit, Label, Person, Question, Replacement, Review
+from gpal.store.schema import Claim, Edit, File, Label, Person, Question, Replacement, Review
 from gpal.store.segments import batches
 
 #: A label's place in its person's work, its id and its segment's.
@@ -47,6 +47,7 @@ def fold_person(tx: Transaction, person: Person, into: Person, revision: int) ->
     both = update(Label).where(Label.person_id.in_((person.id, into.id)))
     tx.connection().execute(both.values(person_id=into.id, revision=revision))
     for column in (
+        File.person_id,
         Review.person_id,
         Review.translator_id,
         Question.person_id,

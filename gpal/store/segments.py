@@ -20,17 +20,19 @@ from sqlalchemy import (
     text,
     update,
 )
-from sqlalchemy.orm import aliased, selectinload
+from sqlalchemy.orm import QueryableAttribute, aliased, selectinload
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Claim, File, Label, Mt, Project, Row, Segment, SegmentState
+from gpal.store.schema import Claim, File, Label, Mt, Person, Project, Row, Segment, SegmentState
 
 Id = int | BindParameter[Any]
 
 #: Ids in one IN (...), well under every database's limit on parameters.
 _BATCH = 5000
 
-_repeat = aliased(Segment)
+_repeat, _skip = aliased(Segment), aliased(Claim)
+#: The segments that the model picks from: those whose file is assigned to nobody.
+UNASSIGNED = Segment.file_id.not_in(select(File.id).where(File.person_id.is_not(None)))
 
 
 def batches(ids: Collection[int]) -> Iterator[list[int]]:
@@ -113,20 +115,57 @@ def count_up_to(
     limit: int,
     *,
     evaluation: bool | None = None,
+    where: ColumnElement[bool] | None = None,
 ) -> int:
     found = select(Segment.id).where(Segment.project_id == project_id, Segment.state.in_(states))
+    if where is not None:
+        found = found.where(where)
     if evaluation is not None:
         found = found.where(Segment.evaluation == evaluation)
     return tx.scalar(select(func.count()).select_from(found.limit(limit).subquery())) or 0
 
 
-def not_skipped_by(person_id: Id) -> ColumnElement[bool]:
-    """Return the condition for handing a segment out: not skipped by the person."""
+def not_skipped_by(person_id: Id | QueryableAttribute[int | None]) -> ColumnElement[bool]:
     return ~(
-        select(Claim.id)
-        .where(Claim.segment_id == Segment.id, Claim.person_id == person_id)
-        .where(Claim.state == "skipped")
+        select(_skip.id)
+        .where(_skip.segment_id == Segment.id, _skip.person_id == person_id)
+        .where(_skip.state == "skipped")
+        .correlate_except(_skip)
         .exists()
+    )
+
+
+def not_assigned_away(person_id: Id) -> ColumnElement[bool]:
+    """Return the condition that a segment's file is no other person's, or that they skipped it."""
+    others = File.person_id != person_id, not_skipped_by(File.person_id)
+    return ~select(File.id).where(File.id == Segment.file_id, *others).correlate(Segment).exists()
+
+
+def open_to(person_id: Id) -> ColumnElement[bool]:
+    """Return the condition for handing a free segment to a person."""
+    return not_skipped_by(person_id) & not_assigned_away(person_id)
+
+
+def assigned_files(tx: Transaction, project_id: int) -> dict[int, str]:
+    """Return the name of each assigned file's person, by the file's id."""
+    query = select(File.id, Person.name).join(Person, Person.id == File.person_id)
+    return dict(tx.execute(query.where(File.project_id == project_id)).all())
+
+
+def is_open_to_choose(tx: Transaction, segment: Segment, person_id: int) -> bool:
+    query = select(Segment.id).where(Segment.id == segment.id, not_assigned_away(person_id))
+    return tx.scalar(query) is not None
+
+
+def next_assigned(tx: Transaction, person: Person) -> Segment | None:
+    """Return the first free segment of the person's own files that they have not skipped."""
+    own = select(File.id).where(File.person_id == person.id)
+    return tx.scalar(
+        select(Segment)
+        .where(Segment.project_id == person.project_id, Segment.state == "free")
+        .where(Segment.file_id.in_(own), not_skipped_by(person.id))
+        .order_by(Segment.position)
+        .limit(1)
     )
 
 
@@ -175,15 +214,15 @@ def free_between(
     return tx.scalars(
         select(Segment)
         .where(Segment.project_id == project_id, Segment.state == "free")
-        .where(Segment.position >= start, Segment.position < end, not_skipped_by(person_id))
+        .where(Segment.position >= start, Segment.position < end, open_to(person_id))
         .order_by(Segment.position)
         .limit(limit)
     ).all()
 
 
 def free_sample(tx: Transaction, project_id: int, limit: int, after: int = -1) -> list[Segment]:
-    """Return free training segments in the seeded order, wrapping round from `after`."""
-    free = free_in_order(project_id, evaluation=False)
+    """Return free, unassigned training segments in the seeded order, wrapping round `after`."""
+    free = free_in_order(project_id, evaluation=False).where(UNASSIGNED)
     found = list(tx.scalars(free.where(Segment.shuffle > after).limit(limit)))
     return found + list(tx.scalars(free.where(Segment.shuffle <= after).limit(limit - len(found))))
 

@@ -7,7 +7,7 @@ from gpal.service.editing import claims, versions
 from gpal.service.editing.assignments import Assignment
 from gpal.service.editing.claims import Handout, NothingFree
 from gpal.service.projects.tasks import check_post_editing
-from gpal.store import job
+from gpal.store import job, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims as stored_claims
 from gpal.store.editing import versions as stored
@@ -60,6 +60,9 @@ def _chosen(
         raise ConflictError("Somebody else has rated this text.", reason="finished")
     if segment.state == "done":
         _check_reviewable(tx, segment, role)
+    elif role != "manager" and not segments.is_open_to_choose(tx, segment, person.id):
+        name = segments.assigned_files(tx, project.id)[segment.file_id]
+        raise ConflictError(f"This sentence's file is assigned to {name}.", reason="taken")
     # The holder of a lapsed race has nothing left to hold.
     if held and held.kind == "edit" and segment.state == "done":
         held.end("released")

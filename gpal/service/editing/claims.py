@@ -99,7 +99,7 @@ def _reserve(
     now = time.time()
     while not (state := prepared.before_claim(tx, project.id, name, request_id, now, RANDOM_START)):
         name = projects.member(tx, project, name).name
-    person, known, started = state
+    person, known, started, has_files = state
     for claim in known:
         if claim.state == "open" and not stored.is_unexpired(claim.expires_at, now):
             claim.end("expired")
@@ -114,8 +114,10 @@ def _reserve(
         choice = choose(tx, project, person)
     elif len(held) >= MAX_OPEN_CLAIMS:
         choice = next((claim for claim in held if claim.kind != "review"), held[0])
+    elif has_files and (segment := segments.next_assigned(tx, person)):
+        choice = Handout(segment, "order")
     else:
-        choice = _pick(tx, project, person, started) or _why_nothing(tx, project)
+        choice = _pick(tx, project, person, started) or _why_nothing(tx, project, person)
     if isinstance(choice, Claim):
         _extend(tx, choice)
     if not isinstance(choice, Handout):
@@ -294,10 +296,14 @@ def _pick(tx: Transaction, project: Project, person: Person, started: int) -> Ha
     return None
 
 
-def _why_nothing(tx: Transaction, project: Project) -> NothingFree:
+def _why_nothing(tx: Transaction, project: Project, person: Person) -> NothingFree:
     """Waiting editors ask often, under the project's lock, so the job is not counted."""
     if segments.count_up_to(tx, project.id, ("held",), 1):
         return "reserved"
-    if segments.count_up_to(tx, project.id, ("free",), 1):
+    if segments.count_up_to(
+        tx, project.id, ("free",), 1, where=segments.not_assigned_away(person.id)
+    ):
         return "skipped"
+    if segments.count_up_to(tx, project.id, ("free",), 1):  # in other people's files
+        return "reserved"
     return "finished" if job.size(tx, project.id) else "empty"

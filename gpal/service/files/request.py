@@ -40,6 +40,8 @@ class FileRequest(JobRequest, frozen=True):
     task: RatingTask | None = None
     #: By a file's name, how its last version was read. `columns` and `sheet` override that.
     layouts: dict[str, TableLayout] = Field(default={}, exclude=True)
+    #: The names of the files whose last version was read with `include_approved`.
+    with_approved: list[str] = Field(default=[], exclude=True)
 
     def or_languages(self, source_lang: str | None, target_lang: str | None) -> Self:
         """Return the request with these languages, as typed, where it names none."""
@@ -94,7 +96,7 @@ class FileRequest(JobRequest, frozen=True):
             target_lang=self.target_lang,
             encoding=self.encoding,
             sheet=self.sheet,
-            include_approved=self.include_approved,
+            include_approved=self.include_approved or file.name in self.with_approved,
         )
 
     def chosen(self, table: formats.Table) -> dict[str, str]:

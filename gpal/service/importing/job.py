@@ -60,7 +60,7 @@ def import_request(db: Database, asked: ImportRequest, progress: Progress = sile
 def with_defaults(
     db: Database, project: Project | None, version_of: str | None, request: FileRequest
 ) -> FileRequest:
-    """Return the request with the project's languages and task, and its earlier files' layouts."""
+    """Return the request with the project's languages and task, to be read as its files were."""
     if project is None:
         return request
     with db.read() as tx:
@@ -71,5 +71,14 @@ def with_defaults(
         for each in reversed(namesakes(stored, version_of or file.name))
         if each.layout and not request.aligned
     }
-    request = request.or_languages(project.source_lang, project.target_lang)
-    return request.model_copy(update={"layouts": layouts, "task": request.task or task_of(project)})
+    approved = [
+        file.name
+        for file in request.files
+        if any(each.include_approved for each in namesakes(stored, version_of or file.name))
+    ]
+    known = {
+        "layouts": layouts,
+        "with_approved": approved,
+        "task": request.task or task_of(project),
+    }
+    return request.or_languages(project.source_lang, project.target_lang).model_copy(update=known)

@@ -42,5 +42,5 @@ def _join(
         raise InputError(f"{clash}. A project has one language pair: import {name} into another.")
     raise InputError(
         f"{clash}, as {name} is. Import it into another project or, to mix the two on purpose, "
-        f"give {current} as its {side} language (--{side}-lang {current})."
+        f"give {current} as its {side} language."
     )

@@ -153,6 +153,8 @@ class Planner:
             row = File(id=stored.id)
         if is_update or not stored:
             row.layout = _layout(file)
+            if given.is_document and self._options.include_approved:
+                row.include_approved = True
             if changes.file != given.name:
                 row.imported_as = given.name
         files = [row] if stored or changes.new else []
@@ -165,7 +167,7 @@ class Planner:
             advice = "One cannot update the other, so both stay in the job until you remove one."
             if _can_update(file, twin):
                 changes.resembles = twin.name
-                advice = f"If it is a new version, say so (--version-of {twin.name})."
+                advice = f"If it is a new version, import it as the version of {twin.name}."
             plan.warnings.append(
                 f"Most of {name} is already in the project, in {twin.name}, and is added again. "
                 f"{advice}"

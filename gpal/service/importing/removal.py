@@ -22,6 +22,7 @@ class ImportedFile(BaseModel):
     finished: int
     #: Of a file that only gave its MT to other files' segments.
     engines: list[str] | None = None
+    assigned_to: str | None = None
 
 
 class Removal(BaseModel):
@@ -127,7 +128,7 @@ def _named(tx: Transaction, project: Project, name: str) -> list[File]:
 
 
 def _described(tx: Transaction, project: Project, files: Sequence[File]) -> list[ImportedFile]:
-    counts = job.counts_by_file(tx, project.id)
+    counts, assigned = job.counts_by_file(tx, project.id), segments.assigned_files(tx, project.id)
     return [
         ImportedFile(
             name=file.name,
@@ -136,6 +137,7 @@ def _described(tx: Transaction, project: Project, files: Sequence[File]) -> list
             segments=counts[file.id].segments,
             finished=counts[file.id].finished,
             engines=file.engines,
+            assigned_to=assigned.get(file.id),
         )
         for file in files
     ]

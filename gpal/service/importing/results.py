@@ -118,6 +118,10 @@ class ImportOptions(BaseModel, frozen=True):
     seen: ImportSummary | None = None
     source_lang: str | None = None
     target_lang: str | None = None
+    #: The files were read with their approved segments.
+    include_approved: bool = False
+    #: The name or slug of the project whose memory, glossary and pricing terms a new one copies.
+    like: str | None = None
     #: In place of the project's.
     instructions: str | None = None
 

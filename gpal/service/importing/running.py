@@ -16,12 +16,14 @@ from gpal.formats import ParsedFile
 from gpal.progress import Progress, silent
 from gpal.service import projects
 from gpal.service.importing import evaluation, language_pair
+from gpal.service.importing.inheriting import inherit
 from gpal.service.importing.joining import join
 from gpal.service.importing.labelling import LabelWriter
 from gpal.service.importing.planning import SKIPPED, FilePlan, Planner
 from gpal.service.importing.results import ImportOptions, ImportSummary
 from gpal.service.importing.task import adopt_task, check_task
 from gpal.service.importing.writing import Transactions, carry_out
+from gpal.service.projects.tasks import check_post_editing
 from gpal.service.references.instructions import checked_instructions
 from gpal.store import segments
 from gpal.store.database import Database, Transaction
@@ -32,7 +34,15 @@ from gpal.store.schema import HiddenProject, Project, Segment
 SILENCE_SECONDS = 300.0
 _DELETED_AT_ONCE = 2000
 #: The settings that an import gives a new project.
-_SETTINGS = ("source_lang", "target_lang", "targets", "text_columns", "strategy", "instructions")
+_SETTINGS = (
+    "source_lang",
+    "target_lang",
+    "targets",
+    "text_columns",
+    "strategy",
+    "instructions",
+    "terms",
+)
 
 
 class Imported(ImportSummary, arbitrary_types_allowed=True):
@@ -110,6 +120,11 @@ class _Import:
         self.task = files[0].task if files else None
         if self.task and options.history:
             raise InputError("Past work is for post-editing. Import rated texts as they are.")
+        self.like = projects.get_project(db, options.like) if options.like else None
+        if self.like and self.task:
+            raise InputError("A rating project has no memory, glossary or pricing terms to take.")
+        if self.like:
+            check_post_editing(self.like, "A memory or a glossary")
         self.instructions = options.instructions and checked_instructions(options.instructions)
         engine = None if options.engine is None else checked_engine(options.engine)
         with db.read() as tx:
@@ -122,6 +137,8 @@ class _Import:
         if self.options.new or not (project := projects.find(tx, self.name)):
             projects.check_name_is_free(tx, projects.clean_name(self.name, "project"))
             return None
+        if self.like:
+            raise InputError(f"“{project.name}” exists, and only a new project copies another.")
         if project.simulated:
             raise InputError(f"“{project.name}” is a simulation. Import into another project.")
         if project.archived:
@@ -204,6 +221,8 @@ def _into_new(db: Database, work: _Import, progress: Progress, seed: int | None)
         with db.read() as tx:
             plans = work.plan(tx, project)
         summary = work.run(plans, project, write, progress, read=db.read)
+        if work.like:
+            summary.warnings += inherit(db, project, work.like, write)
         progress(0.99, "Storing the segments")  # the last chance to cancel
         with write() as tx:
             if work.target(tx):

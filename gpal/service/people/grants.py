@@ -11,6 +11,7 @@ from gpal.names import name_key
 from gpal.service import projects
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store import projects as stored
+from gpal.store import segments
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims
 from gpal.store.schema import Link, Person, Project, Role
@@ -79,7 +80,7 @@ def grant(
 
 
 def withdraw(tx: Transaction, links: Collection[Link]) -> None:
-    """Revoke links, and end the claims that their holders have no link left to work on."""
+    """Revoke links, and free the claims and files that their holders have no link left for."""
     now = time.time()
     for link in links:
         link.revoked_at = link.revoked_at or now
@@ -91,6 +92,9 @@ def withdraw(tx: Transaction, links: Collection[Link]) -> None:
                 able = {"manager", "reviewer" if claim.kind == "review" else "translator"}
                 if claim.person_id in revoked and not able & left[claim.person_id]:
                     claim.end("expired")  # so that someone who is invited again can carry on
+            for file in segments.files(tx, project.id):
+                if file.person_id in revoked and "translator" not in left[file.person_id]:
+                    file.person_id = None
 
 
 def _roles(tx: Transaction, project: Project, links: Collection[Link]) -> dict[int, set[Role]]:

@@ -39,7 +39,10 @@ class LiveModel:
         """Take the candidates that follow the place `after` in the project's random order."""
         with cache.db.read() as tx:
             free = segments.free_sample(tx, row.project_id, MAX_CANDIDATES, after)
+            #: The ids of the files that have no candidates, since they are assigned to people.
+            self.assigned = set(segments.assigned_files(tx, row.project_id))
             held = [claim.segment for claim in claims.open_edits(tx, row.project_id)]
+        held = [segment for segment in held if segment.file_id not in self.assigned]
         self.has_whole_pool = len(free) < MAX_CANDIDATES
         self.last_place = after if self.has_whole_pool else free[-1].shuffle
         # A held segment may come back.

@@ -25,7 +25,7 @@ from gpal.service.trainer.queueing import MIN_QUEUE, QUEUE_SECONDS, RESERVE, Que
 from gpal.service.trainer.reporting import averaging
 from gpal.service.trainer.reporting.remaining import SAMPLE
 from gpal.service.trainer.reporting.reports import Reports
-from gpal.store import job, models
+from gpal.store import job, models, segments
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Project
 
@@ -79,6 +79,7 @@ class ProjectTrainer:
         self._refit_at = 0.0
         self._refit_waits = False
         self._seen_revision = -1
+        self._assigned = set[int]()  # the ids of the files, as the last step found them
 
     @property
     def is_loaded(self) -> bool:
@@ -150,6 +151,7 @@ class ProjectTrainer:
             self._follow(tx, project)
             self._labels.update(tx, project)
             size = job.size(tx, project.id)
+            self._assigned = set(segments.assigned_files(tx, project.id))
             state = QueueState.of(tx, project, RESERVE * leaving)
         if not (size or self._labels.done):  # its last file was removed
             self._forget()
@@ -261,6 +263,7 @@ class ProjectTrainer:
         training, new_pool = self._labels.training, pool != live.cache.feature_set.pool
         stale = refitting.is_stale(live, training)
         outdated = live.strategy != project.strategy or live.is_running_low(self._labels.done)
+        outdated |= live.assigned != self._assigned
         if not (new_pool or stale or outdated):
             self._fit_error = None
             return live

@@ -65,7 +65,9 @@ class Demand:
             return cls()
         queue, skipped = claims.queue(tx, project_id), claims.skipped(tx, project_id)
         queued = sum(p.segment_id not in skipped and p.strategy == project.strategy for p in queue)
-        free = segments.count_up_to(tx, project_id, ("free",), len(queue) + 1, evaluation=False)
+        free = segments.count_up_to(
+            tx, project_id, ("free",), len(queue) + 1, evaluation=False, where=segments.UNASSIGNED
+        )
         return cls(
             is_short=queued < RESERVE // 2 and free > len(queue),
             is_claimed=claims.made_within(tx, project_id, LEASE_SECONDS) > 0,

@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased, joinedload, selectinload
 from gpal.store import projects
 from gpal.store.database import Transaction
 from gpal.store.schema import Claim, ClaimState, Json, Pick, Segment
-from gpal.store.segments import Id
+from gpal.store.segments import UNASSIGNED, Id, not_assigned_away
 
 LEASE_SECONDS = 300.0
 _other = aliased(Claim)
@@ -59,7 +59,7 @@ def skipped_by(tx: Transaction, person_id: int, *, review: bool, limit: int) -> 
     if review:
         query = query.where(Claim.kind == "review", Segment.review.is_(None), ~held.exists())
     else:
-        query = query.where(Segment.state == "free")
+        query = query.where(Segment.state == "free", not_assigned_away(person_id))
     query = query.where(Segment.in_job).group_by(Segment.id).options(selectinload(Segment.mt))
     return tx.scalars(query.order_by(func.max(Claim.version)).limit(limit)).all()
 
@@ -100,7 +100,7 @@ def made_within(tx: Transaction, project_id: int, seconds: float) -> int:
 
 
 def queued(project_id: Id, *conditions: ColumnElement[bool]) -> Select[Pick]:
-    """Select the queue's picks whose segments are free and meet the `conditions`, in order.
+    """Select the queue's picks whose segments are free, unassigned and meet the `conditions`.
 
     The segment is tested in a subquery. With a join, PostgreSQL may start from all free segments.
     """
@@ -109,7 +109,7 @@ def queued(project_id: Id, *conditions: ColumnElement[bool]) -> Select[Pick]:
         select(Pick)
         .options(joinedload(Pick.segment))
         .where(Pick.project_id == project_id, Pick.queued == True)  # noqa: E712 - for the index
-        .where(free.where(*conditions).correlate(Pick).scalar_subquery().is_not(None))
+        .where(free.where(UNASSIGNED, *conditions).correlate(Pick).scalar_subquery().is_not(None))
         .order_by(Pick.id)
     )
 

@@ -13,8 +13,8 @@ from gpal.store.database import Transaction
 from gpal.store.editing.claims import is_unexpired, queued
 from gpal.store.editing.versions import SUGGESTION, is_done, is_kept, repeats_of
 from gpal.store.labels import LAST_ORDER
-from gpal.store.schema import Claim, ClaimKind, Edit, Label, Person, Pick, Segment
-from gpal.store.segments import free_in_order, not_skipped_by
+from gpal.store.schema import Claim, ClaimKind, Edit, File, Label, Person, Pick, Segment
+from gpal.store.segments import free_in_order, not_skipped_by, open_to
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ _HOLDER = select(Person.project_id, Person.name, Claim.kind).join(Claim).where(C
 _WITH_SEGMENT = select(Claim).where(Claim.id == _CLAIM).options(joinedload(Claim.segment))
 _NEXT_PICK = queued(_PROJECT, not_skipped_by(_PERSON)).limit(1)
 _RANDOM_FREE = {
-    evaluation: free_in_order(_PROJECT, evaluation).where(not_skipped_by(_PERSON)).limit(1)
+    evaluation: free_in_order(_PROJECT, evaluation).where(open_to(_PERSON)).limit(1)
     for evaluation in (False, True)
 }
 _TRAINING_STARTED = select(func.count()).select_from(
@@ -43,8 +43,9 @@ _TO_CHECK = or_(
     and_(_OWN, Claim.request_id == bindparam("id", type_=Text)),
     and_(*_OPEN, or_(_OWN, ~is_unexpired(Claim.expires_at, bindparam("now", type_=Double)))),
 )
+_HAS_FILES = select(File.id).where(File.person_id == Person.id).correlate(Person).exists()
 _BEFORE_CLAIM = (
-    select(Person, Claim, _TRAINING_STARTED.scalar_subquery())
+    select(Person, Claim, _TRAINING_STARTED.scalar_subquery(), _HAS_FILES)
     .outerjoin(Claim, _TO_CHECK)
     .where(*_ASKER)
     .order_by(Claim.version)
@@ -110,6 +111,8 @@ class BeforeClaim(NamedTuple):
     claims: list[Claim]
     #: As `training_started` counts.
     started: int
+    #: Whether any file is assigned to the person.
+    has_files: bool
 
 
 class EditState(NamedTuple):
@@ -145,8 +148,8 @@ def before_claim(
     values = {"project": project_id, "name": name, "id": request_id, "now": now, "most": most}
     if not (rows := tx.execute(_BEFORE_CLAIM, values).all()):
         return None
-    person, _, started = rows[0]
-    return BeforeClaim(person, [claim for _, claim, _ in rows if claim], started)
+    person, _, started, has_files = rows[0]
+    return BeforeClaim(person, [claim for _, claim, *_ in rows if claim], started, has_files)
 
 
 def next_pick(tx: Transaction, person: Person) -> Pick | None:

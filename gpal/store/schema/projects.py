@@ -6,6 +6,7 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     CheckConstraint,
+    ForeignKey,
     Index,
     UniqueConstraint,
     false,
@@ -109,6 +110,12 @@ class File(Row):
     engines: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     #: Of a table: its `TableLayout`, so that a new version is read alike.
     layout: Mapped[Json | None]
+    #: Of a document: its translated segments are work too, and so will a new version's be.
+    include_approved: Mapped[bool] = mapped_column(default=False, server_default=false())
+    #: The translator that it is assigned to.
+    person_id: Mapped[int | None] = mapped_column(
+        ForeignKey("people.id", ondelete="SET NULL"), index=True
+    )
     created_at: Mapped[float] = now()
 
 

@@ -85,3 +85,13 @@ def test_several_documents_and_the_other_exports(db):
         assert [(each.source, each.mt) for each in records] == expected
     rows = exported(db, projects.get_project(db, "Job"))
     assert [(row["source"], row["post_edit"]) for row in rows] == expected
+
+
+def test_a_catalogue_that_was_imported_with_its_translations_keeps_them(db):
+    catalogue = b'msgid "Open"\nmsgstr "Auf"\n\nmsgid "Shut"\nmsgstr ""\n'
+    assert add(db, "a.po", catalogue).imported == 1
+    assert add(db, "a.po", catalogue, include_approved=True).imported == 1
+    revised = b'msgid "Dry"\nmsgstr ""\n\n' + catalogue
+    for name, data, new in (("a.po", catalogue, 0), ("b.po", revised, 1)):
+        (changes,) = add(db, name, data, version_of="a.po").changes
+        assert (changes.new, changes.kept, changes.removed) == (new, 2, 0)

@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from gpal.errors import InputError
+from gpal.formats import ParsedFile
 from gpal.gp.posterior import condition
 from gpal.learning.evaluation import metrics
 from gpal.learning.models.choice import ModelChoice
@@ -15,13 +16,14 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.hyperparameters import fit_hyperparameters
 from gpal.learning.picking import learner
 from gpal.learning.picking.names import strategies_for
-from gpal.service import projects
+from gpal.service import importing, people, projects
 from gpal.service.editing import assignments, claims, verdicts
+from gpal.service.people.assigning import assign
 from gpal.service.projects.status import project_status
 from gpal.service.trainer import live
 from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.project import ProjectTrainer
-from gpal.service.trainer.queueing import MIN_QUEUE
+from gpal.service.trainer.queueing import MIN_QUEUE, Demand
 from gpal.service.trainer.reporting import scoring
 from gpal.store import labels, models
 from gpal.store.editing import claims as stored
@@ -307,3 +309,30 @@ def test_total_records_each_picks_probability_and_gives_its_label_the_weight(db,
     assert len({pick.weight for pick in picks}) == len(picks) > 3
     for pick in picks:
         assert 0 < pick.probability < 1 and 0 < pick.weight == weights[pick.segment_id] <= 5
+
+
+def test_an_assigned_file_is_left_out_of_the_picks_until_it_is_freed(db):
+    project = make_project(db, 60)
+    other = [make_record(str(n), *pair) for n, pair in enumerate(sentence_pairs(200, seed=1))]
+    importing.import_file(db, project.slug, ParsedFile("other.tsv", other))
+    people.invite(db, "Bo", project)
+    trainer = trainer_for(db, project)
+    work(db, project, trainer, 16)
+
+    def queued_files():
+        trainer.step()
+        with db.read() as tx:
+            picks = stored.queue(tx, project.id)
+            return Counter(p.segment.position >= 60 for p in picks)
+
+    assert queued_files()[True]
+    assign(db, project, "other.tsv", "Bo")
+    assert claims.claim_next(db, project, "Ana").source in dict(sentence_pairs(60))
+    found = queued_files()
+    assert (found[True], found[False] >= MIN_QUEUE) == (0, True)
+    assign(db, project, "job.tsv", "Bo")
+    assert not queued_files()
+    with db.read() as tx:
+        assert not Demand.of(tx, project.id).is_short
+    assign(db, project, "other.tsv", None)
+    assert set(queued_files()) == {True}

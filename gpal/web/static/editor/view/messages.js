@@ -63,7 +63,7 @@ const CURTAINS = {
   finished: ["All done", "Every sentence in this project is finished. Thank you."],
   reserved: [
     "The remaining sentences are reserved",
-    "They are open in other editors. If one comes free, it will appear here.",
+    "They are open in other editors, or assigned to others. If one comes free, it will appear here.",
   ],
   skipped: ["Nearly there", "Only sentences that you skipped are left."],
   empty: ["No sentences yet", "They will appear here once your manager has added them."],

@@ -39,8 +39,7 @@ _WARNINGS = {
 }
 #: Why a file has no records: the first of these that it has counted.
 _REFUSALS = {
-    "approved": "only approved or locked segments. To work on the approved ones, include them "
-    "(--include-approved)",
+    "approved": "only approved or locked segments. To work on the approved ones, include them",
     "locked": "only locked segments. Unlock those that are to be post-edited",
     "drafts": "no confirmed translations, only raw MT or unconfirmed or rejected ones. Confirm the "
     "good ones in your CAT tool, and import it again",

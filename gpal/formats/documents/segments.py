@@ -33,8 +33,9 @@ def read_document(document: Document, include_settled: bool = False) -> ParsedFi
 
     records = packed(islice(work(), _SENTENCES.most + 1))
     if settled:
-        how = "unless you include them" + " (--include-approved)" * (not records)
-        document.warn(f"has translated segments, left as they are {how}: {settled:,}")
+        document.warn(
+            f"has translated segments, left as they are unless you include them: {settled:,}"
+        )
     if not records:
         raise InputError(
             " ".join([f"{document.name} has no text to translate.", *document.warnings])

@@ -28,9 +28,22 @@ def show_export(project: Project) -> None:
     if project.targets:
         _show_ratings(project, messages)
         return
-    _show_state(project, messages)
-    checked, known = st.container(), set[str]()
-    _show_downloads(project, messages, known)
+    known, originals = set[str](), delivery.originals(database(), project)
+    offer = partial(_offer, messages, known)
+    with frame.card("The files to deliver" if originals else "The translations, as a table"):
+        _show_state(project, messages)
+        if originals:
+            _offer_originals(project, originals, offer)
+        if lost := delivery.tables_not_kept(database(), project):
+            plain.text(not_kept(first_few(lost)), "muted")
+        if not originals:
+            _offer_table(project, partial(offer, primary=True))
+    checked = st.container()
+    if originals:
+        with st.expander("Everything as a table, with times and edit distances"):
+            _offer_table(project, offer)
+    with st.expander("A memory or a new file for a CAT tool: TMX, XLIFF"):
+        _offer_cat_files(project, offer)
     # Last, so that nobody waits for a large job's checks before they can download.
     with checked, st.spinner("Checking the texts"):
         warnings = delivery.all_warnings(database(), project)
@@ -51,7 +64,7 @@ def _show_ratings(project: Project, messages: list[str]) -> None:
         extension = _ask_format()
         labelled = st.checkbox("Only the texts that are rated")
         export = partial(exporting.export, database(), project, extension, labelled=labelled)
-        _offer(messages, set(), "Download", project.slug + extension, export)
+        _offer(messages, set(), "Download", project.slug + extension, export, primary=True)
 
 
 def _ask_format() -> str:
@@ -61,7 +74,13 @@ def _ask_format() -> str:
 
 
 def _offer(
-    messages: list[str], known: set[str], label: str, name: str, make: Callable[[], delivery.Export]
+    messages: list[str],
+    known: set[str],
+    label: str,
+    name: str,
+    make: Callable[[], delivery.Export],
+    *,
+    primary: bool = False,
 ) -> None:
     """Offer a file. It adds its warnings to `messages`, but for those already `known`."""
 
@@ -70,53 +89,55 @@ def _offer(
         messages.extend(each for each in result.warnings if each not in known)
         return result.data
 
-    frame.download(label, name, build, messages)
+    frame.download(label, name, build, messages, primary=primary)
 
 
-def _show_downloads(project: Project, messages: list[str], known: set[str]) -> None:
+def _offer_originals(
+    project: Project, originals: dict[str, str], offer: Callable[..., None]
+) -> None:
     export = partial(exporting.export, database(), project)
-    offer = partial(_offer, messages, known)
-    if originals := delivery.originals(database(), project):
-        with st.container(border=True):
-            frame.section(
-                "The files to deliver",
-                "Each file as it came, with the translations written in: in a table, only its "
-                "target column changes. Segments that are unfinished, locked or approved by "
-                "the client stay as they were: MT that nobody has post-edited is not written in.",
-            )
-            all_files = f"All {len(originals)} files, as a ZIP"
-            name = st.selectbox("File", [all_files] * (len(originals) > 1) + [*originals])
-            if name in originals:
-                one = partial(export, PurePath(originals[name]).suffix, file=name)
-                offer("Download the file", originals[name], one)
-            else:
-                every = partial(export, ".zip", original=True)
-                offer("Download the files", f"{project.slug}.zip", every)
-    if lost := delivery.tables_not_kept(database(), project):
-        plain.text(not_kept(first_few(lost)), "muted")
-    with st.container(border=True):
-        frame.section(
-            "Everything, as a table",
-            "A row for each label: the post-edit, who made it, its time, the raw timings and the "
-            "edit distance. Where a segment has several, “delivered” marks the one to use, "
-            "and its “post_edit” is the reviewer's text if there is one.",
-        )
-        extension = _ask_format()
-        labelled = st.checkbox("Only the finished segments")
-        offer("Download", project.slug + extension, partial(export, extension, labelled=labelled))
-    with st.container(border=True):
-        frame.section(
-            "A new file for a CAT tool",
-            "A TMX memory holds the job's finished segments, but for any that were sent back. An "
-            "XLIFF 1.2 holds all its segments, with any unedited MT marked for review.",
-        )
-        if project.source_lang and project.target_lang:
-            create = partial(delivery.deliver, database(), project, new=True)
-            with st.container(horizontal=True):
-                for label, kind in (("Download TMX", ".tmx"), ("Download XLIFF", ".xlf")):
-                    offer(label, project.slug + kind, partial(create, kind))
-        else:
-            frame.link("settings", "Give the project's languages first", project.slug)
+    if len(originals) == 1:
+        plain.text(originals[name := next(iter(originals))], "strong")
+    else:
+        name = st.selectbox("File", [f"All {len(originals)} files, as a ZIP", *originals])
+    if name in originals:
+        one = partial(export, PurePath(originals[name]).suffix, file=name)
+        offer("Download the file", originals[name], one, primary=True)
+    else:
+        every = partial(export, ".zip", original=True)
+        offer("Download the files", f"{project.slug}.zip", every, primary=True)
+    plain.text(
+        "The client's own file, with the finished translations written in. All else stays as it "
+        "came: MT that nobody has post-edited is not written in.",
+        "muted",
+    )
+
+
+def _offer_table(project: Project, offer: Callable[..., None]) -> None:
+    plain.text(
+        "A row for each post-edit, with who made it, its time and the edit distance. Where a "
+        "segment has several, “delivered” marks the one to use, with any reviewer's changes.",
+        "muted",
+    )
+    extension = _ask_format()
+    labelled = st.checkbox("Only the finished segments")
+    export = partial(exporting.export, database(), project, extension, labelled=labelled)
+    offer("Download", project.slug + extension, export)
+
+
+def _offer_cat_files(project: Project, offer: Callable[..., None]) -> None:
+    plain.text(
+        "A TMX memory holds the finished segments, but for any that were sent back. An XLIFF 1.2 "
+        "holds all segments, with any unedited MT marked for review.",
+        "muted",
+    )
+    if project.source_lang and project.target_lang:
+        create = partial(delivery.deliver, database(), project, new=True)
+        with st.container(horizontal=True):
+            for label, kind in (("Download TMX", ".tmx"), ("Download XLIFF", ".xlf")):
+                offer(label, project.slug + kind, partial(create, kind))
+    else:
+        frame.link("settings", "Give the project's languages first", project.slug)
 
 
 @frame.live(2.0)

@@ -111,7 +111,12 @@ def live(seconds: float) -> Callable[[Callable[P, None]], Callable[P, None]]:
 
 
 def download(
-    label: str, name: str, build: Callable[[], bytes], messages: list[str] | None = None
+    label: str,
+    name: str,
+    build: Callable[[], bytes],
+    messages: list[str] | None = None,
+    *,
+    primary: bool = False,
 ) -> None:
     """Show a button that builds its file on the click. Any failure is left in `messages`."""
     cookies, said = dict(st.context.cookies), [] if messages is None else messages
@@ -126,7 +131,9 @@ def download(
             said.append(str(error))
             raise
 
-    st.download_button(label, guarded, name, on_click="ignore")
+    st.download_button(
+        label, guarded, name, on_click="ignore", type="primary" if primary else "secondary"
+    )
 
 
 def job_progress(job: SavedJob[Any, Any], cancel: str = "Cancel") -> None:

@@ -20,16 +20,16 @@ _PROVIDERS = {"deepl": "DeepL", "openai": "A language model"}
 _PREVIEW = "translation preview"
 
 
-def show_translation(project: Project) -> None:
-    """Show the card, if the project has segments that could gain an MT."""
+def show_translation(project: Project) -> bool:
+    """Show the card if any segments could gain an MT. Return whether an engine can fill a gap."""
     missing, with_mt = translating.count_unfinished(database(), project)
     providers = translating.configured()
     is_open = not (project.targets or project.archived or project.simulated)
     if not (is_open and (missing or (with_mt and providers))):
-        return
+        return False
     lacking = f"{count(missing, 'segment')} {'has' if missing == 1 else 'have'} no MT."
     title = (
-        f"Machine translation for “{project.name}”",
+        "Machine translation",
         lacking if missing else "Every unfinished segment has an MT.",
     )
     with frame.card(*title, key="translation"), plain.errors_shown():
@@ -39,15 +39,17 @@ def show_translation(project: Project) -> None:
                 session.page_memory().pop(_PREVIEW, None)
                 _show_ending(job)
         if job and job.state == "running":
-            return
+            return True
         if providers:
             _ask(project, providers, missing, with_mt)
         else:
-            plain.text(
-                "They are translated from scratch, unless whoever runs gpal gives it an engine: "
-                "DEEPL_AUTH_KEY for DeepL, or OPENAI_API_KEY or OPENAI_BASE_URL for a language "
-                "model, in the server's environment."
-            )
+            plain.text("They are translated from scratch, since this gpal has no MT engine.")
+            with st.expander("How to add an engine"):
+                plain.text(
+                    "Whoever runs gpal starts it with a key in its environment: DEEPL_AUTH_KEY for "
+                    "DeepL, or OPENAI_API_KEY or OPENAI_BASE_URL for a language model."
+                )
+    return bool(providers and missing)
 
 
 def _ask(

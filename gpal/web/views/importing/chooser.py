@@ -1,13 +1,15 @@
-"""Asking how to read uploaded files: encoding, sheet and columns, with a preview of the result."""
+"""A preview of uploaded files, and the choice of their encoding, sheet and columns."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gpal import formats
 from gpal.formats import Table
+from gpal.formats.tables.table import LanguagePair
 from gpal.service.files import uploads
 from gpal.service.files.request import FileRequest
 from gpal.service.jobs import Upload
@@ -17,44 +19,66 @@ from gpal.web.views.importing.columns import choose_columns, show_glances, show_
 T = TypeVar("T")
 
 
-def ask_how_to_read(
+class Reading(NamedTuple):
+    #: With no languages. None if it is not worth trying.
+    request: FileRequest | None = None
+    #: The languages that the files name.
+    stated: LanguagePair = (None, None)
+
+
+def ask_how_to_read(uploaded: list[UploadedFile], **how: Any) -> FileRequest | None:
+    """Return the request of `preview_files`."""
+    return preview_files(uploaded, **how).request
+
+
+def preview_files(
     uploaded: list[UploadedFile],
     *,
     ask_engines: bool = False,
     with_defaults: Callable[[FileRequest], FileRequest] = lambda request: request,
     **how: Any,
-) -> FileRequest | None:
-    """Return the request, with no languages, or None if it is not worth trying.
+) -> Reading:
+    """Show the preview, then what could not be guessed, and then the other choices, folded.
 
     `how` has more fields of the request. For a single table, its `columns` has every field: None
     if no column holds it.
     """
     if not uploaded:
         st.session_state.pop("read", None)
-        return None
-    with st.container(), plain.errors_shown():
-        request = _ask_options(uploaded, **how)
+        return Reading()
+    with st.container():
+        preview, asked, folded = st.container(), st.container(), fold()
+    with preview, plain.errors_shown():
+        with folded:
+            request = _ask_options(uploaded, **how)
         read = with_defaults(request)
         if not request.aligned and (len(uploaded) > 1 or not formats.is_table(*request.files[0])):
-            show_glances(_read_once(uploaded, read, uploads.glances))
-            return request
+            return Reading(request, show_glances(_read_once(uploaded, read, uploads.glances)))
         table = _read_table(uploaded, read)
         if request.aligned:
-            return request if show_preview(table, formats.guess_columns(table)) else None
+            return Reading(request if show_preview(table, formats.guess_columns(table)) else None)
         key = f"{uploaded[0].file_id} {request.encoding} {table.sheet}"
-        columns = choose_columns(read, table, key, ask_engines=ask_engines)
-        if columns is not None and show_preview(table, columns):
+        columns = choose_columns(read, table, key, asked, folded, ask_engines=ask_engines)
+        if columns is not None and (file := show_preview(table, columns)):
             unused = dict.fromkeys([*formats.FIELDS, *formats.guess_columns(table)])
-            return request.model_copy(update={"columns": unused | columns, "sheet": table.sheet})
-    return None
+            request = request.model_copy(update={"columns": unused | columns, "sheet": table.sheet})
+            return Reading(request, (file.source_lang, file.target_lang))
+    return Reading()
+
+
+def fold() -> DeltaGenerator:
+    """Return a folded container for the choices that few files need."""
+    return st.expander("Change how it is read")
 
 
 def ask_table(
     uploaded: list[UploadedFile],
     with_defaults: Callable[[FileRequest], FileRequest] = lambda request: request,
+    folded: DeltaGenerator | None = None,
 ) -> tuple[FileRequest, Table]:
     """Return the request and its table, whatever its columns hold. Raises if it is unreadable."""
-    request = _ask_options(uploaded)
+    with folded or st.container():
+        request = _ask_options(uploaded)
     table = _read_table(uploaded, with_defaults(request))
     plain.warnings(table.warnings)
     return request, table
@@ -75,6 +99,8 @@ def _ask_options(uploaded: list[UploadedFile], **how: Any) -> FileRequest:
         how["sheet"] = st.selectbox(
             "Sheet", sheets, None, placeholder="Choose another", key=f"sheet {key}", width=480
         )
+    if not how.keys() & {"encoding", "include_approved", "sheet"}:
+        plain.text("This type of file states its own encoding.", "muted")
     return FileRequest(files=files, **how)
 
 

@@ -1,17 +1,19 @@
 """Which of a table's columns holds what, and a preview of the result."""
 
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gpal.errors import InputError
 from gpal.formats import FIELDS, ParsedFile, Record, Table, guess_columns, parse_table
 from gpal.formats.tables.columns import possible_mts
 from gpal.formats.tables.engine_headers import PREFIX, engine_columns, field_of
+from gpal.formats.tables.table import LanguagePair
 from gpal.languages import primary
 from gpal.service.files import uploads
 from gpal.service.files.request import FileRequest
 from gpal.service.importing import joining
 from gpal.service.wording import count, shortened
 from gpal.web.views import plain
+from gpal.web.views.languages import pair_in_words
 
 _LABELS = {
     "source": "Source",
@@ -32,33 +34,38 @@ _LABELS = {
 }
 #: No header starts with a space.
 _NO_COLUMN = " –"
-_PER_ROW = 4
 _ROWS_SHOWN = 5
 
 
 def choose_columns(
-    request: FileRequest, table: Table, key: str, *, ask_engines: bool
+    request: FileRequest,
+    table: Table,
+    key: str,
+    asked: DeltaGenerator,
+    folded: DeltaGenerator,
+    *,
+    ask_engines: bool,
 ) -> dict[str, str] | None:
-    """Return each field's header, or None while the MT is in doubt. `key` names the upload."""
+    """Return each field's header, or None while the source or the MT is in doubt.
+
+    Those two are `asked` for if they cannot be guessed. All else is `folded`. `key` names the file.
+    """
     try:
         guessed, is_sure = request.chosen(table), True
     except InputError:
         guessed, is_sure = guess_columns(table), False
-    columns, key = {}, f"{key} {sorted(guessed.items())} {is_sure}"
-    options = [_NO_COLUMN, *table.headers]
-    for position, field in enumerate(FIELDS):
-        if position % _PER_ROW == 0:
-            cells = st.columns(_PER_ROW)
-        # The guess is the box's own default. One set through the session would be lost if the
-        # page ran again before the browser had drawn the box.
-        header = cells[position % _PER_ROW].selectbox(
-            _LABELS[field],
-            options,
-            options.index(guessed.get(field, _NO_COLUMN)),
-            key=f"{field} {key}",
-        )
-        if header != _NO_COLUMN:
-            columns[field] = header
+    key = f"{key} {sorted(guessed.items())} {is_sure}"
+    doubtful = () if is_sure and "source" in guessed else ("source", "mt")
+    options, columns = [_NO_COLUMN, *table.headers], {}
+    for place, fields in ((asked, doubtful), (folded, [f for f in FIELDS if f not in doubtful])):
+        row = place.container(horizontal=True)
+        for field in fields:
+            # The guess is the box's own default. One set through the session would be lost if the
+            # page ran again before the browser had drawn the box.
+            first = options.index(guessed.get(field, _NO_COLUMN))
+            header = row.selectbox(_LABELS[field], options, first, key=f"{field} {key}", width=190)
+            if header != _NO_COLUMN:
+                columns[field] = header
     names = {header: name for name, header in engine_columns(guessed).items()}
     headers = [
         header
@@ -66,7 +73,7 @@ def choose_columns(
         if ask_engines or header == columns.get("mt") or header not in columns.values()
     ]
     if ask_engines:
-        headers = st.multiselect(
+        headers = folded.multiselect(
             "Several engines: the column of each one's MT",
             table.headers,
             headers,
@@ -75,25 +82,27 @@ def choose_columns(
         )
     columns |= {field_of(names.get(header, header)): header for header in headers}
     columns = {"mt": headers[0]} | columns if headers else columns
-    if "source" in columns and possible_mts(table, columns):
-        label = "There is no MT: translate from scratch"
-        if not st.checkbox(label, is_sure and "mt" not in guessed, key=f"no mt {key}"):
-            plain.notice(f"{table.name} has no “mt” column. Choose it, or tick the box.", "error")
-            _show_rows(table.headers, list(table.rows[:_ROWS_SHOWN]))
-            return None
-    return columns
+    doubt = "" if "source" in columns else "Choose the column that holds the source."
+    if not doubt and possible_mts(table, columns):
+        label, is_bare = "There is no MT: translate from scratch", is_sure and "mt" not in guessed
+        if not (asked if doubtful else folded).checkbox(label, is_bare, key=f"no mt {key}"):
+            doubt = f"{table.name} has no “mt” column. Choose it, or tick the box."
+    if doubt:
+        _show_rows(table.headers, list(table.rows[:_ROWS_SHOWN]))
+        plain.notice(doubt, "warning")
+    return None if doubt else columns
 
 
-def show_preview(table: Table, columns: dict[str, str]) -> bool:
-    """Show the first rows, and return whether the whole table is worth reading."""
+def show_preview(table: Table, columns: dict[str, str]) -> ParsedFile | None:
+    """Show the first rows and return them, or None if the whole table is not worth reading."""
     start = uploads.first_rows(table)
     try:
         file = parse_table(start, columns)
     except InputError as error:
-        plain.notice(str(error), "error")
         _show_rows(table.headers, list(start.rows[:_ROWS_SHOWN]))
+        plain.notice(str(error), "error")
         # A long table may have nothing but blanks in the rows that the preview reads.
-        return len(table.rows) > len(start.rows)
+        return ParsedFile(table.name, []) if len(table.rows) > len(start.rows) else None
     fields = [field for field in FIELDS if field in columns and not field.endswith("_tree")]
     engines = engine_columns(columns)
     # The MT is the second field. It is shown under its engine's name, if it has one.
@@ -103,6 +112,7 @@ def show_preview(table: Table, columns: dict[str, str]) -> bool:
     rows = [[_cell(record, field) for field in fields] for record in shown]
     _show_rows([headers[field] for field in fields], rows)
     about = f"The first {len(rows)} of {count(len(table.rows), 'row')}."
+    about = about if len(rows) < len(table.rows) else f"{count(len(rows), 'row')}."
     timed = [label for record in file.records for label in record.labels]
     counts = (
         (sum(not (each.mts or each.labels) for each in file.records), "row", "with no MT"),
@@ -117,10 +127,11 @@ def show_preview(table: Table, columns: dict[str, str]) -> bool:
         about += " The file marks its times as synthetic."
     plain.text(about, "muted")
     plain.warnings(file.warnings)
-    return True
+    return file
 
 
-def show_glances(glances: list[ParsedFile | InputError]) -> None:
+def show_glances(glances: list[ParsedFile | InputError]) -> LanguagePair:
+    """Show each file's counts and the first segments. Return the languages that all files name."""
     files = [glance for glance in glances if isinstance(glance, ParsedFile)]
     pairs = [(file.source_lang, file.target_lang) for file in files]
     if any(len({primary(tag) for tag in side if tag}) > 1 for side in zip(*pairs, strict=True)):
@@ -139,6 +150,10 @@ def show_glances(glances: list[ParsedFile | InputError]) -> None:
             plain.notice(str(glance), "error")
         elif glance.warnings:
             plain.notice("\n".join(glance.warnings), "warning")
+    source, target = ([pair[side] for pair in pairs] for side in (0, 1))
+    return source[0] if pairs and all(source) else None, target[0] if pairs and all(
+        target
+    ) else None
 
 
 def _summary(file: ParsedFile) -> list[str]:
@@ -147,7 +162,7 @@ def _summary(file: ParsedFile) -> list[str]:
     bare = sum(not (s.mts or s.labels) for each in joined for s in each.segments)
     counts = len(timed), bare, sum(timed), file.skipped
     stated = file.source_lang, file.target_lang
-    pair = " → ".join(each or "?" for each in stated) if any(stated) else "Not stated"
+    pair = pair_in_words(stated) if any(stated) else "Not stated"
     return [file.name, pair, *(f"{n:,}" if joined else "–" for n in counts)]
 
 

@@ -1,4 +1,4 @@
-"""Importing a file: choose it, check its columns, say where it goes, and follow the job."""
+"""Importing files: choose them, check the preview, follow the job, and take the next step."""
 
 from contextlib import suppress
 from functools import partial
@@ -6,9 +6,11 @@ from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gpal.errors import NotFoundError
+from gpal.formats.tables.table import LanguagePair
 from gpal.service import Project, importing, projects
 from gpal.service.importing.job import IMPORT, ImportRequest, ImportResult, with_defaults
 from gpal.service.jobs import SavedJob
@@ -17,41 +19,58 @@ from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.importing import changes
-from gpal.web.views.importing.chooser import ask_how_to_read
+from gpal.web.views.importing.chooser import Reading, preview_files
+from gpal.web.views.importing.listing import show_imports
 from gpal.web.views.importing.rating import ask_how_to_rate, ask_task
-from gpal.web.views.importing.removal import show_imports
 from gpal.web.views.languages import ask_languages
 from gpal.web.views.projects.welcome import offer_samples
 from gpal.web.views.translating import show_translation
 
-_FILES, _ALIGNED = "Documents, tables or CAT files", "Two text files, line by line"
+_HERE, _NEW = "This project", "A new project"
 
 
 def show_import() -> None:
-    frame.heading("Import", "If any file has a fault, nothing is imported.")
-    job = _followed_job()
+    current, job = session.current_project(), _followed_job()
     running = job is not None and job.state == "running"
-    with st.container():
+    head, after = st.container(), st.container()
+    with after:
         if job and job.result:
             _show_result(job.id, job.result)
-    aligned = st.radio("What do you have?", (_FILES, _ALIGNED), horizontal=True) == _ALIGNED
-    chosen = _choose_files(aligned)
+    turn = st.session_state.get("imported", 0)  # a field is emptied only by giving it a new key
+    with st.container():
+        is_open = current and not (current.simulated or current.archived)
+        is_new = _ask_if_new(turn) if is_open else "new" in st.query_params
+    project = current if is_open and not is_new else None
+    with head:
+        frame.project_heading("Import", project) if project else frame.heading("Import", _NEW)
+    chosen, aligned = _choose_files(turn)
     with st.container():
         if chosen:
-            _ask_and_start(chosen, aligned=aligned, is_ready=not running)
+            _ask_and_start(project, chosen, aligned=aligned, is_ready=not running)
         else:
-            ask_how_to_read([])
+            preview_files([])
             changes.forget()
     if job and running:
         frame.follow(IMPORT, job.id)
     elif job and job.state != "done":
         frame.show_ending(job, "Nothing was imported.")
-    if not chosen and not running:
-        if project := session.current_project():
-            show_translation(project)
-            show_imports(project)
-        if not job:
-            offer_samples()
+    if chosen or running:
+        return
+    if not current or is_new:
+        offer_samples()
+        return
+    is_fresh = session.page_memory().get("imported into") == current.id
+    with after if is_fresh else st.container():
+        offers_mt = show_translation(current)
+        if is_fresh:
+            _offer_next_steps(current, is_main=not offers_mt)
+    show_imports(current)
+
+
+def _ask_if_new(turn: int) -> bool:
+    first = int("new" in st.query_params)
+    key = f"into {turn} {first}"
+    return st.radio("Import into", (_HERE, _NEW), first, horizontal=True, key=key) == _NEW
 
 
 def _followed_job() -> SavedJob[ImportRequest, ImportResult] | None:
@@ -65,64 +84,120 @@ def _followed_job() -> SavedJob[ImportRequest, ImportResult] | None:
     return job
 
 
-def _choose_files(aligned: bool) -> list[UploadedFile]:
-    # An uploader is emptied only by giving it a new key.
-    turn = st.session_state.get("imported", 0)
-    if not aligned:
+def _choose_files(turn: int) -> tuple[list[UploadedFile], bool]:
+    """Return the files, and whether they are a source and its MT, line by line."""
+    place = st.container()
+    aligned = st.toggle("Two text files, line by line: the source and its MT")
+    if aligned:
+        labels = "Source sentences", "Machine translations"
+        files = [
+            column.file_uploader(label, key=f"{label} {turn}", on_change=_forget_job)
+            for column, label in zip(place.columns(2), labels, strict=True)
+        ]
+        return [] if None in files else [file for file in files if file], True
+    with place:
         chosen = st.file_uploader(
             "Files", accept_multiple_files=True, key=f"files {turn}", on_change=_forget_job
         )
-        plain.text(
-            "The client's own file: Word, PowerPoint, HTML, text, subtitles, PO or JSON. Or XLIFF "
-            "(also from Trados, memoQ and Phrase), TMX, PET, or a table with a column of source "
-            "sentences and, usually, one of MT. Or a table of any texts to rate. Editing times and "
-            "ratings in a file become labels.",
-            "muted",
-        )
-        return chosen
-    labels = "Source sentences", "Machine translations"
-    files = [
-        column.file_uploader(label, key=f"{label} {turn}", on_change=_forget_job)
-        for column, label in zip(st.columns(2), labels, strict=True)
-    ]
-    return [] if None in files else [file for file in files if file]
+        if not chosen:
+            plain.text(
+                "Word, PowerPoint, HTML, text, subtitles, PO or JSON. XLIFF from Trados, memoQ or "
+                "Phrase, TMX or PET. Or a table: sentences and their MT, or any texts to rate.",
+                "muted",
+            )
+    return chosen, False
 
 
 def _forget_job() -> None:
     st.session_state.pop("import_job", None)
 
 
-def _ask_and_start(chosen: list[UploadedFile], *, aligned: bool, is_ready: bool) -> None:
-    with st.container(border=True):
-        frame.section("Choose the project")
-        project = _choose_project()
-        version_of = _choose_old_version(project, chosen) if project else None
-        for_rating = bool(project.targets) if project else not aligned and ask_task(chosen)
-    defaults = partial(with_defaults, database(), project, version_of)
+def _ask_and_start(
+    project: Project | None, chosen: list[UploadedFile], *, aligned: bool, is_ready: bool
+) -> None:
     with st.container():
+        for_rating = bool(project.targets) if project else not aligned and ask_task(chosen)
+    preview = st.container()
+    with st.container(border=True):
+        asked, folded, ending = st.container(), st.expander("More options"), st.container()
+    with folded:
+        version_of = _choose_old_version(project, chosen) if project else None
+        options = {} if for_rating else _ask_about_mt(chosen[0])
+    defaults = partial(with_defaults, database(), project, version_of)
+    with preview:
         if for_rating:
-            files, instructions = ask_how_to_rate(chosen, project, defaults)
+            files, options["instructions"] = ask_how_to_rate(chosen, project, defaults)
+            reading = Reading(files)
         else:
-            with frame.card("Check the files"):
-                files = ask_how_to_read(
+            with frame.card("Preview"):
+                reading = preview_files(
                     chosen, ask_engines=True, with_defaults=defaults, aligned=aligned
                 )
-    with st.container(border=True):
-        options = {"instructions": instructions} if for_rating else _ask_about_mt(chosen[0])
+    files = reading.request
+    with asked:
+        name, like = (project.slug, None) if project else _ask_new_project(chosen[0], for_rating)
+    texts = len(files.task.text_columns) if files and files.task else int(for_rating)
+    languages = _ask_languages(project, like, reading.stated, texts, asked, folded)
+    with ending, plain.errors_shown():
         request = None
         if files and is_ready:
-            request = ImportRequest(
-                **dict(files),
-                project=project.slug if project else "",
-                new=not project,
-                version_of=version_of,
-                **options,
-            )
+            options |= {"new": not project, "version_of": version_of, "like": like and like.slug}
+            request = ImportRequest(**dict(files), project=name, **options)
         with st.container():
+            with plain.errors_shown():
+                given, request = request, None
+                request = given and given.or_languages(*languages)
             if project and request:
                 request = _with_preview(project, chosen, request)
-        texts = len(files.task.text_columns) if files and files.task else int(for_rating)
-        _offer_import(project, chosen[0], request, texts)
+        if st.button("Import", type="primary", disabled=not request) and request:
+            if not project:
+                projects.clean_name(name, "project")
+            changes.forget()
+            st.session_state["import_job"] = IMPORT.start(database(), request)
+            st.rerun()
+
+
+def _ask_new_project(first: UploadedFile, for_rating: bool) -> tuple[str, Project | None]:
+    """Return its name, and the project that it is to copy from."""
+    left, right = st.columns(2)
+    stem = PurePath(first.name).stem[: projects.MAX_NAME]
+    name = left.text_input("Project name", stem, key=f"name {first.file_id}")
+    known = {
+        each.name: each
+        for each in reversed(session.reachable_projects())
+        if not (each.targets or each.simulated or for_rating)
+    }
+    if not known:
+        return name, None
+    label = "Copy memory, glossary and prices from"
+    return name, known.get(right.selectbox(label, known, None, placeholder="No project") or "")
+
+
+def _ask_languages(
+    project: Project | None,
+    like: Project | None,
+    stated: LanguagePair,
+    texts: int,
+    asked: DeltaGenerator,
+    folded: DeltaGenerator,
+) -> LanguagePair:
+    """Return the languages that the manager gives. They are `folded` if all are known.
+
+    `texts` is how many a rater reads at once, and 0 for post-editing.
+    """
+    own = projects.languages_of(project) if project else (None, None)
+    known = own[0] or stated[0], own[1] or stated[1]
+    key = f"{st.session_state.get('imported')} {project and project.id}"
+    if all(known[: texts or 2]):
+        with folded:
+            plain.text("Choose languages here only to overrule those that a file states.", "muted")
+            return ask_languages(None, key, texts)
+    with asked:
+        offered = projects.languages_of(like) if like else (None, None)
+        first = known[0] or offered[0], known[1] or offered[1]
+        given = ask_languages(None, f"{key} {known}", texts, stated=first)
+    # A language that is left as it was must not hide a file's clash with the project.
+    return "" if given[0] == known[0] else given[0], "" if given[1] == known[1] else given[1]
 
 
 def _ask_about_mt(first: UploadedFile) -> dict[str, Any]:
@@ -131,7 +206,7 @@ def _ask_about_mt(first: UploadedFile) -> dict[str, Any]:
     )
     engine = st.text_input(
         "Engine of this MT",
-        placeholder="Optional. Name another engine to add its MT to a project's segments",
+        placeholder="Name another engine to add its MT to the project's segments",
         key=f"engine {first.file_id}",
         width=560,
     )
@@ -160,32 +235,6 @@ def _with_preview(
     return request.model_copy(update={"seen": seen, "confirmed": bool(questions)})
 
 
-def _offer_import(
-    project: Project | None, first: UploadedFile, request: ImportRequest | None, texts: int
-) -> None:
-    """`texts` is how many a rater reads at once, and 0 for post-editing."""
-    known = projects.languages_of(project) if project else (None, None)
-    with (
-        drafts.editing(f"destination {project and project.id}", known) as draft,
-        st.form("destination", border=False),
-    ):
-        if not project:
-            stem = PurePath(first.name).stem[: projects.MAX_NAME]
-            name = st.text_input("Project name", stem, key=f"name {first.file_id}")
-        languages = ask_languages(project, draft.key, texts)
-        if st.form_submit_button("Import", type="primary", disabled=not request) and request:
-            previewed, request = request.or_languages(*draft.seen), request.or_languages(*languages)
-            if not project:
-                request = request.model_copy(
-                    update={"project": projects.clean_name(name, "project")}
-                )
-            elif request != previewed:  # other languages read other text
-                request = request.model_copy(update={"seen": None})
-            changes.forget()
-            st.session_state["import_job"] = IMPORT.start(database(), request)
-            st.rerun()
-
-
 def _choose_old_version(project: Project, chosen: list[UploadedFile]) -> str | None:
     files = importing.list_imports(database(), project)
     return st.selectbox(
@@ -194,24 +243,12 @@ def _choose_old_version(project: Project, chosen: list[UploadedFile]) -> str | N
         None,
         placeholder="Only if the file had another name",
         key=_old_version_key(project, chosen),
+        width=560,
     )
 
 
 def _old_version_key(project: Project, chosen: list[UploadedFile]) -> str:
     return f"version of {project.id} {chosen[0].file_id}"
-
-
-def _choose_project() -> Project | None:
-    """Return the project to import into, at first the open one. None stands for a new one."""
-    known = {
-        p.name: p for p in reversed(session.reachable_projects()) if not (p.simulated or p.archived)
-    }
-    targets = ("A new project", "An existing project")
-    if not known or st.radio("Import into", targets, horizontal=True) == targets[0]:
-        return None
-    current, names = session.current_project(), list(known)
-    index = names.index(current.name) if current and current.name in known else 0
-    return known[st.selectbox("Existing project", names, index)]
 
 
 def _show_result(job_id: int, result: ImportResult) -> None:
@@ -220,6 +257,8 @@ def _show_result(job_id: int, result: ImportResult) -> None:
     if project and is_fresh:
         st.session_state["imported"] = job_id
         drafts.every().clear()
+        session.page_memory()["imported into"] = project.id
+        st.query_params.pop("new", None)
         st.session_state["imported into"] = project.id, project.pool_version
         st.query_params["project"] = project.slug
         st.rerun()
@@ -229,6 +268,26 @@ def _show_result(job_id: int, result: ImportResult) -> None:
         return
     plain.notice(result.in_words(project.name, dry_run=False), "success")
     changes.show_report(result)
-    with st.container(horizontal=True):
-        frame.link("people", f"Invite {task_words(project).person}s", project.slug)
-        frame.link("dashboard", "Open the dashboard", project.slug)
+
+
+def _offer_next_steps(project: Project, *, is_main: bool) -> None:
+    """Offer the price or, in a rating project, the invitations as the main button."""
+    words = task_words(project)
+    steps = {
+        "quote": "See the price",
+        "people": f"Invite {words.person}s",
+        "edit": f"{words.verb.capitalize()} it yourself",
+        "dashboard": "Open the dashboard",
+    }
+    if project.targets:
+        del steps["quote"]
+    if not any(
+        file.finished < file.segments for file in importing.list_imports(database(), project)
+    ):
+        steps = {"dashboard": steps["dashboard"]}
+    (screen, label), *others = steps.items()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(label, type="primary" if is_main else "secondary"):
+            frame.go(screen, project.slug)
+        for screen, label in others:
+            frame.link(screen, label, project.slug)

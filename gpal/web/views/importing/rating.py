@@ -69,26 +69,28 @@ def ask_how_to_rate(
     The first file's columns stand for those of any others.
     """
     own, table = task_of(project) if project else None, None
-    with (reading := frame.card("The texts")), plain.errors_shown():
-        request, table = chooser.ask_table(uploaded, with_defaults)
+    trying = frame.card("What raters will see", "Try it. Nothing here is stored.")
+    with frame.card("The texts"):
+        reading, folded = st.container(), chooser.fold()
+    with reading, plain.errors_shown():
+        request, table = chooser.ask_table(uploaded, with_defaults, folded)
         key = f"{uploaded[0].file_id} {project and project.id} {table.headers}"
         texts = _ask_texts(table, own, key)
     if table is None:
         return None, None
     targets, instructions = own and own.targets, project.instructions if project else ""
     if not own:
-        about = "These are the targets. Later, only the words at a scale's ends can change."
+        about = "Each is called a target. After the import, only a scale's end words can change."
         with frame.card("What people say of each text", about, key="targets"):
             targets = _ask_targets(table, texts, key)
             box = f"instructions {uploaded[0].file_id}"
             instructions = st.text_area("Instructions", placeholder=FOR_RATERS, key=box)
-    trying = frame.card("What raters will see", "Try it. Nothing here is stored.")
     with trying, plain.errors_shown():
         if not (texts and targets):
             plain.notice("Choose a column to read and complete the targets, to see their form.")
             return None, None
         task = RatingTask(tuple(texts), targets)
-        with reading:
+        with folded:
             columns = _ask_fields(table, task, with_defaults(request).rating_columns(table), key)
         request = request.model_copy(update={"task": task, "columns": columns})
         file = request.parse(uploads.first_rows(table))
@@ -175,8 +177,7 @@ def _ask_fields(
     options = [_NO_COLUMN, *(each for each in table.headers if each not in task.names)]
     guessed = rating_fields(table, task.names, known)
     chosen: dict[str, str | None] = {}
-    title = "Other columns, such as the rater or the MT system"
-    with st.expander(title), st.container(horizontal=True):
+    with st.container(horizontal=True):
         for field, label in _FIELDS.items():
             first = options.index(guessed[field]) if guessed.get(field) in options else 0
             header = st.selectbox(label, options, first, key=f"{field} {key} {first}", width=200)

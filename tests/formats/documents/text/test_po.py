@@ -46,7 +46,7 @@ def test_the_work_is_what_is_empty_or_fuzzy():
     ]
     assert file.skipped == 1
     assert sources("a.po", ENTRIES, include_approved=True)[-1] == "Done"
-    with pytest.raises(InputError, match="include-approved"):
+    with pytest.raises(InputError, match="unless you include them"):
         read("a.po", 'msgid "a"\nmsgstr "b"')
 
 

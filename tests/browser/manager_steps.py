@@ -81,6 +81,15 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def unfold(page, label):
+    """Opens the fold of this title, unless it is open."""
+    title = page.locator("summary").filter(has_text=label)
+    expect(title).to_be_visible()
+    settle(page)
+    if not title.evaluate("(title) => title.parentElement.open"):
+        title.click()
+
+
 def pick_file(page, file, position=0):
     """`file` is a path, or a name and its bytes."""
     if isinstance(file, tuple):
@@ -94,6 +103,7 @@ def finish_import(page, name=None, source_lang="", target_lang=""):
     settle(page)
     for label, tag in (("Source language", source_lang), ("Target language", target_lang)):
         if tag:
+            unfold(page, "More options")  # they are there if the file states them
             choose(page, label, languages.name(tag))
     if name:
         page.get_by_label("Project name").fill(name)
@@ -104,9 +114,18 @@ def finish_import(page, name=None, source_lang="", target_lang=""):
     return summary.inner_text()
 
 
+def start_project(page):
+    """Opens Import for a new project."""
+    go_to(page, "Import")
+    if (new := page.get_by_test_id("stRadio").get_by_text("A new project")).count():
+        new.click()
+    expect(page.locator(".gpal-header").first).to_contain_text("A new project")
+    settle(page)
+
+
 def upload(page, file, name, source_lang="", target_lang=""):
     """Imports a table into a new project, which becomes the current one."""
-    go_to(page, "Import")
+    start_project(page)
     pick_file(page, file)
     return finish_import(page, name, source_lang, target_lang)
 

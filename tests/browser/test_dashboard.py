@@ -102,6 +102,7 @@ def test_an_empty_install_replays_the_sample_and_opens_it(own_server, new_contex
         trainer.resume()
 
     go_to(page, "Import")
+    page.get_by_test_id("stRadio").get_by_text("A new project").click()
     button(page, "Open the sample project").click()
     page.get_by_role("link", name="Try the editor yourself").click()
     expect(page.get_by_test_id("source")).to_be_visible()

@@ -30,6 +30,7 @@ def open_page(server, new_context):
 
 def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
     page = open_page("Import")
+    steps.start_project(page)
     steps.pick_file(page, ("**a**.pdf", b"%PDF"))
     expect_notice(page, "**a**.pdf is not a type that gpal reads")
 
@@ -44,8 +45,8 @@ def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
     expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
     page.get_by_label("Source language").fill("English!")
     page.get_by_role("option", name="English!").click()
-    button(page, "Import").click()
     expect_notice(page, "is not a language code")
+    steps.choose(page, "Source language", "English")
 
     summary = steps.finish_import(page, f"Job {MARKUP}", "en", "de")
     assert f"3 segments into “Job {MARKUP}”: 1 with times, 0 skipped, 1 with no MT." in summary
@@ -57,8 +58,10 @@ def test_import_explains_errors_and_takes_corrected_columns(server, open_page):
 
 def test_a_wrong_guess_at_the_encoding_can_be_corrected(open_page):
     page = open_page("Import")
+    steps.start_project(page)
     steps.pick_file(page, ("old.csv", "source,mt\nDie Tür,The door\n".encode("mac_roman")))
     expect_notice(page, "was guessed")
+    steps.unfold(page, "Change how it is read")
     box = page.get_by_role("textbox", name="Encoding")
     box.fill("klingon")
     box.press("Enter")
@@ -77,7 +80,6 @@ def test_aligned_files_join_an_existing_project_and_an_import_can_be_cancelled(s
     expect(page.locator("input[type=file]")).to_have_count(2)
     steps.pick_file(page, ("a.en", b"One\nTwo\n"))
     steps.pick_file(page, ("a.de", b"Eins\nZwei\n"), position=1)
-    page.get_by_text("An existing project").click()
     expect(page.get_by_label("Project name")).to_have_count(0)
     assert project.name in steps.finish_import(page)
     assert project_status(server.db, project).segments == 5
@@ -185,6 +187,7 @@ def test_the_export_page_warns_before_the_download(server, open_page):
     expect(page.get_by_text("Awaiting review: 2 of 2 segments.")).to_be_visible()
     warning = page.get_by_text("The checks warn of 2 segments")
     expect(warning).to_contain_text("205")
+    steps.unfold(page, "for a CAT tool")
     with page.expect_download() as download:
         button(page, "Download XLIFF").click()
     assert "Nimm 205 ml" in download.value.path().read_text(encoding="utf-8")
@@ -196,6 +199,7 @@ def test_the_export_page_warns_before_the_download(server, open_page):
 
 def test_a_word_document_goes_in_and_comes_back_translated(server, open_page):
     page = open_page("Import")
+    steps.start_project(page)
     steps.pick_file(page, ("report.docx", report()))
     expect(page.get_by_role("cell", name="Traffic rose in spring.")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -9,7 +9,13 @@ from gpal.service.projects.tasks import targets_of
 from gpal.store import labels
 from gpal.targets import Target
 from tests.browser.editor_tab import PLAIN_HTTP, Tab
-from tests.browser.manager_steps import finish_import, go_to, invite, pick_file, sign_in
+from tests.browser.manager_steps import (
+    finish_import,
+    invite,
+    pick_file,
+    sign_in,
+    start_project,
+)
 from tests.projects import make_rating_project, submit_ratings
 
 pytest_plugins = ["tests.browser.editor_job"]
@@ -160,7 +166,7 @@ def test_a_table_of_texts_becomes_the_rating_project_that_its_preview_showed(
     editor_server, new_context
 ):
     page = sign_in(new_context(), editor_server.manager_link)
-    go_to(page, "Import")
+    start_project(page)
     rows = "".join(f"Storm {n} hits the coast,{n if 1 < n < 5 else ''}\n" for n in range(9))
     pick_file(page, ("news.csv", f"headline,fear\n{rows}".encode()))
     page.get_by_label("The high end means").fill("terrified")

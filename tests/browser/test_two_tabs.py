@@ -244,7 +244,8 @@ def test_merging_removing_and_deleting_ask_again_after_more_work(server, open_ta
     people.set_server_address(db, "")
 
     page, settings = open_tab("import"), open_tab("settings")
-    steps.choose(page, "Remove a file", "job.tsv")
+    steps.unfold(page, "Remove a file")
+    steps.choose(page, "File to remove", "job.tsv")
     expect(alert(page, "3 by Ana")).to_be_visible()
     steps.settle(page)
     post_edit(db, project, "Ana")
@@ -267,7 +268,6 @@ def test_merging_removing_and_deleting_ask_again_after_more_work(server, open_ta
 def test_an_import_whose_preview_is_out_of_date(server, open_tab, project):
     page = open_tab("import")
     steps.pick_file(page, ("more.tsv", b"source\tmt\nLid\tDeckel\nPump\tPumpe\n"))
-    page.get_by_text("An existing project").click()
     expect(page.get_by_text("Would import 2 segments")).to_be_visible()
     steps.settle(page)
     make_project(server.db, [("Lid", "Deckel"), ("Valve", "Ventil")], project.name, "more.tsv")

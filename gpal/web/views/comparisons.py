@@ -63,7 +63,7 @@ def _ask_files() -> tuple[FileRequest | None, list[str]]:
         "order and document. They are not added to any project.",
         "muted",
     )
-    if files := ask_how_to_read(chosen):
+    if files := ask_how_to_read(chosen, needed=["seconds"]):
         with plain.errors_shown():
             key = [file.file_id for file in chosen], files.model_dump()
             if st.session_state.get("conditions read", (None,))[0] != key:

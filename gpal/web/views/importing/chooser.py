@@ -1,6 +1,6 @@
 """A preview of uploaded files, and the choice of their encoding, sheet and columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
@@ -35,13 +35,14 @@ def preview_files(
     uploaded: list[UploadedFile],
     *,
     ask_engines: bool = False,
+    needed: Sequence[str] = (),
     with_defaults: Callable[[FileRequest], FileRequest] = lambda request: request,
     **how: Any,
 ) -> Reading:
     """Show the preview, then what could not be guessed, and then the other choices, folded.
 
-    `how` has more fields of the request. For a single table, its `columns` has every field: None
-    if no column holds it.
+    `needed` names the fields that a table must have, besides its source. `how` has more fields of
+    the request. For a single table, its `columns` has every field: None if no column holds it.
     """
     if not uploaded:
         st.session_state.pop("read", None)
@@ -58,7 +59,7 @@ def preview_files(
         if request.aligned:
             return Reading(request if show_preview(table, formats.guess_columns(table)) else None)
         key = f"{uploaded[0].file_id} {request.encoding} {table.sheet}"
-        columns = choose_columns(read, table, key, asked, folded, ask_engines=ask_engines)
+        columns = choose_columns(read, table, key, asked, folded, needed, ask_engines=ask_engines)
         if columns is not None and (file := show_preview(table, columns)):
             unused = dict.fromkeys([*formats.FIELDS, *formats.guess_columns(table)])
             request = request.model_copy(update={"columns": unused | columns, "sheet": table.sheet})

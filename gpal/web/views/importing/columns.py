@@ -1,5 +1,7 @@
 """Which of a table's columns holds what, and a preview of the result."""
 
+from collections.abc import Sequence
+
 from streamlit.delta_generator import DeltaGenerator
 
 from gpal.errors import InputError
@@ -43,19 +45,21 @@ def choose_columns(
     key: str,
     asked: DeltaGenerator,
     folded: DeltaGenerator,
+    needed: Sequence[str],
     *,
     ask_engines: bool,
 ) -> dict[str, str] | None:
     """Return each field's header, or None while the source or the MT is in doubt.
 
-    Those two are `asked` for if they cannot be guessed. All else is `folded`. `key` names the file.
+    Those two and the `needed` are `asked` for if they cannot be guessed. All else is `folded`.
     """
     try:
         guessed, is_sure = request.chosen(table), True
     except InputError:
         guessed, is_sure = guess_columns(table), False
     key = f"{key} {sorted(guessed.items())} {is_sure}"
-    doubtful = () if is_sure and "source" in guessed else ("source", "mt")
+    doubtful = [] if is_sure and "source" in guessed else ["source", "mt"]
+    doubtful += [field for field in needed if field not in guessed]
     options, columns = [_NO_COLUMN, *table.headers], {}
     for place, fields in ((asked, doubtful), (folded, [f for f in FIELDS if f not in doubtful])):
         row = place.container(horizontal=True)
@@ -85,7 +89,7 @@ def choose_columns(
     doubt = "" if "source" in columns else "Choose the column that holds the source."
     if not doubt and possible_mts(table, columns):
         label, is_bare = "There is no MT: translate from scratch", is_sure and "mt" not in guessed
-        if not (asked if doubtful else folded).checkbox(label, is_bare, key=f"no mt {key}"):
+        if not (asked if "mt" in doubtful else folded).checkbox(label, is_bare, key=f"no mt {key}"):
             doubt = f"{table.name} has no “mt” column. Choose it, or tick the box."
     if doubt:
         _show_rows(table.headers, list(table.rows[:_ROWS_SHOWN]))

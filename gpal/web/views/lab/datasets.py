@@ -51,7 +51,7 @@ def _ask_table() -> PoolRequest | None:
         "Columns named feat_* are your own features.",
         "muted",
     )
-    return _of_times(chooser.ask_how_to_read([file])) if file else None
+    return _of_times(chooser.ask_how_to_read([file], needed=["seconds"])) if file else None
 
 
 def _ask_any_text() -> PoolRequest | None:

@@ -6,12 +6,13 @@ changes unless it has a key, so each field of a draft must have `FormDraft.key` 
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Generic, NoReturn, TypeVar
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gpal.errors import ChangedError
 from gpal.web import session
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 #: Where the session keeps the keys of the drafts that static/frame/drafts.js has reported.
 TOUCHED = "touched drafts"
+REFUSAL = "Not saved: this was changed elsewhere. To replace that, save again."
 
 
 def _new_key() -> str:
@@ -43,11 +45,14 @@ class FormDraft(Generic[T]):
     is_edited: bool = False
 
     @property
+    def is_changed(self) -> bool:
+        """Whether a field has sent a value other than its first."""
+        return any(st.session_state.get(key, value) != value for key, value in self.first.items())
+
+    @property
     def is_touched(self) -> bool:
-        """Whether a field has sent another value, or the browser says that it holds one."""
-        state = st.session_state
-        has_sent = any(state.get(key, value) != value for key, value in self.first.items())
-        return self.is_edited or has_sent or self.key in state.get(TOUCHED, ())
+        """Whether it is changed, or the browser says that a field holds what is not yet sent."""
+        return self.is_edited or self.is_changed or self.key in st.session_state.get(TOUCHED, ())
 
     def done(self, message: str) -> NoReturn:
         """Drop the draft once it is saved, and draw the page afresh with the message."""
@@ -68,8 +73,7 @@ def editing(name: str, stored: T, newer: str = "") -> Iterator[FormDraft[T]]:
     Until they are touched, the fields follow `stored`. After that they keep what was typed. A
     refusal shows `newer`, which is `stored` in words, and so the next save may replace it.
     """
-    refusal = f"Not saved: this was changed elsewhere. To replace that, save again.\n\n{newer}"
-    with confirming(name, stored, refusal) as draft:
+    with confirming(name, stored, f"{REFUSAL}\n\n{newer}") as draft:
         yield draft
 
 
@@ -81,8 +85,13 @@ def form(name: str, stored: T, newer: str = "") -> Iterator[FormDraft[T]]:
 
 
 @contextmanager
-def confirming(name: str, facts: T, refusal: str) -> Iterator[FormDraft[T]]:
-    """Hold a button that acts on the `facts`, and show `refusal` if they changed before it did."""
+def confirming(
+    name: str, facts: T, refusal: str, notices: DeltaGenerator | None = None
+) -> Iterator[FormDraft[T]]:
+    """Hold a button that acts on the `facts`, and show `refusal` if they changed before it did.
+
+    The refusal stands under the button, or else in `notices`.
+    """
     draft: FormDraft[T] = every().setdefault(name, FormDraft(name, facts, facts))
     draft.seen = draft.shown
     if not draft.is_touched:
@@ -100,4 +109,5 @@ def confirming(name: str, facts: T, refusal: str) -> Iterator[FormDraft[T]]:
         draft.first = fields | draft.first
         if draft.refused:
             draft.shown = facts
-            plain.notice(refusal, "error")
+            with notices or nullcontext():
+                plain.notice(refusal, "error")

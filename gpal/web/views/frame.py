@@ -65,6 +65,15 @@ def card(title: str, explanation: str = "", key: str | None = None) -> DeltaGene
     return container
 
 
+def fold(title: str, explanation: str = "", *, is_open: bool = False) -> DeltaGenerator:
+    """Return a container that is folded under its title, for what few people need."""
+    container = st.expander(title, expanded=is_open)
+    if explanation:
+        with container:
+            plain.text(explanation, "muted")
+    return container
+
+
 def done(message: str) -> NoReturn:
     """Draw the page afresh after a change, with the message as a toast."""
     st.session_state["done"] = message
@@ -72,9 +81,15 @@ def done(message: str) -> NoReturn:
 
 
 def link(screen: str, label: str, project: str | None = None, **more: str) -> None:
-    query = {"project": project, **more} if project else None
+    query = {"project": project, **more} if project else more
     page = NAMED[screen].page()
     st.page_link(page, label=label, icon=":material/arrow_forward:", query_params=query)
+
+
+def main_link(screen: str, label: str, project: str | None = None, **more: str) -> None:
+    """Show a `link` as the page's main button."""
+    with st.container(key="main-link", width="content"):
+        link(screen, label, project, **more)
 
 
 def go(screen: str, project: str | None = None, **more: str) -> NoReturn:

@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from gpal.service import Project, projects
+from gpal.service import Project
 from gpal.service.people.team import Member, TeamReport, team_report
-from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count, duration
 from gpal.web.charts.component import show_chart
 from gpal.web.charts.rows import correlation_map, interval_chart
 from gpal.web.runtime import database
-from gpal.web.views import drafts, frame, plain
+from gpal.web.views import frame, plain
 
 _HEADERS = (
     *("Translator", "Labels", "Time", "Segments an hour", "MT tokens an hour"),
@@ -25,15 +24,10 @@ def show_team(project: Project) -> None:
     else:
         plain.notice("Nobody has post-edited anything under their name yet.")
         frame.link("people", "Invite translators", project.slug)
-    if not project.simulated:
-        with st.container(border=True):
-            frame.section(
-                "Overlap",
-                "Giving some sentences to several people shows how they differ, and costs their "
-                "time. It applies to sentences finished from now on, and the first version is the "
-                f"one delivered. Done by several so far: {count(report.overlap, 'segment')}.",
-            )
-            ask_overlap(project)
+    if report.overlap:
+        plain.text(f"Done by several people so far: {count(report.overlap, 'segment')}.", "muted")
+    if not project.simulated and len(report.members) > 1:
+        frame.link("settings", "Give some sentences to several people", project.slug, part="Overlap")
 
 
 def _show_work(project: Project, report: TeamReport) -> None:
@@ -86,21 +80,3 @@ def _row(member: Member) -> list[str]:
         shown(member.edit_rate, ".0%"),
         f"{speed.value:.2f} ({speed.low:.2f}–{speed.high:.2f})" if speed else "–",
     ]
-
-
-def ask_overlap(project: Project) -> None:
-    texts = f"{task_words(project).text}s"
-    share, people = stored = project.overlap_share, project.overlap_people
-    newer = f"The overlap is now {100 * share:g}% of the {texts}, with {people} people for each."
-    with drafts.form(f"overlap {project.id}", stored, newer) as draft:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            percent = st.number_input(
-                f"Share of {texts}, %", 0, 100, round(100 * share), key=f"share {draft.key}"
-            )
-            people = st.number_input(
-                "People for each", 2, projects.MAX_OVERLAP_PEOPLE, people, key=f"people {draft.key}"
-            )
-            saving = st.form_submit_button("Save the overlap")
-        if saving:
-            projects.set_overlap(database(), project, percent / 100, people, draft.seen)
-            draft.done("The overlap is saved.")

@@ -8,43 +8,42 @@ from gpal.service import Project
 from gpal.service.projects import conditions
 from gpal.service.wording import count
 from gpal.web.runtime import database
-from gpal.web.views import drafts, frame, plain
+from gpal.web.views import plain
+from gpal.web.views.projects.saving import SettingsForm
 
 
-def ask_shares(project: Project) -> None:
-    frame.section(
-        "Compare engines, or MT with none",
-        "Each new sentence gets a condition at random, in these shares, balanced over people, "
-        "lengths and order of work. Translators are not told the engine. Sentences that are "
-        "already open keep theirs.",
-    )
+def ask_shares(form: SettingsForm) -> None:
+    with form.fold(
+        "Compare engines",
+        "Each new sentence gets one engine's MT, or none, at random. The shares are balanced over "
+        "people, lengths and order of work. Translators are not told the engine.",
+    ):
+        _ask_shares(form, form.project)
+
+
+def _ask_shares(form: SettingsForm, project: Project) -> None:
     # A share may outlive the file that had its engine.
     segments = dict.fromkeys(project.conditions, 0) | conditions.available(database(), project)
     if not segments:
         plain.notice("This project has no MT to compare. Import a file first.")
         return
-    present = project.conditions
+    present, wanted = project.conditions, {}
     now = f"Now: {conditions.in_words(present)}." if present else "Nothing is being compared."
     plain.text(now, "strong")
     newer = f"{now} The conditions are {', '.join(segments)}."
-    with drafts.form(f"shares {project.id}", (present, list(segments)), newer) as draft:
-        shares = {
-            name: _ask_share(project, name, segments, draft.key)
-            for name in sorted(segments, key=lambda name: (name == SCRATCH, name))
-        }
-        with st.container(horizontal=True):
-            label = "Save the shares" if present else "Start comparing"
-            saving = st.form_submit_button(label, key=f"save {draft.name}")
-            stopping = bool(present) and st.form_submit_button("Stop comparing")
-        seen, offered = draft.seen
-        if stopping:
-            conditions.set_shares(database(), project, {}, seen)
-            draft.done("The comparison has ended. Its times are kept.")
-        if saving:
+
+    def save(seen: tuple[dict[str, float], list[str]]) -> None:
+        shares, offered = seen
+        if wanted:
             check_unchanged(offered, list(segments))  # a new engine's field has a share unasked
-            wanted = {name: share for name, share in shares.items() if share or segments[name]}
-            conditions.set_shares(database(), project, wanted, seen)
-            draft.done("The shares are saved.")
+        conditions.set_shares(database(), project, wanted, shares)
+
+    with form.setting("the comparison", (present, list(segments)), newer) as setting:
+        if st.checkbox("Share the work among them", bool(present), f"comparing {setting.key}"):
+            for name in sorted(segments, key=lambda name: (name == SCRATCH, name)):
+                if (share := _ask_share(project, name, segments, setting.key)) or segments[name]:
+                    wanted[name] = share
+        setting.save = save
 
 
 def _ask_share(project: Project, name: str, segments: dict[str, int], key: str) -> float:

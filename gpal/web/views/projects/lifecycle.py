@@ -1,4 +1,4 @@
-"""Renaming, archiving and deleting a project."""
+"""Archiving and deleting a project."""
 
 from collections.abc import Sequence
 
@@ -12,18 +12,8 @@ from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 
 
-def ask_name(project: Project) -> None:
-    newer = f"The name is now “{project.name}”."
-    card = frame.card("Name", "Links and addresses stay as they are.")
-    with card, drafts.form(f"name {project.id}", project.name, newer) as draft:
-        name = st.text_input("Project name", project.name, key=f"name {draft.key}")
-        if st.form_submit_button("Rename"):
-            lifecycle.rename(database(), project, name, draft.seen)
-            draft.done("The project is renamed.")
-
-
 def offer_ending(project: Project) -> None:
-    archiving, deleting = st.columns(2, border=True)
+    archiving, deleting = st.columns(2, gap="large")
     with archiving:
         frame.section(
             "Archive",
@@ -78,7 +68,7 @@ def show_gone(reason: str, others: Sequence[Project]) -> None:
             on_change=_open_another,
             width=400,
         )
-    frame.link("upload", "Import a file")
+    frame.link("projects", "See all projects")
 
 
 def _open_another() -> None:

@@ -29,15 +29,15 @@ class Screen(NamedTuple):
     script: str
     title: str
     without_project: bool = False
+    for_post_editing: bool = True
     for_rating: bool = True
     for_simulated: bool = True
 
     def suits(self, project: Project | None) -> bool:
         if project is None:
             return self.without_project
-        return (self.for_rating or not project.targets) and (
-            self.for_simulated or not project.simulated
-        )
+        for_task = self.for_rating if project.targets else self.for_post_editing
+        return for_task and (self.for_simulated or not project.simulated)
 
     def page(self) -> st.Page:
         script = APP_DIR / "pages" / f"{self.script}.py"
@@ -50,7 +50,10 @@ SCREENS = (
     Screen("dashboard", "dashboard", "dashboard", "Dashboard"),
     Screen("edit", "edit", "edit", "Post-edit", for_simulated=False),
     Screen("review", "review", "review", "Review", for_rating=False, for_simulated=False),
-    Screen("questions", "questions", "review", "Questions", for_simulated=False),
+    # All of a rating project's Review. For post-editing it leads to one of Review's own tabs.
+    Screen(
+        "questions", "questions", "review", "Questions", for_post_editing=False, for_simulated=False
+    ),
     Screen("upload", "import", "files", "Import", without_project=True),
     Screen("brief", "brief", "files", "Brief", for_rating=False, for_simulated=False),
     Screen("export", "export", "files", "Export"),

@@ -42,6 +42,11 @@ def settle(page):
 
 def go_to(page, title):
     """By the sidebar and, if the screen is not its page's first, by its tab."""
+    if title == "Questions" and pages(page).get_by_role("link", name="Post-edit").count():
+        go_to(page, "Review")
+        page.get_by_role("tab", name=title).click()
+        expect(page.get_by_role("tab", name=title)).to_have_attribute("aria-selected", "true")
+        return settle(page)
     script = next((screen.script for screen in SCREENS if screen.title == title), "edit")
     titles = [screen.title for screen in SCREENS if screen.script == script]
     name = PAGES[script][0] if title in titles else title
@@ -53,7 +58,17 @@ def go_to(page, title):
         if title != titles[0] and tab.count():
             tab.click()
     expect(page).to_have_title(f"{title} · gpal")
-    settle(page)
+    return settle(page)
+
+
+def unfold(page, *titles):
+    """Opens each of these folded parts, unless it is open."""
+    for title in titles:
+        summary = page.locator("summary").filter(has=page.get_by_text(title, exact=True))
+        expect(summary).to_be_visible()
+        if not summary.evaluate("(summary) => summary.parentElement.open"):
+            summary.click()
+            page.evaluate(_STILL)
 
 
 def button(within, name):
@@ -133,6 +148,8 @@ def upload(page, file, name, source_lang="", target_lang=""):
 def invite(page, name, role="translator"):
     """To the current project. Returns the personal link."""
     go_to(page, "People")
+    if role in ("reviewer", "manager"):
+        unfold(page, f"{role.capitalize()}s")
     page.get_by_label(f"{role.capitalize()}'s name").fill(name)
     button(page, f"Invite {role}").click()
     shown = page.locator(".st-key-invitation").filter(has_text=f"Send this link to {name}.")

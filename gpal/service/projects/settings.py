@@ -80,17 +80,34 @@ def set_model(db: Database, project: Project, model: ModelChoice) -> None:
 
 def set_picking(
     db: Database, project: Project, strategy: str, model: ModelChoice, seen: object = None
-) -> ModelChoice:
-    """Set both, unless `picking_of` the project differs from `seen`.
-
-    Return the model with the project's starting point, which stays.
-    """
+) -> None:
+    """Set both, unless `picking_of` the project differs from `seen`. The starting point stays."""
     with db.write() as tx:
         project = lock(tx, project.id)
         check_strategy(strategy, targets_of(project))
         check_unchanged(seen, picking_of(project), (strategy, _bare(model)))
         _store_strategy(project, strategy)
-        model = with_starting_point(model, project)
+        _store_model(tx, project, with_starting_point(model, project))
+
+
+def picking_with_prior(project: Project) -> tuple[str, ModelChoice, object]:
+    return *picking_of(project), project.model.get("prior")
+
+
+def set_picking_with_prior(
+    db: Database, project: Project, strategy: str, model: ModelChoice, seen: object = None
+) -> ModelChoice:
+    """Set the strategy, and the model with its own prior, unless `picking_with_prior` has changed.
+
+    Return the model with the team's usual pace, which stays unless the model states one.
+    """
+    with db.write() as tx:
+        project = lock(tx, project.id)
+        check_strategy(strategy, targets_of(project))
+        check_unchanged(seen, picking_with_prior(project))
+        _store_strategy(project, strategy)
+        if model.prior_in_force and model.words_per_hour is None:
+            model = replace(model, words_per_hour=project.model.get("words_per_hour"))
         _store_model(tx, project, model)
     return model
 

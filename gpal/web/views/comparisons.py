@@ -52,7 +52,9 @@ def _own_times(project: Project) -> tuple[FileRequest, list[str]]:
             "A comparison needs times under two conditions: two engines, or one and scratch. "
             + (f"All of this project's are of “{names[0]}”." if names else "There are none yet.")
         )
-        frame.link("settings", "Share the work among conditions", project.slug, part="Compare engines")
+        frame.link(
+            "settings", "Share the work among conditions", project.slug, part="Compare engines"
+        )
     return FileRequest(), names
 
 

@@ -19,7 +19,7 @@ NO_PROJECT = "No project yet"
 EMPTY = {
     "projects": ("Start your first project", "0% of 3"),
     "dashboard": (NO_PROJECT, "Nothing is post-edited yet"),
-    "upload": ("Try the sample", "job.tsv"),
+    "upload": ("Import", "job.tsv"),
     "brief": (NO_PROJECT, "The glossary is empty."),
     "export": (NO_PROJECT, "Unfinished: 3 of 3 segments."),
     "settings": (NO_PROJECT, "with 3 segments, 0 times"),

@@ -24,6 +24,6 @@ def test_one_click_finishes_in_reading_order_once_labels_stop_paying(db, visit):
 def test_the_setting(db, visit):
     project = make_project(db, 5)
     tab = visit(db, "settings")
-    tab.fill("Finish in reading order without asking", True).click("Save the choice")
+    tab.fill("Finish in reading order without asking", True).click("Save")
     stored = projects.get_project(db, project.slug)
     assert (stored.auto_finish, stored.strategy) == (True, "uncertainty")

@@ -77,8 +77,8 @@ def test_a_rater_gets_the_rating_form(db, visit):
 def test_the_ends_are_reworded_but_not_over_a_newer_wording(db, visit):
     project = make_rating_project(db, 3, *TARGETS)
     first, second = visit(db, "settings"), visit(db, "settings")
-    first.fill("5 means", " flawless ").click("Save the ends")
-    second.fill("1 means", "unusable").click("Save the ends")
+    first.fill("5 means", " flawless ").click("Save")
+    second.fill("1 means", "unusable").click("Save")
     assert "“poor” to “flawless”" in second.errors[0]
     quality, topic = targets_of(projects.get_project(db, project.slug))
     assert (quality.low_label, quality.high_label) == ("poor", "flawless")
@@ -95,8 +95,8 @@ def test_only_suitable_strategies_and_models_are_offered(target, texts, has_marg
     strategies, models = tab.field("Strategy").options, tab.field("Model").options
     assert ("margin" in strategies, "per-second" in strategies) == (has_margin, False)
     assert ("aligned" in models, "thesis" in models) == (len(texts) == 2, False)
-    tab.fill("Strategy", "random").click("Save strategy and model")
-    assert "now picks by random" in tab.text
+    tab.fill("Strategy", "random").click("Save")
+    assert projects.list_projects(db)[0].strategy == "random"
 
 
 def test_the_sample_is_offered_to_rate(db, visit):

@@ -10,6 +10,7 @@ from gpal.errors import InputError, check_unchanged
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.priors import Prior
 from gpal.service import jobs, projects
+from gpal.service.projects.settings import set_picking_with_prior
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database
 from gpal.store.schema import Project
@@ -69,6 +70,16 @@ def set_prior(
     _store(db, project, "prior", value, seen)
 
 
+def apply_simulated(
+    db: Database, project: Project, strategy: str, model: ModelChoice, seen: object = None
+) -> ModelChoice:
+    """Have the project pick as a simulation did, from the same prior. Return its model."""
+    check_post_editing(project, "A simulation of editing times")
+    applied = set_picking_with_prior(db, project, strategy, model, seen)
+    _cancel_learning(db, project)
+    return applied
+
+
 def option(project: Project, name: Literal["prior", "words_per_hour"]) -> dict[str, object]:
     """Return one part of the starting point as it is stored: what `seen` is compared with."""
     return {name: project.model.get(name)}
@@ -95,8 +106,8 @@ def lab_warnings(
     warnings = []
     if any(project in prior.projects or prior.has_seen(sources) for prior in priors):
         warnings.append(
-            "The prior has seen this pool, so the scores flatter the model. For a fair test use "
-            "--prior none, or untick “Start from the prior”."
+            "The prior has seen this pool, so the scores flatter the model. For a fair test, "
+            "start from no prior."
         )
     if any(prior.synthetic for prior in priors):
         warnings.append("The prior was learned from synthetic times.")

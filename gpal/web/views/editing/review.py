@@ -13,12 +13,14 @@ from gpal.service.checks.segment import set_dismissed
 from gpal.service.editing import alternatives, verdicts
 from gpal.service.editing.verdicts import LabelView
 from gpal.service.projects.bands import EXACT, FUZZY, NO_MT, REPEATS
+from gpal.service.projects.status import project_status
 from gpal.service.wording import count, duration, shortened
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import drafts, frame, plain
 from gpal.web.views.editing.editor import show_editor
 from gpal.web.views.paging import Paging
+from gpal.web.views.references.questions import show_questions
 
 T = TypeVar("T")
 
@@ -28,9 +30,10 @@ _Versions = Sequence[tuple[LabelView, bool]]
 
 
 def show_review(project: Project) -> None:
-    frame.project_heading("Review", project)
+    frame.heading("Review", _waiting(project), frame.marks(project))
     parts: dict[str, Callable[[Project], None]] = {
         "Post-edits": _show_desk,
+        "Questions": show_questions,
         "Warnings": _show_warnings,
         "Flagged times": partial(_show_times, flagged=True),
         "All times": partial(_show_times, flagged=False),
@@ -44,6 +47,17 @@ def show_review(project: Project) -> None:
                 show(project)
             else:  # at once, not when the run ends: a hidden editor's clock must stop
                 st.empty()
+
+
+def _waiting(project: Project) -> str:
+    status = project_status(database(), project)
+    counts = {
+        "post-edit": status.delivery.awaiting_review,
+        "question": status.delivery.open_questions,
+        "flagged time": status.flagged,
+    }
+    waiting = ", ".join(count(number, noun) for noun, number in counts.items() if number)
+    return f"{project.name} · " + (f"to look at: {waiting}" if waiting else "nothing is waiting")
 
 
 def _show_desk(project: Project) -> None:

@@ -29,12 +29,13 @@ _OF_TOTAL = (
 
 def show_comparison(job: SavedSimulation, series: Sequence[Series], about: DatasetFacts) -> None:
     named = _named(job.request.plan, series)
+    answer = st.container()  # first on the page, though it follows the score chosen below
     with st.container(border=True):
         metric = _show_curves(named, about, f"run {job.id}")
+        _show_final_scores(named, about)
     if series:
-        with st.container(border=True):
+        with answer, st.container(border=True):
             _show_verdicts(job, series, about, metric)
-            _show_final_scores(named, about)
         _show_correlations(named, about, f"run {job.id}")
 
 

@@ -39,8 +39,9 @@ def show_model() -> None:
 def _ask_evaluation(project: Project | None) -> None:
     pool = ask_pool(project, own_first=True)
     own = projects.model_of(project) if project else ModelChoice()
-    with st.container(border=True):
+    with frame.fold("Choose the model"):
         model = ask_model(MODELS, own, f"evaluated {own}")
+    plain.text(f"Model: {model}" if model else "Correct the model's options, above.", "muted")
     if st.button("Evaluate", type="primary", disabled=not (pool and model)) and pool and model:
         with plain.errors_shown():
             saved_jobs.open_job(lab.start_evaluation(database(), pool, model))

@@ -10,6 +10,8 @@ from gpal.learning.picking.names import RANDOM
 from gpal.learning.simulation.plan import SimulationPlan
 from gpal.learning.simulation.results import Series, best
 from gpal.service import Project, lab, projects
+from gpal.service.estimating import priors
+from gpal.service.projects.settings import picking_with_prior
 from gpal.service.wording import count
 from gpal.targets import Target
 from gpal.web import session
@@ -18,7 +20,6 @@ from gpal.web.views import drafts, frame, plain, saved_jobs
 from gpal.web.views.choices import ask_models, ask_strategies
 from gpal.web.views.lab.comparison import show_comparison
 from gpal.web.views.lab.datasets import ask_pool
-from gpal.web.views.projects.settings import apply_picking
 
 #: Each field of a plan: its label, a value that is quick on the sample, its least, and its meaning.
 _NUMBERS = {
@@ -53,18 +54,12 @@ def _title(job: lab.SavedSimulation) -> saved_jobs.RunTitle:
 
 def _ask_plan(project: Project | None) -> None:
     pool = ask_pool(project, own_first=False, any_text=True)
-    left, right = st.columns(2, border=True)
-    with left:
-        strategies = ask_strategies(_kinds(pool))
-    with right:
-        models = ask_models(GP_MODELS)
-    numbers = {}
-    for field, column in zip(_NUMBERS, st.columns(len(_NUMBERS)), strict=True):
-        label, usual, least, meaning = _NUMBERS[field]
-        with column, st.container(gap="xxsmall"):
-            numbers[field] = st.number_input(label, min_value=least, value=usual)
-            plain.text(meaning, "muted")
+    strategies = ask_strategies(_kinds(pool))
+    with frame.fold("Models and budget"):
+        models, numbers = ask_models(GP_MODELS), _ask_numbers()
     with st.container():
+        if models is None:
+            plain.notice("Correct the model's options, under “Models and budget”.")
         if strategies and RANDOM not in strategies:
             plain.notice("Without random to compare with, there will be curves but no verdict.")
     ready = pool is not None and models is not None
@@ -72,6 +67,16 @@ def _ask_plan(project: Project | None) -> None:
         with plain.errors_shown():
             plan = SimulationPlan(models or (), strategies, **numbers)
             saved_jobs.open_job(lab.start_simulation(database(), pool, plan))
+
+
+def _ask_numbers() -> dict[str, int]:
+    numbers = {}
+    for field, column in zip(_NUMBERS, st.columns(len(_NUMBERS)), strict=True):
+        label, usual, least, meaning = _NUMBERS[field]
+        with column, st.container(gap="xxsmall"):
+            numbers[field] = st.number_input(label, min_value=least, value=usual)
+            plain.text(meaning, "muted")
+    return numbers
 
 
 def _kinds(pool: lab.PoolRequest | None) -> list[Target]:
@@ -103,28 +108,32 @@ def _show(job: lab.SavedSimulation, result: lab.SimulationResult) -> None:
 
 def _offer_setting(job: lab.SavedSimulation, leader: Series | None) -> None:
     current, plan = session.current_project(), job.request.plan
-    about = "The project's next sentences are picked this way."
+    about = "The project takes this strategy, and this model with the prior that it was run with."
     if leader:
         about += f" The lowest NLPD at the last label is that of {leader.strategy}"
         about += f", with the model {leader.model}." if len(plan.models) > 1 else "."
     frame.section("Use a setting", about)
-    if current is None:
-        frame.link("upload", "Import a file to start a project")
+    suitable = (each for each in session.reachable_projects() if not each.targets)
+    known = {project.name: project for project in reversed(list(suitable))}
+    if not known:
+        frame.link("upload", "Import a file to post-edit", current and current.slug, new="1")
         return
-    known = {project.name: project for project in reversed(session.reachable_projects())}
     models = {str(model): model for model in plan.models}
-    pickings = {project.id: projects.picking_of(project) for project in known.values()}
+    pickings = {project.id: picking_with_prior(project) for project in known.values()}
     refusal = "Not applied: this setting was changed elsewhere. To replace it, apply again."
     with drafts.confirming("apply", pickings, refusal) as draft:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             strategy = _choose("Strategy", plan.strategies, leader and leader.strategy, job.id)
             model = models[_choose("Model", list(models), leader and leader.model, job.id)]
-            project = known[st.selectbox("Apply to", known, list(known).index(current.name))]
+            first = list(known).index(current.name) if current and current.name in known else 0
+            project = known[st.selectbox("Apply to", known, first)]
             applying = st.button("Apply", type="primary")
         present = projects.model_of(project)
         plain.text(f"At present it picks by {project.strategy}, with the model {present}.", "muted")
         if applying:
-            draft.done(apply_picking(project, model, strategy, draft.seen.get(project.id)))
+            seen = draft.seen.get(project.id)
+            model = priors.apply_simulated(database(), project, strategy, model, seen)
+            draft.done(f"“{project.name}” now picks by {strategy}, with the model {model}.")
 
 
 def _choose(label: str, options: Sequence[str], first: object, job_id: int) -> str:

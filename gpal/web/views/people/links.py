@@ -17,32 +17,28 @@ from gpal.web.views.people.inviting import is_local, listed, offer_invitation, r
 
 def show_people(project: Project | None) -> None:
     frame.heading("People", "Everybody signs in by a personal link, which you can revoke.")
-    left, right = st.columns([3, 2])
-    with left, st.container(border=True, key="translators"):
+    with st.container(border=True, key="translators"):
         _show_translators(project)
-    with left, st.container():  # reserved, so that the managers' form does not remount
+    with st.container():  # reserved, so that the forms below do not remount
         if project and not (project.simulated or project.targets):
-            with frame.card(
-                "Reviewers",
-                "They approve, correct or send back finished segments.",
-                key="reviewers",
-            ):
+            about = "They approve, correct or send back finished segments."
+            with frame.fold("Reviewers", about), st.container(key="reviewers"):
                 _show_members(project, "reviewer")
-    with left, st.container(border=True, key="managers"):
+    about = "Their links open every page of every project."
+    with frame.fold("Managers", about, is_open=not project), st.container(key="managers"):
         _show_managers()
-    with right:
-        with st.container():  # reserved, so that the address's form does not remount
-            if project:
-                _offer_merging(project)
-        with st.container(border=True):
-            _show_address(project)
+    with frame.fold("The server's address", "New links start with it. Empty it for the default."):
+        _show_address(project)
+    if project:
+        _offer_merging(project)
 
 
 def _show_translators(project: Project | None) -> None:
     words = task_words(project)
     title = f"{words.person.capitalize()}s"
     if project is None:
-        frame.section(title, "A translator is invited to a project. Import a file first.")
+        frame.section(title, "A translator is invited to a project.")
+        frame.main_link("upload", "Import a file")
     elif project.simulated:
         frame.section(title, f"“{project.name}” is a simulation: nobody works in it.")
     else:
@@ -95,7 +91,6 @@ def _revoke_here(here: Grant, message: str) -> None:
 
 
 def _show_managers() -> None:
-    frame.section("Managers", "Their links open every page of every project.")
     offer_invitation("manager", None)
     own = {link.id for links in session.visitor().links.values() for link in links}
     links = people.list_links(database(), None)
@@ -129,7 +124,6 @@ def _show_link(link: Link, *, own: bool = False) -> None:
 
 def _show_address(project: Project | None) -> None:
     label = f"Address that {task_words(project).person}s use"
-    frame.section("The server's address", "New links start with it. Empty it for the default.")
     address = people.server_address(database())
     newer = f"The address is now {address}."
     with drafts.form("address", address, newer) as draft:
@@ -167,24 +161,24 @@ def _offer_merging(project: Project) -> None:
         return
     twice = "Two times on one segment become their sum."
     twice = "Of two ratings of one text, the later stands." if project.targets else twice
-    with frame.card(
-        "One person, two names",
-        f"Merging keeps every edit and link. {twice} It cannot be undone.",
-        key="merging",
+    about = f"Merging keeps every edit and link. {twice} It cannot be undone."
+    groups = merging.twins(database(), project)
+    with (
+        frame.fold("One person, two names", about, is_open=bool(groups)),
+        st.container(key="merging"),
     ):
-        _offer_twins(project)
+        _offer_twins(project, groups)
         _offer_pair(project, counts)
 
 
-def _offer_twins(project: Project) -> None:
-    groups = merging.twins(database(), project)
+def _offer_twins(project: Project, groups: list[list[str]]) -> None:
     if not groups:
         return
     listed = "\n".join(", ".join(f"“{name}”" for name in group) for group in groups)
     plain.notice(f"These names differ only in case, spacing or Unicode form:\n{listed}", "warning")
     refusal = "Nothing was merged: the names above have changed. Check them, and merge again."
     with drafts.confirming(f"twins {project.id}", groups, refusal) as draft:
-        if st.button("Merge the twins", type="primary"):
+        if st.button("Merge the twins"):
             merged = merging.merge_twins(database(), project, seen=draft.seen)
             draft.done(f"Merged {count(len(merged), 'name')}. All their work is kept.")
 

@@ -27,7 +27,9 @@ def show_team(project: Project) -> None:
     if report.overlap:
         plain.text(f"Done by several people so far: {count(report.overlap, 'segment')}.", "muted")
     if not project.simulated and len(report.members) > 1:
-        frame.link("settings", "Give some sentences to several people", project.slug, part="Overlap")
+        frame.link(
+            "settings", "Give some sentences to several people", project.slug, part="Overlap"
+        )
 
 
 def _show_work(project: Project, report: TeamReport) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from gpal.service import Project, people
+from gpal import languages
+from gpal.service import Project, people, projects
 from gpal.service.lab import replay
 from gpal.service.pricing.tracking import wording
 from gpal.service.pricing.tracking.standing import track
@@ -18,6 +19,7 @@ from gpal.web.views import frame, plain
 from gpal.web.views.people.agreement import show_agreement
 from gpal.web.views.plain import Tile
 from gpal.web.views.projects import ratings
+from gpal.web.views.projects.next_step import Step, next_step, show_step
 from gpal.web.views.projects.payoff import show_payoff
 from gpal.web.views.projects.scores import show_scores, show_target_scores
 from gpal.web.views.tracking.forecast import show_forecast
@@ -37,64 +39,74 @@ def show_dashboard(project: Project) -> None:
 def _show(project: Project) -> None:
     status = project_status(database(), project)
     jobs = track(database(), project)
-    # All that comes and goes is in one container, so that the charts keep their place.
+    step = next_step(project, status, is_quoted=bool(jobs[0].quote))
+    # All that comes and goes is in containers, so that the charts keep their place.
     with st.container():
-        _show_head(project, status, [each for job in jobs for each in wording.warnings(job)])
-        plain.tiles(_tiles(status))
+        _show_head(project, status, step, [x for job in jobs for x in wording.warnings(job)])
+    with st.container():
+        if status.times:
+            show_scores(project, status.curves)
+    with st.container():
+        if status.segments or status.times:
+            plain.tiles(_tiles(status))
         show_payoff(project, status.payoff)
         job = status.delivery
         if (job.post_edited or job.open_questions) and not project.simulated:
             _show_delivery(project, job)
-    above = st.container()
-    show_scores(project, status.curves)
-    below = st.container()
-    with above if jobs[0].quote else below:
+    with st.container():
         show_forecast(project, jobs)
-    team, model = st.columns(2, border=True)
-    with team:
+    with frame.fold("Who is working"):
         _show_translators(project, status)
-    with model:
+    with frame.fold("The model and its next picks"):
         _show_model(status)
 
 
 def _show_rating(project: Project) -> None:
     status = project_status(database(), project)
     with st.container():
-        _show_head(project, status)
+        _show_head(project, status, next_step(project, status))
+    chosen = status.targets[0]
+    with st.container():
+        if status.times:
+            chosen = ratings.ask_target(project, status)
+            show_target_scores(project, chosen)
+    with st.container():
         plain.tiles(_rating_tiles(status))
         show_payoff(project, status.payoff)
-        chosen = ratings.ask_target(project, status)
     with st.container():
-        show_target_scores(project, chosen)
-    ratings.show_averages(project, status, chosen)
-    with st.container():
-        ratings.show_correlations(project, status)
-        show_agreement(project)
-    team, model = st.columns(2, border=True)
-    with team:
+        if status.times:
+            ratings.show_averages(project, status, chosen)
+    with frame.fold("Who is rating"):
         _show_raters(status, chosen)
-    with model:
-        frame.section("The model", status.summary if status.trainer_running else "It is stopped.")
+        show_agreement(project)
+    with frame.fold("The model and its next picks"):
+        plain.text(status.summary if status.trainer_running else "It is stopped.", "muted")
         picks = [(shortened(pick.source, 110),) for pick in status.next_picks[:_PICKS_SHOWN]]
         plain.table("Next picks", ("Next picks",), picks)
+        ratings.show_correlations(project, status)
 
 
-def _show_head(project: Project, status: ProjectStatus, warnings: Sequence[str] = ()) -> None:
-    _show_heading(project, status)
+def _show_head(
+    project: Project, status: ProjectStatus, step: Step | None, warnings: Sequence[str] = ()
+) -> None:
+    """Show the heading and the next step: beside it, or before any label in the curves' place."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _show_heading(project, status)
+        if step and status.times:
+            frame.main_link(step.screen, step.label, project.slug)
     _show_warnings(status)
     plain.warnings(warnings)
     if project.simulated:
         _show_replay(project)
-    elif not status.segments:
-        frame.link("upload", "Import a file into this project", project.slug)
-    elif not status.labelled:
-        _show_next_steps(project)
+    elif step and not status.times:
+        show_step(project, step)
 
 
 def _show_heading(project: Project, status: ProjectStatus) -> None:
     about = count(status.segments, "text" if project.targets else "segment")
     if project.source_lang or project.target_lang:
-        about = f"{project.source_lang or '?'} → {project.target_lang or '?'} · {about}"
+        names = [languages.name(tag) if tag else "?" for tag in projects.languages_of(project)]
+        about = f"{' → '.join(names[: len(project.text_columns) or 2])} · {about}"
     frame.heading(project.name, about, frame.marks(project, synthetic=status.synthetic))
 
 
@@ -124,23 +136,6 @@ def _show_replay(project: Project) -> None:
             plain.notice(f"The replay ended early. {job.message}", "warning")
 
 
-def _show_next_steps(project: Project) -> None:
-    done, worker = ("rated", "rater") if project.targets else ("post-edited", "translator")
-    with (
-        frame.card(
-            f"Nothing is {done} yet",
-            f"Send each {worker} a personal link. This page follows their work by itself.",
-        ),
-        st.container(horizontal=True),
-    ):
-        frame.link("people", f"Invite {worker}s", project.slug)
-        frame.link(
-            "edit",
-            "Try rating yourself" if project.targets else "Try the editor yourself",
-            project.slug,
-        )
-
-
 def _is_working(person: TranslatorStatus) -> bool:
     """Return whether they hold a claim, or have only just sent an edit."""
     return person.holding > 0 or abs(time.time() - (person.last_edit_at or 0)) < 5
@@ -168,7 +163,7 @@ def _post_edited(status: ProjectStatus) -> Tile:
 
 def _tiles(status: ProjectStatus) -> list[Tile]:
     working = sum(map(_is_working, status.translators))
-    return [
+    tiles = [
         _post_edited(status),
         Tile(
             "Translator time",
@@ -177,8 +172,11 @@ def _tiles(status: ProjectStatus) -> list[Tile]:
         ),
         _time_left(status),
         Tile("Working now", f"{working:,}", f"{count(status.held, 'segment')} reserved"),
-        Tile("Flagged times", f"{status.flagged:,}", f"and {status.excluded:,} excluded by hand"),
     ]
+    if status.flagged or status.excluded:
+        excluded = f"and {status.excluded:,} excluded by hand"
+        tiles.append(Tile("Flagged times", f"{status.flagged:,}", excluded))
+    return tiles
 
 
 def _rating_tiles(status: ProjectStatus) -> list[Tile]:
@@ -196,7 +194,8 @@ def _state(person: TranslatorStatus) -> str:
 
 
 def _show_raters(status: ProjectStatus, chosen: TargetStatus) -> None:
-    frame.section("Who is rating", "" if status.translators else "No rater is invited yet.")
+    if not status.translators:
+        plain.text("No rater is invited yet.", "muted")
     has_offsets = len(status.rating_scores.offsets) > 1 and not chosen.target.classes
     headers = ("Rater", "State", "Ratings", "Offset")[: 3 + has_offsets]
     rows = [
@@ -213,7 +212,8 @@ def _show_raters(status: ProjectStatus, chosen: TargetStatus) -> None:
 
 
 def _show_translators(project: Project, status: ProjectStatus) -> None:
-    frame.section("Who is working", "" if status.translators else "No translator is invited yet.")
+    if not status.translators:
+        plain.text("No translator is invited yet.", "muted")
     rows = [
         (
             person.name,
@@ -233,7 +233,7 @@ def _show_translators(project: Project, status: ProjectStatus) -> None:
 
 
 def _show_model(status: ProjectStatus) -> None:
-    frame.section("The model", status.summary if status.trainer_running else "It is stopped.")
+    plain.text(status.summary if status.trainer_running else "It is stopped.", "muted")
     if status.next_picks:
         rows = [
             (
@@ -260,14 +260,10 @@ def _show_delivery(project: Project, job: DeliveryProgress) -> None:
         if job.open_questions:
             plain.notice(f"Waiting for your answer: {count(job.open_questions, 'question')}.")
         with st.container(horizontal=True):
-            if job.open_questions:
-                frame.link("questions", "Answer questions", project.slug)
             if job.awaiting_review:
                 frame.link("review", "Review post-edits", project.slug)
             if job.awaiting_review and not job.reviewers:
                 frame.link("people", "Invite a reviewer", project.slug)
-            if job.post_edited == job.segments:
-                frame.link("export", "Export", project.slug)
 
 
 def _show_reviewers(reviewers: Sequence[ReviewerStatus]) -> None:

@@ -6,7 +6,8 @@ from gpal.learning.picking.names import DOCUMENT_ORDER
 from gpal.service import Project, projects
 from gpal.service.projects.payoff import Payoff, set_auto_finish
 from gpal.web.runtime import database
-from gpal.web.views import drafts, frame, plain
+from gpal.web.views import frame, plain
+from gpal.web.views.projects.saving import SettingsForm
 
 _IN_ORDER = "Each translator now gets a run of neighbouring segments."
 
@@ -30,16 +31,14 @@ def show_payoff(project: Project, payoff: Payoff | None) -> None:
                 frame.done(_IN_ORDER)
 
 
-def ask_auto_finish(project: Project) -> None:
-    frame.section(
-        "When labels stop paying",
-        "The model picks sentences from all over the job. Once more of them would hardly improve "
-        "it, the dashboard offers to finish in reading order.",
-    )
-    with drafts.form(f"auto finish {project.id}", project.auto_finish) as draft:
+def ask_auto_finish(form: SettingsForm) -> None:
+    project = form.project
+    with form.setting("when to finish in reading order", project.auto_finish, "") as setting:
         label = "Finish in reading order without asking"
-        wanted = st.checkbox(label, project.auto_finish, f"auto finish {draft.key}")
-        if st.form_submit_button("Save the choice"):
-            set_auto_finish(database(), project, wanted)
-            now = projects.get_project(database(), project.slug).strategy
-            draft.done(_IN_ORDER if now != project.strategy else "The choice is saved.")
+        wanted = st.checkbox(label, project.auto_finish, f"auto finish {setting.key}")
+        setting.save = lambda _: set_auto_finish(database(), project, wanted)
+        plain.text(
+            "The model picks sentences from all over the job. Once more of them would hardly "
+            "improve it, the dashboard offers to finish in reading order.",
+            "muted",
+        )

@@ -1,6 +1,6 @@
 """The learning curves, and what they mean in words."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import streamlit as st
 
@@ -64,6 +64,8 @@ def show_scores(project: Project, curves: Curves | None) -> None:
     """Show a post-editing project's curves, against labels or hours."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         frame.section("How well it predicts", _verdict(curves, _TIMES))
+        if not _have_begun(curves):
+            return
         axis = ask_axis()
     _show_curves(curves, _TIMES, axis, project.slug)
 
@@ -71,14 +73,19 @@ def show_scores(project: Project, curves: Curves | None) -> None:
 def show_target_scores(project: Project, chosen: TargetStatus) -> None:
     wording = _CLASSES if chosen.target.classes else _SCALES
     frame.section("How well it predicts", _verdict(chosen.curves, wording))
-    _show_curves(chosen.curves, wording, "labels", f"{project.slug} {chosen.target.name}")
+    if _have_begun(chosen.curves):
+        _show_curves(chosen.curves, wording, "labels", f"{project.slug} {chosen.target.name}")
 
 
-def _show_curves(curves: Curves | None, wording: _Wording, axis: Axis, view: str) -> None:
+def _have_begun(curves: Curves | None) -> TypeGuard[Curves]:
+    return bool(curves and curves.labels)
+
+
+def _show_curves(curves: Curves, wording: _Wording, axis: Axis, view: str) -> None:
     columns = st.columns(len(wording.meanings), border=True)
     for (metric, (name, meaning)), column in zip(wording.meanings.items(), columns, strict=True):
         with column, st.container(gap="xsmall"):
-            plain.figure(_tile(name, curves or Curves(), metric, wording.short_baseline))
+            plain.figure(_tile(name, curves, metric, wording.short_baseline))
             figure = learning_curve(curves, metric, axis, view)
             show_chart(figure, key=metric, label=f"{name} against {AXIS_TITLES[axis].lower()}")
             plain.text(meaning, "muted")

@@ -16,6 +16,7 @@ from gpal.web.views.languages import ask_languages, pair_in_words
 from gpal.web.views.projects.conditions import ask_shares
 from gpal.web.views.projects.instructions import ask_raters_instructions
 from gpal.web.views.projects.lifecycle import offer_ending
+from gpal.web.views.projects.payoff import ask_auto_finish
 from gpal.web.views.projects.saving import SettingsForm
 from gpal.web.views.projects.starting_point import ask_pace, ask_starting_point
 from gpal.web.views.projects.targets import ask_ends
@@ -83,6 +84,8 @@ def _ask_picking(form: SettingsForm) -> None:
                 model = ask_model(suitable, present, setting.key, with_prior=False)
             if model:
                 setting.save = partial(projects.set_picking, database(), project, strategy, model)
+        if not project.targets:
+            ask_auto_finish(form)
         frame.link("simulate", "Compare them in a simulation", project.slug)
 
 
@@ -95,7 +98,8 @@ def _ask_overlap(form: SettingsForm) -> None:
             "Overlap",
             f"Giving some {texts} to several people shows how they differ, and costs their time. "
             "It applies from now on."
-            + " The first version is the one delivered." * (not project.targets),
+            + " The first version is the one delivered."
+            * (not project.targets),
         ),
         form.setting("the overlap", stored, newer) as setting,
         st.container(horizontal=True),

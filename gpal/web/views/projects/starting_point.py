@@ -65,7 +65,8 @@ def _follow_learning(project: Project) -> None:
 
 
 def _ask_prior(form: SettingsForm, model: ModelChoice) -> None:
-    project, present, learned_from = form.project, _NONE if model.prior else _BUILT_IN, tuple[str, ...]()
+    project = form.project
+    present, learned_from = _NONE if model.prior else _BUILT_IN, tuple[str, ...]()
     if isinstance(model.prior, Prior):
         present, learned_from = _PAST if model.prior.projects else _FILE, model.prior.projects
     kinds, prior = list(_KINDS), model.prior_in_force

@@ -14,7 +14,6 @@ from gpal.web.views.paging import Paging
 
 
 def show_questions(project: Project) -> None:
-    frame.project_heading("Questions", project)
     paging = Paging(f"questions {project.id}", 20)
     found = questions.list_questions(database(), project, limit=paging.limit)
     _show_count(project, found.total)

@@ -8,7 +8,7 @@ import streamlit as st
 from gpal.service.pricing.tracking import wording
 from gpal.service.pricing.tracking.overview import Overview, TrackedProject, overview
 from gpal.service.pricing.tracking.results import Tracking
-from gpal.service.wording import chance, count, duration, interval, moment, shortened
+from gpal.service.wording import chance, duration, interval, moment, shortened
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 from gpal.web.views.plain import LinkCell
@@ -19,7 +19,6 @@ _RISKS = {"overrun": "Likely overrun", "deadline": "Likely late"}
 
 def show_overview() -> None:
     found = overview(database())
-    frame.heading("Projects", count(len(found.projects), "project"))
     rows = [
         (project, job)
         for project in reversed(found.projects)
@@ -31,8 +30,9 @@ def show_overview() -> None:
     listed = {project.slug for project, _ in under_way + ended}
     with st.container(border=True):
         _show_under_way(under_way)
-    with st.container(border=True):
-        _show_past_quotes(found, ended)
+    if ended:
+        with st.container(border=True):
+            _show_past_quotes(found, ended)
     if past := [project for project in reversed(found.projects) if project.slug not in listed]:
         with st.container(border=True):
             _show_past_work(past)
@@ -50,7 +50,7 @@ def _urgency(row: _Row) -> tuple[bool, date]:
 
 
 def _show_under_way(rows: Sequence[_Row]) -> None:
-    frame.section("Under way", "Hours are of post-editing." if rows else "No work is waiting.")
+    frame.section("Under way", "" if rows else "No work is waiting.")
     cells: list[Sequence[plain.ShownCell]] = []
     for project, job in rows:
         quote, progress = job.quote, _progress(job)
@@ -63,12 +63,14 @@ def _show_under_way(rows: Sequence[_Row]) -> None:
         cells.append((_named(project, job), progress, spent, wording.forecast(job), *against))
     headers = ["Project", "Progress", "Spent", "Forecast", "Quoted", "Chance of an overrun"]
     headers.append("Meeting the deadline")
-    plain.table("Under way", headers, cells, numbers=headers[2:])
+    # After the project and its progress, only the columns that say something.
+    shown = [n for n in range(len(headers)) if n < 2 or any(row[n] != "–" for row in cells)]
+    cells = [[row[n] for n in shown] for row in cells]
+    plain.table("Under way", [headers[n] for n in shown], cells, numbers=headers[2:])
 
 
 def _show_past_quotes(found: Overview, ended: Sequence[_Row]) -> None:
-    empty = "None yet. Mark a quote as sent on the Quote page, and it shows here when its job ends."
-    frame.section("How past quotes turned out", "" if ended else empty)
+    frame.section("How past quotes turned out")
     if found.past.quotes:
         plain.text(wording.summary(found.past))
     if found.past_simulated.quotes:

@@ -24,8 +24,9 @@ def test_the_dashboard_names_each_step_of_a_job(db, visit):
     assert main_link(tab.run()) == []
     assert "The curves start once" in tab.text
     assert not [key for key in tab.components if "nlpd" in key]
-    asked = questions.ask(db, claims.claim_next(db, project, "Ana").claim, "q", "Du or Sie?")
+    questions.ask(db, claims.claim_next(db, project, "Ana").claim, "q", "Du or Sie?")
     assert main_link(tab.run()) == ["Answer questions"]
+    (asked,) = questions.list_questions(db, project).questions
     questions.answer(db, project, asked.question, "Sie.", "Mo")
     post_edit(db, project, "Ana")
     assert main_link(tab.run()) == ["Export"]

@@ -63,7 +63,7 @@ def run(kind, clients, seconds):
         dashboard = launch(playwright).new_page()
         dashboard.goto(server.manager_link)
         dashboard.goto(f"{server.url}/dashboard")
-        dashboard.get_by_text("How well it predicts").wait_for()
+        dashboard.get_by_text("Who is working").wait_for()
         now = time.time() + 1
 
         def work(number):

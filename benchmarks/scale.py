@@ -47,7 +47,7 @@ def page_times(server, project):
         page.goto(server.manager_link)
         page.locator("h1").first.wait_for()
         page.goto(f"{server.url}/dashboard")
-        page.get_by_text("How well it predicts").wait_for()
+        page.get_by_text("Who is working").wait_for()
         for screen in SCREENS:
             start = time.perf_counter()
             page.goto(

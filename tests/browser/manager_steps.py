@@ -61,16 +61,6 @@ def go_to(page, title):
     return settle(page)
 
 
-def unfold(page, *titles):
-    """Opens each of these folded parts, unless it is open."""
-    for title in titles:
-        summary = page.locator("summary").filter(has=page.get_by_text(title, exact=True))
-        expect(summary).to_be_visible()
-        if not summary.evaluate("(summary) => summary.parentElement.open"):
-            summary.click()
-            page.evaluate(_STILL)
-
-
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
@@ -103,6 +93,14 @@ def unfold(page, label):
     settle(page)
     if not title.evaluate("(title) => title.parentElement.open"):
         title.click()
+        page.evaluate(_STILL)
+
+
+def save(page):
+    """Presses Settings' one button, once the page has taken in what was typed."""
+    button(page, "Save").focus()
+    settle(page)
+    button(page, "Save").click()
 
 
 def pick_file(page, file, position=0):
@@ -168,7 +166,7 @@ def chart(page, metric="nlpd"):
 
 def curve(page, metric="nlpd", name="Model"):
     """The `x` and `y` that the open chart has drawn: empty lists while it has no such curve."""
-    drawn = chart(page, metric).evaluate(
-        "(plot, name) => plot.data?.find((trace) => trace.name === name)", name
+    drawn = chart(page, metric).evaluate_all(
+        "([plot], name) => plot?.data?.find((trace) => trace.name === name)", name
     )
     return drawn or {"x": [], "y": []}

@@ -89,14 +89,15 @@ def test_the_team_page_and_the_life_of_a_project(server, new_context):
     expect(page.get_by_role("table", name="Team")).to_contain_text(MARKUP)
     for name in ("speed", "similarity"):
         expect(steps.chart(page, name).locator(".ytick")).to_contain_text([MARKUP])
-    page.get_by_label("Share of sentences, %").fill("15")
-    steps.button(page, "Save the overlap").click()
-    wait_for(lambda: projects.get_project(server.db, "crew").overlap_share == 0.15)
 
     steps.go_to(page, "Settings")
     page.get_by_label("Project name", exact=True).fill("Old crew")
-    steps.button(page, "Rename").click()
-    expect(page.get_by_text("The project is renamed.")).to_be_visible()
+    steps.unfold(page, "Overlap")
+    page.get_by_label("Share of sentences, %").fill("15")
+    steps.save(page)
+    expect(page.get_by_text("Saved: the name, the overlap.")).to_be_visible()
+    assert projects.get_project(server.db, "crew").overlap_share == 0.15
+    steps.unfold(page, "Archive or delete")
     steps.button(page, "Archive the project").click()
     expect(page.get_by_text("Archived", exact=True)).to_be_visible()
     steps.button(page, "Delete the project").click()

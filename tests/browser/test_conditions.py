@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from gpal.service import projects
-from tests.browser.manager_steps import button, settle, sign_in
+from tests.browser.manager_steps import save, settle, sign_in
 from tests.browser.test_review import open_editor
 from tests.compared import beta_of, compared_project, stored_labels, with_shares
 
@@ -68,16 +68,20 @@ def test_a_sentence_from_scratch_and_one_of_another_engine(server, new_context):
 def test_the_manager_starts_changes_and_stops_a_comparison(server, new_context):
     project = compared_project(server.db, PAIRS, {})
     page = sign_in(new_context(), server.invite("Mo", role="manager").link)
-    page.goto(f"{server.url}/settings?project={project.slug}")
-    section = page.locator(".st-key-conditions")
-    button(section, "Start comparing").click()
-    expect(section).to_contain_text("Now: Alpha 33.3%, Beta 33.3%, scratch 33.3%.")
+    page.goto(f"{server.url}/compare?project={project.slug}")
+    page.get_by_role("link", name="Share the work among conditions").click()
+    sharing = page.get_by_text("Share the work among them")
+    sharing.click()
+    expect(page.get_by_label("Share of Alpha")).to_be_visible()
+    save(page)
+    expect(page.get_by_text("Now: Alpha 33.3%, Beta 33.3%, scratch 33.3%.")).to_be_visible()
     settle(page)
     for name, percent in {"Alpha": "0", "Beta": "80", "scratch": "20"}.items():
-        section.get_by_label(f"Share of {name}").fill(percent)
-    button(section, "Save the shares").click()
-    expect(section).to_contain_text("Now: Beta 80%, scratch 20%.")
+        page.get_by_label(f"Share of {name}").fill(percent)
+    save(page)
+    expect(page.get_by_text("Now: Beta 80%, scratch 20%.")).to_be_visible()
     settle(page)
-    button(section, "Stop comparing").click()
-    expect(section).to_contain_text("Nothing is being compared.")
+    sharing.click()
+    save(page)
+    expect(page.get_by_text("Nothing is being compared.")).to_be_visible()
     assert projects.get_project(server.db, project.slug).conditions == {}

@@ -4,7 +4,16 @@ from gpal.service.lab.replay import REPLAY
 from gpal.service.people.team import team_report
 from gpal.service.projects.status import project_status
 from gpal.store.schema import Training
-from tests.browser.manager_steps import button, chart, choose, curve, expect_notice, go_to, sign_in
+from tests.browser.manager_steps import (
+    button,
+    chart,
+    choose,
+    curve,
+    expect_notice,
+    go_to,
+    sign_in,
+    unfold,
+)
 from tests.projects import make_project, post_edit, timed_records
 from tests.server import trainers, wait_for
 
@@ -38,7 +47,7 @@ def test_curves_follow_the_work_and_keep_their_zoom(server, new_context):
     context.on("request", lambda request: asked.append(request.url))
     page = sign_in(context, server.manager_link)
     expect(page.get_by_role("link", name="Try the editor yourself")).to_be_visible()
-    expect(chart(page)).to_contain_text("No scores yet")
+    expect(chart(page)).to_have_count(0)
     tiles = page.locator(".gpal-tiles dl")
     expect(tiles.filter(has_text="Time left")).to_contain_text("90%:")  # from the prior
     assert len({tile.bounding_box()["y"] for tile in tiles.all()}) == 1
@@ -46,6 +55,9 @@ def test_curves_follow_the_work_and_keep_their_zoom(server, new_context):
         post_edit(db, project, name, seconds=5 + done % 7)
     expect_current_curves(page, db, project)
     expect(page.get_by_text("Too early to judge")).to_be_visible()
+    expect(chart(page)).to_be_in_viewport(ratio=1)
+    unfold(page, "Who is working")
+    unfold(page, "next picks")
     expect(page.get_by_role("cell", name=name)).to_be_visible()
     expect(page.get_by_role("table", name="Next picks")).to_be_visible()
 
@@ -86,8 +98,8 @@ def test_curves_follow_the_work_and_keep_their_zoom(server, new_context):
 
 def test_an_empty_install_replays_the_sample_and_opens_it(own_server, new_context):
     page = sign_in(new_context(), own_server.manager_link)
-    expect(button(page, "Upload a file")).to_be_visible()
-    button(page, "Replay the sample").click()
+    expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
+    button(page, "Watch it learn").click()
     expect(page.locator(".gpal-mark")).to_have_text(["Simulated", "Synthetic times"])
     wait_for(lambda: curve(page)["x"], every=0.2)
     button(page, "Stop the replay").click()
@@ -101,10 +113,9 @@ def test_an_empty_install_replays_the_sample_and_opens_it(own_server, new_contex
     finally:
         trainer.resume()
 
-    go_to(page, "Import")
-    page.get_by_test_id("stRadio").get_by_text("A new project").click()
-    button(page, "Open the sample project").click()
-    page.get_by_role("link", name="Try the editor yourself").click()
+    go_to(page, "Projects")
+    unfold(page, "Try a sample")
+    button(page, "Post-edit the sample").click()
     expect(page.get_by_test_id("source")).to_be_visible()
     choose(page, "Project", "Sample replay (synthetic times)")
     expect(page.get_by_text("This project is a simulation")).to_be_visible()

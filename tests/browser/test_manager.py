@@ -96,6 +96,7 @@ def test_aligned_files_join_an_existing_project_and_an_import_can_be_cancelled(s
 def test_a_link_is_shown_once_and_can_be_revoked(server, open_page):
     project = make_project(server.db)
     page = open_page("People")
+    steps.unfold(page, "The server's address")
     expect(page.get_by_text("gpal serve --host 0.0.0.0")).to_be_visible()
     button(page, "Invite translator").click()
     expect(page.get_by_role("alert")).to_have_text(["Give the translator a name."])
@@ -118,6 +119,7 @@ def test_a_link_is_shown_once_and_can_be_revoked(server, open_page):
 
     printed = people.printed_link(server.db, server.url).partition("=")[2]
     page.reload()
+    steps.unfold(page, "Managers")
     button(page, "Revoke printed links").click()
     expect(page.get_by_text("Revoked 1 printed link.")).to_be_visible()
     assert not people.identify(server.db, [printed]).links
@@ -155,13 +157,14 @@ def test_review_settings_and_export(server, open_page):
     expect(button(tab, "Restore")).to_be_visible()
 
     go_to(page, "Settings")
-    for limit, reply in (("5", "The limit must be from 10"), ("60", "The time rule is saved")):
+    steps.unfold(page, "Pauses")
+    for limit, reply in (("5", "The limit must be from 10"), ("60", "Saved: the rule for pauses")):
         page.get_by_label("Limit, in seconds").fill(limit)
-        button(page, "Save the time rule").click()
-        expect(page.get_by_text(reply)).to_be_visible()
+        button(page, "Save").click()  # straight from the field, which has sent nothing yet
+        expect(page.get_by_text(reply)).to_be_in_viewport()
     steps.choose(page, "Target language", "Portuguese (Brazil)")
-    button(page, "Save languages").click()
-    expect(page.get_by_text("The languages are saved")).to_be_visible()
+    steps.save(page)
+    expect(page.get_by_text("Saved: the languages.")).to_be_visible()
     saved = projects.get_project(db, project.slug)
     assert (saved.idle_limit, saved.target_lang) == (60, "pt-BR")
 

@@ -39,6 +39,9 @@ def test_a_projects_labels_are_evaluated_and_shown_again_on_return(server, new_c
     points.evaluate("(plot, hovered) => Plotly.Fx.hover(plot, hovered)", hovered)
     expect(points.locator(".hovertext")).to_contain_text(rows[-1][0])
 
+    tick(page, "Hyperparameters, fitted to all the labels")
+    expect(page.get_by_role("table", name="Hyperparameters")).to_contain_text("likelihood")
+
     page.get_by_label("Search").fill("TWO three")
     page.keyboard.press("Enter")
     expect(page.get_by_role("cell", name=rows[-1][0])).to_be_visible()
@@ -62,6 +65,7 @@ def test_a_project_with_no_times_says_so_and_the_sample_is_marked(server, new_co
 
     tick(page, "New evaluation")
     tick(page, "The sample (synthetic times)")
+    tick(page, "Choose the model")
     tick(page, "ridge")
     button(page, "Evaluate").click()
     expect(page.get_by_text("Its synthetic time is")).to_be_visible(timeout=1000 * PATIENCE)

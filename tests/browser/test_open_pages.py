@@ -48,6 +48,7 @@ def test_inviting_taking_a_translators_link_merging_and_signing_out(server, new_
 
     button(page, "Merge the twins").click()
     expect(page.get_by_text("Merged 1 name.")).to_be_in_viewport()
+    steps.unfold(page, "One person, two names")
     steps.choose(page, "Merge this person", NAME)
     steps.choose(page, "Into this person", "Ben")
     expect(page.get_by_text("will go to Ben")).to_be_visible()
@@ -81,6 +82,7 @@ def test_an_archived_or_deleted_project_shows_as_such_in_every_tab(server, new_c
     page, second = (steps.sign_in(context, link) for _ in range(2))
     steps.go_to(second, "Team")
     steps.go_to(page, "Settings")
+    steps.unfold(page, "Archive or delete")
     button(page, "Archive the project").click()
     expect(page.get_by_text("The project is archived.")).to_be_in_viewport()
     expect(second.get_by_text("Archived", exact=True)).to_be_visible()
@@ -99,5 +101,5 @@ def test_an_archived_or_deleted_project_shows_as_such_in_every_tab(server, new_c
     lifecycle.delete(server.db, other, other.name)
     assert projects.create(server.db, other.name, None, None).slug == other.slug
     expect(heading(page, "This project is gone")).to_be_visible()
-    page.get_by_role("link", name="Import a file").click()
-    expect(page.locator("input[type=file]").first).to_be_attached()
+    page.get_by_role("link", name="See all projects").click()
+    expect(page.get_by_role("link", name="New project")).to_be_visible()

@@ -6,7 +6,7 @@ from gpal.service import projects
 from gpal.service.editing import choosing
 from gpal.service.projects.status import project_status
 from tests.browser.editor_tab import Tab
-from tests.browser.manager_steps import button, go_to, invite, sign_in
+from tests.browser.manager_steps import button, go_to, invite, sign_in, unfold
 from tests.projects import make_project, post_edit, submit
 from tests.server import wait_for
 
@@ -177,5 +177,6 @@ def test_a_manager_invites_a_reviewer_reviews_and_follows_the_progress(server, n
     go_to(page, "Dashboard")
     steps = ["1 reviewed", "2 awaiting review", "0 sent back", "1 not post-edited"]
     expect(page.locator(".gpal-steps li")).to_have_text(steps)
+    unfold(page, "Who is working")
     expect(page.get_by_role("table", name="Reviewers")).to_contain_text("Rita")
     expect(page.get_by_role("table", name="Translators")).not_to_contain_text("Rita")

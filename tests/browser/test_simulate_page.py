@@ -16,14 +16,17 @@ from tests.browser.manager_steps import (
     expect_notice,
     go_to,
     pick_file,
+    save,
     settle,
     sign_in,
+    unfold,
 )
 from tests.projects import make_project
 from tests.server import wait_for
 
 
 def start(page, **numbers):
+    unfold(page, "Models and budget")
     for label, value in ({"First labels": 10, "Budget": 12, "Repeats": 3} | numbers).items():
         page.get_by_label(label, exact=True).fill(str(value))
         page.keyboard.press("Enter")
@@ -59,7 +62,7 @@ def test_the_sample_runs_with_no_project_and_keeps_its_zoom_until_cancelled(
     wait_for(lambda: curve(page, "comparison", "random")["y"] != before, every=0.2)
     button(page, "Cancel").click()
     expect(page.get_by_text("This run was cancelled")).to_be_visible()
-    expect(page.get_by_role("link", name="Import a file to start a project")).to_be_visible()
+    expect(page.get_by_role("link", name="Import a file to post-edit")).to_be_visible()
     assert x_range(page) == zoomed
 
     address = page.url
@@ -81,6 +84,7 @@ def test_a_table_is_simulated_saved_downloaded_and_applied(server, new_context):
     expect(page.get_by_text("Choose the column that holds the time")).to_be_visible()
     choose(page, "Time taken", "how long")
     tick(page, "uncertainty")
+    unfold(page, "Models and budget")
     tick(page, "Advanced")
     choose(page, "Kernel", "se")
     start(page)
@@ -134,6 +138,7 @@ def test_a_shared_tasks_files_are_checked_and_then_run(server, new_context):
     pick_file(page, ("features", "\n".join(features).encode()), 3)
     expect(page.get_by_text("It has 2 features of your own")).to_be_visible()
     expect(page.get_by_role("table", name="Preview")).to_contain_text(f"{seconds[0]} s")
+    unfold(page, "Models and budget")
     tick(page, "thesis")
     start(page, Repeats=1)
     expect(button(page, "Download CSV")).to_be_visible(timeout=1000 * PATIENCE)
@@ -147,27 +152,24 @@ def test_settings_choose_a_projects_strategy_and_model(server, new_context):
     project = make_project(server.db)
     page = sign_in(new_context(), server.manager_link)
     go_to(page, "Settings")
+    unfold(page, "Strategy and model")
     tick(page, "per-second")
     tick(page, "thesis")
     tick(page, "Advanced")
     page.get_by_label("Parallel corpus").fill("nowhere.tsv")
     page.keyboard.press("Enter")
-    settle(page)
-    button(page, "Save strategy and model").click()
+    save(page)
     expect_notice(page, "no corpus at nowhere.tsv")
     choose(page, "Features", "given")
-    settle(page)
-    button(page, "Save strategy and model").click()
+    save(page)
     expect_notice(page, "reads feat_* columns")
     assert projects.get_project(server.db, project.slug).strategy == "uncertainty"
 
     choose(page, "Features", "text")
-    settle(page)
-    button(page, "Save strategy and model").click()
-    expect_notice(
-        page, "now picks by per-second, with the model thesis (text features)", role="status"
-    )
+    save(page)
+    expect_notice(page, "Saved: the strategy and model.", role="status")
     page.reload()
+    unfold(page, "Strategy and model")
     expect(page.get_by_role("radio", name=re.compile("^per-second"))).to_be_checked()
     tick(page, "Advanced")
     expect(page.get_by_role("combobox", name="Features")).to_have_value("text")
@@ -191,6 +193,7 @@ def test_any_text_is_simulated_with_a_string_kernel_and_a_heat_map(server, new_c
     pick(page, "Text", "line")
     pick(page, "Targets", "length", "<b>x</b>")
     expect(page.get_by_text("Reads “line” as text, and learns numbers.")).to_be_visible()
+    unfold(page, "Models and budget")
     tick(page, "Advanced")
     expect(page.get_by_text("Run the unchanged models too")).to_be_visible()
     pick(page, "Kernels on the text", "string")

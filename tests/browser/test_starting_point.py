@@ -14,27 +14,30 @@ def test_settings_learn_keep_download_and_replace_a_prior(server, new_context):
     project = make_project(server.db, 5, **ENGLISH)
     page = steps.sign_in(new_context(), server.manager_link)
     page.goto(f"{server.url}/settings?project={project.slug}")
-    section = page.locator(".st-key-starting-point")
+    section = page.get_by_test_id("stMain")
 
     def model():
         steps.settle(page)
         return projects.model_of(projects.get_project(server.db, project.slug))
 
+    steps.unfold(page, "Starting point")
     tick(page, "Past projects")
     steps.choose(page, "Learn from", past.name)
     page.keyboard.press("Escape")
-    steps.button(page, "Learn from these projects").click()
+    steps.save(page)
     expect(section).to_contain_text("a prior from 1 past project", timeout=1000 * PATIENCE)
     learned = model().prior
     assert learned.projects == (past.slug,)
 
     page.get_by_label("Your team's usual words an hour").fill("700")
-    steps.button(page, "Save the pace").click()
-    expect(page.get_by_text("The usual pace is saved.")).to_be_visible()
-    for name in ("constant", "default"):
+    steps.save(page)
+    expect(page.get_by_text("Saved: the usual pace.")).to_be_visible()
+    steps.unfold(page, "Strategy and model")
+    for name, said in (("constant", "takes no prior"), ("default", "In use: a prior")):
         tick(page, name)
-        steps.button(page, "Save strategy and model").click()
-        expect(page.get_by_text(f"with the model {name}")).to_be_visible()
+        steps.save(page)
+        expect(section).to_contain_text(said)
+        steps.settle(page)
     assert (model().prior, model().words_per_hour) == (learned, 700)
 
     with page.expect_download() as download:
@@ -43,12 +46,13 @@ def test_settings_learn_keep_download_and_replace_a_prior(server, new_context):
     assert read_prior("", data).paces == learned.paces
 
     tick(page, "No prior")
-    steps.button(page, "Save the starting point").click()
+    steps.save(page)
     expect(section).to_contain_text("In use: no prior.")
     tick(page, "A prior file")
     steps.pick_file(page, ("wrong.json", b"{}"))
     steps.expect_notice(section, "wrong.json is not a prior")
     steps.pick_file(page, ("agency.json", data))
-    steps.button(page, "Save the starting point").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    steps.save(page)
     expect(section).to_contain_text("In use: a prior from agency.json (40 times).")
     assert (model().prior.paces, model().words_per_hour) == (learned.paces, 700)

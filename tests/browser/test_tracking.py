@@ -16,7 +16,7 @@ def test_a_quote_is_sent_overrun_and_looked_back_on(own_server, new_context):
     db, pairs = own_server.db, list(sentence_pairs(24))
     page = steps.sign_in(new_context(), own_server.manager_link)
     steps.go_to(page, "Projects")
-    expect(page.get_by_text("0 projects")).to_be_visible()
+    expect(page.get_by_text("Start your first project")).to_be_visible()
 
     table = "\n".join(map("\t".join, [("source", "mt"), *pairs])).encode()
     request = FileRequest(files=[jobs.Upload("offer.tsv", table)])

@@ -7,7 +7,6 @@ from gpal.glossary import GlossaryEntry
 from gpal.service import people, projects
 from gpal.service.checks import CHECKS, switches
 from gpal.service.editing import claims, verdicts
-from gpal.service.estimating import priors
 from gpal.service.files.request import FileRequest
 from gpal.service.people import merging
 from gpal.service.pricing.saved import change_terms, saved_terms
@@ -82,71 +81,42 @@ def clash(tabs, label, save, values, newer, saved, read):
 
 def test_settings(open_tab, stored, project):
     tabs = mine, theirs = open_tab("settings"), open_tab("settings")
+    for page in tabs:
+        for title in ("Strategy and model", "Compare engines", "Pauses"):
+            steps.unfold(page, title)
     name = f"{project.name} mine"
-    forms = [
-        (
-            "Limit, in seconds",
-            "Save the time rule",
-            ("45", "300"),
-            "now 300 seconds",
-            "rule is saved",
-            lambda: stored().idle_limit,
-            45,
-        ),
-        (
-            "Target language",
-            "Save languages",
-            ("German", "French"),
-            "no language to French",
-            "languages are saved",
-            lambda: stored().target_lang,
-            "de",
-        ),
-        (
-            "Your team's usual words an hour",
-            "Save the pace",
-            ("650", "900"),
-            "900 words",
-            "pace is saved",
-            lambda: priors.usual_pace(stored()),
-            650,
-        ),
-        (
-            "Project name",
-            "Rename",
-            (name, f"*{name}*"),
-            f"“*{name}*”",
-            "is renamed",
-            lambda: stored().name,
-            name,
-        ),
-    ]
-    for *form, result in forms:
-        assert clash(tabs, *form) == result
-    # The other tab's forms are untouched again, and so follow.
+    settings = {
+        "Limit, in seconds": (("45", "300"), "now 300 seconds", "Saved: the rule for pauses."),
+        "Target language": (("German", "French"), "no language to French", "Saved: the languages."),
+        "Project name": ((name, f"*{name}*"), f"“*{name}*”", "Saved: the name."),
+    }
+
+    def read():
+        return stored().idle_limit, stored().target_lang, stored().name
+
+    for label, rest in settings.items():
+        clash(tabs, label, "Save", *rest, read)
+    assert read() == (45, "de", name)
+    # The other tab's fields are untouched again, and so follow.
     expect(theirs.get_by_label("Project name", exact=True)).to_have_value(name)
     expect(theirs.get_by_label("Limit, in seconds")).to_have_value("45")
 
+    for page, strategy in ((mine, "document-order"), (theirs, "random")):
+        page.get_by_text(strategy, exact=True).click()
+        page.get_by_text("Share the work among them").click()
+        expect(page.get_by_label("Share of scratch, %")).to_be_visible()
     mine.get_by_label("Share of scratch, %").fill("12.5")
-    mine.get_by_text("document-order", exact=True).click()
-    theirs.get_by_text("random", exact=True).click()
-    button(theirs, "Save strategy and model").click()
-    expect_toast(theirs, "now picks by random")
-    button(theirs, "Start comparing").click()
-    expect_toast(theirs, "shares are saved")
-    button(mine, "Save strategy and model").click()
-    expect(alert(mine, REFUSED)).to_contain_text("now picks by random")
-    button(mine, "Save strategy and model").click()
-    expect_toast(mine, "now picks by document-order")
-    button(mine, "Save the shares").click()
-    expect(alert(mine, REFUSED)).to_contain_text("scratch 50%")
-    button(mine, "Save the shares").click()
-    expect_toast(mine, "shares are saved")
-    assert stored().conditions["scratch"] == 0.2
+    steps.save(theirs)
+    expect_toast(theirs, "Saved: the strategy and model, the comparison.")
+    steps.save(mine)
+    expect(alert(mine, REFUSED)).to_contain_text(["now picks by random", "scratch 50%"])
+    steps.save(mine)
+    expect_toast(mine, "Saved: the strategy and model, the comparison.")
+    assert (stored().strategy, stored().conditions["scratch"]) == ("document-order", 0.2)
 
-    button(theirs, "Stop comparing").click()
+    theirs.get_by_text("Share the work among them").click()
+    steps.save(theirs)
     expect(alert(theirs, REFUSED)).to_contain_text("scratch 20%")
-    expect(theirs.get_by_label("Share of scratch, %")).to_have_value("20")
     assert stored().conditions
 
 
@@ -194,10 +164,7 @@ def test_brief(server, open_tab, stored, project):
     )
 
 
-def test_the_overlap_and_an_answer_that_moves_off_the_page(server, open_tab, stored, project):
-    form = "Share of sentences, %", "Save the overlap", ("10", "30"), "now 30%", "overlap is saved"
-    assert clash((open_tab("team"), open_tab("team")), *form, lambda: stored().overlap_share) == 0.1
-
+def test_an_answer_that_moves_off_the_page(server, open_tab, project):
     claim = claims.claim_next(server.db, project, "Ana").claim
     for number in range(22):
         questions.ask(server.db, claim, f"q{number}", f"Question {number}?")
@@ -222,6 +189,7 @@ def test_merging_removing_and_deleting_ask_again_after_more_work(server, open_ta
     post_edit(db, project, "Ana")
     post_edit(db, project, "Ben")
     page = open_tab("people")
+    steps.unfold(page, "One person, two names")
     steps.choose(page, "Merge this person", "Ben")
     steps.choose(page, "Into this person", "Ana")
     expect(page.get_by_text("The 1 label of Ben will go to Ana")).to_be_visible()
@@ -234,6 +202,7 @@ def test_merging_removing_and_deleting_ask_again_after_more_work(server, open_ta
     button(page, "Merge").click()
     expect_toast(page, "Ben is merged into Ana")
 
+    steps.unfold(page, "The server's address")
     address = people.server_address(db)
     page.get_by_label("Address that translators use").fill(address)
     steps.settle(page)
@@ -253,6 +222,7 @@ def test_merging_removing_and_deleting_ask_again_after_more_work(server, open_ta
     expect(alert(page, "Nothing was removed")).to_be_visible()
     expect(alert(page, "4 by Ana")).to_be_visible()
 
+    steps.unfold(settings, "Archive or delete")
     settings.get_by_label("Type the project's name to confirm").fill(project.name)
     button(settings, "Delete the project").click()
     expect(alert(settings, "Nothing was deleted")).to_contain_text("5 times")

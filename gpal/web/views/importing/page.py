@@ -23,7 +23,6 @@ from gpal.web.views.importing.chooser import Reading, preview_files
 from gpal.web.views.importing.listing import show_imports
 from gpal.web.views.importing.rating import ask_how_to_rate, ask_task
 from gpal.web.views.languages import ask_languages
-from gpal.web.views.projects.welcome import offer_samples
 from gpal.web.views.translating import show_translation
 
 _HERE, _NEW = "This project", "A new project"
@@ -54,10 +53,7 @@ def show_import() -> None:
         frame.follow(IMPORT, job.id)
     elif job and job.state != "done":
         frame.show_ending(job, "Nothing was imported.")
-    if chosen or running:
-        return
-    if not current or is_new:
-        offer_samples()
+    if chosen or running or is_new or not current:
         return
     is_fresh = session.page_memory().get("imported into") == current.id
     with after if is_fresh else st.container():

@@ -227,9 +227,10 @@ def _options_in(group: Any) -> list[Parameter]:
         return list(signature(group).parameters.values())
     options = []
     for name, field in getattr(group, "model_fields", {}).items():
-        metavar = "N" if field.annotation == float | None else "TEXT"
+        is_number = field.annotation == float | None  # the model reads it, with a comma too
+        metavar, kind = ("N", str | None) if is_number else ("TEXT", field.annotation)
         option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=field.description)
-        typed = Annotated[field.annotation, option]  # type: ignore[name-defined]
+        typed = Annotated[kind, option]  # type: ignore[valid-type]
         default = None if field.default == [] else field.default
         options.append(Parameter(name, Parameter.KEYWORD_ONLY, annotation=typed, default=default))
     return options

@@ -1,7 +1,7 @@
 """The commands that say how long a job will take."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,7 +19,8 @@ from gpal.learning.models.catalogue import GP_MODELS
 from gpal.learning.models.choice import ModelChoice
 from gpal.service import Database, Project
 from gpal.service.files.request import FileRequest
-from gpal.service.pricing.terms import TermsOptions, save_terms
+from gpal.service.pricing.options import TermsOptions
+from gpal.service.pricing.terms import PricingTerms, save_terms, usual_terms
 from gpal.service.projects import model_of
 from gpal.service.time_estimate import TimeEstimate
 from gpal.service.wording import count
@@ -61,7 +62,8 @@ def quote(
     ] = False,
     out: Annotated[Output | None, output("XLSX", "Write the whole quote.", [".xlsx"])] = None,
     client_out: Annotated[
-        Output | None, output("XLSX", "Write the client's page alone.", [".xlsx"])
+        Output | None,
+        output("FILE", "Write the client's page alone, as XLSX or HTML.", [".xlsx", ".html"]),
     ] = None,
     seed: o.Seed = 0,
     *,
@@ -84,7 +86,7 @@ def quote(
         raise InputError("--save-terms needs the --project that is to keep them.")
     files = how.request([file] if file else [], include_approved=include_approved)
     history = _history(files, project, train, db)
-    terms = given.terms(history[1] if isinstance(history, tuple) else None)
+    terms = given.terms(usual_terms(*history) if isinstance(history, tuple) else PricingTerms())
     choose = partial(options.choose, model, how)
     asked: dict[str, Any] = {"condition": condition, "stated_shares": terms.stated_shares}
     asked["as_post_editing"] = as_post_editing
@@ -96,12 +98,15 @@ def quote(
             result, times = quoter.full_quote(progress)
         else:
             result = quoter.quick_quote()
-    today = date.today()
+    now = datetime.now()
+    today, numbered = now.date(), terms.numbered(f"{now:%Y%m%d-%H%M%S}")
     offer = make_offer(result, terms, today)
     if out:
-        out.write(workbooks.quote_workbook(result, terms, today, times))
+        out.write(workbooks.quote_workbook(result, numbered, today, times))
     if client_out:
-        client_out.write(workbooks.client_workbook(result, terms, today))
+        is_html = client_out.suffix.lower() == ".html"
+        write = workbooks.client_html if is_html else workbooks.client_workbook
+        client_out.write(write(result, numbered, today))
     if given.save_terms and isinstance(history, tuple):
         save_terms(*history, terms)
     warn(given.warnings(each.name for each in result.translators))
@@ -121,10 +126,10 @@ def quote(
     keys |= {"service"} if result.lacks_mt else set()
     keys |= {"flagged_seconds"} if result.flagged_seconds else set()
     figures, offered = result.model_dump(include=keys), []
-    if given.risk is not None or terms.are_set:
+    if terms.are_set:
         figures |= pricing.offer_keys(offer)
         offered = [*pricing.offer_lines(result, terms, offer, today)]
-    report(as_json, figures, *_lines(result, offered))
+    report(as_json, figures, *_lines(result, offered, is_priced=offer.price is not None))
 
 
 def predict(
@@ -230,20 +235,21 @@ def _warn(quoter: "Quoter", unlike: Sequence[str]) -> None:
     warn(f"The job is unlike the training data. {reason}" for reason in unlike)
 
 
-def _lines(quote: "Quote", offered: Sequence[str]) -> Iterator[str]:
+def _lines(quote: "Quote", offered: Sequence[str], *, is_priced: bool) -> Iterator[str]:
+    """Yield the quote in words. If it is priced, the `offered` lines have its parts' hours."""
     work = f", as {quote.service.lower()}" * quote.lacks_mt
     yield f"{quote.name}, {count(quote.segments, 'segment')}{work}: about {_span(quote)}."
     yield quote.rests_on
     yield from offered
-    if quote.flat_seconds is not None:
-        flat = f"{quote.flat_seconds / 3600:,.2f} hours"
-        yield f"The labels' flat rate of {quote.flat_rate:.2f} s a token would give {flat}."
+    if quote.flat_seconds:
+        pace, flat = 3600 * quote.words / quote.flat_seconds, quote.flat_seconds / 3600
+        yield f"The labels' flat rate would give {flat:,.2f} hours, or {pace:,.0f} words an hour."
     yield f"It has {quote.words:,} source words, {quote.repeated_words:,} of them repeated."
-    if len(quote.bands) > 1:
+    if len(quote.bands) > 1 and not is_priced:
         yield "The expected editing time by band:"
         for band in quote.bands:
             yield f"  {band.name}: {count(band.words, 'word')}, {band.seconds / 3600:,.2f} hours"
-    if 1 < len(quote.documents) <= _SHOWN_DOCUMENTS:
+    if 1 < len(quote.documents) <= _SHOWN_DOCUMENTS and not is_priced:
         yield "The expected editing time by document:"
         yield from (f"  {each.name}: {_span(each)}" for each in quote.documents)
     if len(quote.translators) > 1:

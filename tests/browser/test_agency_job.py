@@ -41,7 +41,7 @@ def test_a_tagged_xliff_is_post_edited_quoted_and_delivered(server, new_context,
     steps.button(manager, "Get the quote").click()
     total = figure(manager, "Post-editing 8 segments")
     expect(total).to_have_text(re.compile(r"About .+ \(90%: .+–.+\)"), timeout=180_000)
-    manager.get_by_text("Risk, allowance and working hours").click()
+    manager.get_by_text("Discounts, risk and working hours").click()
     for label, value in (("Hourly rate", "40"), ("Working hours until the deadline", "5")):
         steps.settle(manager)
         manager.get_by_label(label).fill(value)
@@ -49,7 +49,11 @@ def test_a_tagged_xliff_is_post_edited_quoted_and_delivered(server, new_context,
     expect(figure(manager, "Meeting the deadline")).to_have_text("over 99%")
     expect(manager.get_by_role("table", name="By document")).to_contain_text("manual.html")
     steps.settle(manager)
-    summary = dict(load_workbook(download(manager, "Download XLSX", tmp_path))["Summary"].values)
+    summary = dict(
+        load_workbook(download(manager, "Download the internal workbook", tmp_path))[
+            "Summary"
+        ].values
+    )
     assert (summary["Hourly rate"], summary["Segments"]) == (40, 8)
 
     steps.go_to(manager, "Export")

@@ -43,7 +43,6 @@ def test_a_new_manager_gets_a_quote_with_no_project(own_server, new_context):
 
     grounds = page.get_by_role("alert").filter(has_text="It rests on")
     expect(grounds).to_contain_text("a usual pace of 600 words an hour", timeout=180_000)
-    expect(page.get_by_text("A rough figure")).to_be_visible()
     (job,) = quotes.QUOTE.saved(own_server.db)
     assert job.project_id is None
     assert not projects.list_projects(own_server.db)

@@ -70,7 +70,7 @@ def in_workbook(book):
 
 
 def clients_price(book):
-    return next(number(row[-1]) for row in book.worksheets[0].values if row[0] == "Price")
+    return next(number(row[-1]) for row in book.worksheets[0].values if row[0] == "Total")
 
 
 def in_json(reply):
@@ -99,7 +99,11 @@ def test_page_workbook_command_and_route_agree_to_the_cent(server, new_context, 
     address = f"{server.url}/quote?project={project.slug}&run={first['id']}"
     page.goto(address)
     expect(page.get_by_role("table", name="By document")).to_be_visible()
-    assert on_page(page) == in_workbook(download(page, "Download XLSX")) == in_json(first)
+    assert (
+        on_page(page)
+        == in_workbook(download(page, "Download the internal workbook"))
+        == in_json(first)
+    )
     assert 0.01 < first["deadline_chance"] < 0.99
     expect(tile(page, "Meeting the deadline")).to_have_text(f"{first['deadline_chance']:.0%}")
     assert terms_of(projects.get_project(server.db, project.slug)).hourly_rate is None
@@ -107,11 +111,11 @@ def test_page_workbook_command_and_route_agree_to_the_cent(server, new_context, 
     # A second tab changes one term, and the first, which has not seen that, another.
     other = page.context.new_page()
     other.goto(address)
-    other.get_by_text("Risk, allowance and working hours").click()
+    other.get_by_text("Discounts, risk and working hours").click()
     enter(other, "Allowance for review and breaks, %", "15")
     expect(other.get_by_text("with 15% for review and breaks")).to_be_visible()
     other.close()
-    page.get_by_label("Hourly rate").fill("47.35")  # and straight to the button
+    page.get_by_label("Hourly rate").fill("47,35")  # and straight to the button
     book = download(page, "Download the client's page")
     expect(page.get_by_text("h × 47.35")).to_be_visible()
     changed = hours, price, *_ = on_page(page)
@@ -130,10 +134,10 @@ def test_page_workbook_command_and_route_agree_to_the_cent(server, new_context, 
     expect(page.get_by_label("Hourly rate")).to_have_value("47.35")
     expect(page.get_by_text(f"by {DEADLINE}, in 5 working days")).to_be_visible()
     expect(page.get_by_role("table", name="By document")).to_be_visible()
-    assert on_page(page) == in_workbook(download(page, "Download XLSX")) == changed
+    assert on_page(page) == in_workbook(download(page, "Download the internal workbook")) == changed
 
     enter(page, "Price per word", "0.085")
-    expect(page.get_by_text("words × 0.085")).to_be_visible()
+    expect(page.get_by_text("by band, at 0.085")).to_be_visible()
     expect(page.get_by_role("table", name="By translator")).to_contain_text("Earns an hour")
     assert on_page(page) == in_workbook(load_workbook(out)) == in_json(by_word)
     # It is no longer the newest quote, so the project's terms are not its to change.

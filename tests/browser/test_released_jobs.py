@@ -54,7 +54,7 @@ def columns(rows):
 
 
 def workbook_figures(page):
-    with download(page, "Download XLSX").open("rb") as file:
+    with download(page, "Download the internal workbook").open("rb") as file:
         sheets = {sheet.title: list(sheet.values) for sheet in load_workbook(file)}
     del sheets["Quote"]
     summary = {name: cell for name, cell in sheets.pop("Summary") if not isinstance(cell, str)}
@@ -82,12 +82,12 @@ def test_a_saved_job_shows_and_downloads_what_it_did(name, released_server, new_
 
     def is_drawn():
         drawn = page.evaluate(_SHOWN)
-        parts = then["shown"].items()
+        parts = stored.as_shown_now(then).items()
         return all(drawn[part].get(key) for part, keys in parts for key in keys)
 
     with suppress(AssertionError):  # the comparison says what is missing
         wait_for(is_drawn, timeout=30)
-    stored.assert_same(then["shown"], page.evaluate(_SHOWN), name)
+    stored.assert_same(stored.as_shown_now(then), page.evaluate(_SHOWN), name)
     expect(page.get_by_test_id("stException")).to_have_count(0)
     for kind in DOWNLOADS.keys() & then.keys():
         stored.assert_same(then[kind], DOWNLOADS[kind](page), kind)

@@ -113,6 +113,7 @@ def test_the_jobs_encoding_and_columns_can_be_named(gpal, tmp_path):
             "quote job.csv --train times.csv --model thesis --features given",
             "needs the feat_* columns",
         ),
+        ("quote job.csv --rate fifty", "Hourly rate: write a number"),
         ("quote job.csv --train times.csv --risk 0", "weight of running over"),
         ("predict job.csv --train times.csv --out x.pdf", "must end in"),
     ],
@@ -132,10 +133,21 @@ def test_a_projects_terms_are_typed_once_and_options_override_them(gpal):
 
 
 def test_the_clients_page_has_the_price_and_nothing_else(gpal):
-    quote = gpal("quote job.csv --translator Ana --rate 45 --client-out client.xlsx --json")
+    quote = gpal("quote job.csv --translator Ana --rate 45,50 --client-out client.xlsx --json")
+    assert quote["hours"] == pytest.approx(quote["seconds"] / 3600, rel=0.005)
+    assert quote["price"] == pytest.approx(45.5 * quote["hours"], abs=0.0051)
     (sheet,) = load_workbook("client.xlsx")
     cells = [cell for row in sheet.values for cell in row]
     assert quote["price"] in cells and "Ana" not in str(cells)
+
+
+def test_the_page_for_the_rest_of_a_project_names_its_files_and_not_the_project(gpal, tmp_path):
+    gpal(f"import job.csv --project Tightwad {ENGLISH}")
+    gpal("quote --project Tightwad --agency Lingua --rate 1 --minimum-fee 47,6 --save-terms")
+    text = gpal("quote --project Tightwad --currency EUR --tax-percent 25 --client-out page.html")
+    assert "Price: 47.60 EUR (the minimum fee).\nTotal: 59.50 EUR with 25% tax." in text
+    page = (tmp_path / "page.html").read_text()
+    assert "Lingua" in page and "job.csv" in page and "tightwad" not in page.lower()
 
 
 def test_the_people_whom_a_job_names_share_it_before_anyone_is_timed(gpal, tmp_path):
@@ -153,9 +165,10 @@ def test_the_people_whom_a_job_names_share_it_before_anyone_is_timed(gpal, tmp_p
 
 def test_by_the_word_a_document_costs_its_own_words(gpal, tmp_path):
     rows = [("Short MT", "one two three four five six", "eins"), ("Long MT", "電源", "a b c d e f")]
+    rows.append(("Repeat", *rows[0][1:]))
     write(tmp_path / "two.csv", "document source mt", rows)
     lines = gpal("quote two.csv --word-price 0.1 --json")["lines"]["documents"]
-    assert [line["price"] for line in lines] == [0.6, 0.2]
+    assert [line["price"] for line in lines] == [0.6, 0.2, 0.18]
 
 
 def test_the_command_is_no_surer_than_the_page(gpal):

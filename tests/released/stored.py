@@ -46,6 +46,18 @@ def assert_same(then, now, place=""):
         assert now == wanted, f"{place} was {then!r}, and is {now!r}"
 
 
+def as_shown_now(then):
+    """What a released page showed. A quote now has one figure for the hours, its workbook's."""
+    if "workbook" not in then:
+        return then["shown"]
+    tables = {}
+    for label, table in then["shown"]["tables"].items():
+        (first, names), *others = (column for column in table.items() if column[0] != "Time")
+        tables[label] = {first: [*names, "Total"]} | {key: [*cells, ""] for key, cells in others}
+    hours = f"{then['workbook']['Summary']['Hours to quote']} h"
+    return {"figures": {"Hours to quote": hours, "Price to quote": "–"}, "tables": tables}
+
+
 def load(name):
     return pickle.loads((PICKLES / f"{name}.pickle").read_bytes())
 

@@ -5,7 +5,9 @@ worked out from that, by rules that may improve.
 """
 
 import pickle
+import sqlite3
 from contextlib import closing
+from datetime import date
 
 import pytest
 from sqlalchemy import text
@@ -13,6 +15,9 @@ from sqlalchemy import text
 from gpal.service import Database, lab, projects
 from gpal.service.comparisons import COMPARISON
 from gpal.service.estimating.quotes import QUOTE
+from gpal.service.pricing.pricing import make_offer
+from gpal.service.pricing.saved import saved_terms
+from gpal.service.pricing.terms import terms_of
 from tests.projects import exported
 from tests.released.commands import run_json
 from tests.released.stored import as_json, assert_same, use_regressor
@@ -141,6 +146,23 @@ def test_work_goes_on_where_it_stopped(released, tmp_path):
     with released.client(TOKENS["Max"]) as manager:
         sent = get(manager, f"{PUMPS}/status")["tracking"]["quote"]
     assert_same(only("hours price currency predicted", saved["once sent"]["quote"]), sent)
+
+
+def test_a_quote_on_the_old_defaults_keeps_its_price_and_a_new_one_has_the_expected_hours(tmp_path):
+    path = tmp_path / "old.db"
+    old = (FOLDER / "0005.sql").read_text()
+    old = old.replace(
+        '"word_price": null, "overrun_weight": 3.0', '"word_price": 0.085, "overrun_weight": 1.0'
+    )
+    with closing(sqlite3.connect(path)) as raw:
+        raw.executescript(old)
+    with closing(Database(f"sqlite:///{path}")) as db:
+        quote, terms = QUOTE.get(db, 1).result, saved_terms(db, 1)
+        later = terms_of(projects.get_project(db, "pumps"))
+    offer = make_offer(quote, terms, date.today())
+    assert (float(offer.price), offer.overrun_chance) == (10.37, 0.5)  # 122 words at 0.085
+    assert quote.files and all(name.endswith((".xlf", ".tsv", ".xliff")) for name in quote.files)
+    assert (later.overrun_weight, later.repeats_percent) == (None, 100)
 
 
 def test_saved_jobs_and_forecasts_are_kept(location):

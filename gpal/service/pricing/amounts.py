@@ -1,5 +1,6 @@
 """Hours and money as they are shown. All rounding of an offer happens here."""
 
+import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -9,9 +10,30 @@ from typing import Annotated
 from babel.numbers import get_currency_precision
 from pydantic import PlainSerializer
 
+from gpal.errors import InputError
+
 #: A rounded figure, which keeps its decimal places. In JSON it is a number.
 Amount = Annotated[Decimal, PlainSerializer(float, return_type=float, when_used="json")]
 _HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
+_THOUSANDS = r"[1-9]\d{0,2}(?P<mark>[ ,.'])\d{3}(?:(?P=mark)\d{3})*"
+
+
+def read_number(text: str, label: str) -> float:
+    """Return a typed number, with a point or a comma for decimals: 45.50, 45,50 or 1.250,50.
+
+    A lone point is a decimal point. "1,250" is refused, since it has two readings.
+    """
+    typed = " ".join(text.split())
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
+        whole, decimal = typed.replace(",", ""), typed.replace(",", ".")
+        raise InputError(f"{label}: “{typed}” has two readings. Write {whole} or {decimal}.")
+    grouped = re.fullmatch(rf"{_THOUSANDS}(?:(?!(?P=mark))[.,]\d+)?", typed)
+    if grouped and not re.fullmatch(r"\d+\.\d+", typed):
+        typed = typed.replace(grouped["mark"], "")
+    try:
+        return float(typed.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{label}: write a number such as 45.50, not “{text}”.") from None
 
 
 def hours(seconds: float) -> Decimal:
@@ -30,17 +52,21 @@ def money(value: float | Decimal, currency: str | None) -> Decimal:
     return _rounded(exact(value), _minor_places(currency))
 
 
-def price(quantity: int | Decimal, rate: float, currency: str | None) -> Decimal:
+def price(quantity: int | Decimal, rate: float | Decimal, currency: str | None) -> Decimal:
     """Return hours or words times their rate, as a calculator gives it, to the minor unit."""
     return money(_HALF_UP.multiply(quantity, exact(rate)), currency)
 
 
-def per_word(value: float | Decimal, words: int, currency: str | None) -> Decimal:
+def percent_of(value: float | Decimal, percent: float) -> Decimal:
+    return _HALF_UP.multiply(exact(value), exact(percent).scaleb(-2))
+
+
+def per_word(value: float | Decimal, words: float, currency: str | None) -> Decimal:
     """Return a price per word, to a hundredth of the minor unit."""
-    return _rounded(exact(value) / words, _minor_places(currency) + 2)
+    return _rounded(exact(value) / exact(words), _minor_places(currency) + 2)
 
 
-def rate(value: float, currency: str | None) -> Decimal:
+def rate(value: float | Decimal, currency: str | None) -> Decimal:
     """Return a rate with every digit that was typed, and at least those of the minor unit."""
     typed = exact(value).normalize()
     return _rounded(typed, max(places(typed), _minor_places(currency)))

@@ -1,93 +1,107 @@
-"""The one-page quote for a client. It names nobody, and holds nothing of the model."""
+"""The one-page quote for a client. It holds nothing of the project, its team or its costs."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
-from babel import Locale, UnknownLocaleError
-
+from gpal import languages
 from gpal.formats.tables.workbook.page import Page, PageRow, Value
 from gpal.service.estimating.quotes.results import Quote
 from gpal.service.pricing import amounts
 from gpal.service.pricing.results import Offer
 from gpal.service.pricing.terms import PricingTerms
+from gpal.service.wording import count
 
 BAND_TITLES = {
     "repeats": "Repeats",
     "100%": "100% matches",
     "fuzzy": "Fuzzy matches",
-    "MT": "Machine translation",
+    "MT": "New text, post-edited",
     "no MT": "Translation from scratch",
 }
-_WIDTHS = 28, 16, 16, 20
+_WIDTHS = 28, 14, 18, 20
 _GAP = PageRow("note", [])
+_FILES_SHOWN = 12
 
 
 def band_title(quote: Quote, band: str) -> str:
     if band == "no MT" and quote.expects_mt:
-        return "New text, post-edited"
+        return "New text, to be post-edited"
     is_new_text = band == "MT" and quote.is_from_scratch
     return "New text" if is_new_text else BAND_TITLES.get(band, band)
 
 
+def valid_until(terms: PricingTerms, quoted_on: date) -> date:
+    return quoted_on + timedelta(terms.valid_days)
+
+
 def client_page(quote: Quote, terms: PricingTerms, offer: Offer, quoted_on: date) -> Page:
-    facts: dict[str, Value] = {
-        "Job": quote.name,
-        "Service": quote.service,
+    source, target = (tag and languages.name(tag) for tag in (quote.source_lang, quote.target_lang))
+    parties: dict[str, Value] = {"From": terms.agency, "For": terms.client}
+    job: dict[str, Value] = {
         "Date": quoted_on,
-        "Source language": _language(quote.source_lang),
-        "Target language": _language(quote.target_lang),
+        "Valid until": valid_until(terms, quoted_on),
+        "Service": quote.service,
+        "Source language": source,
+        "Target language": target,
+        "File" if len(quote.files) == 1 else "Files": _files(quote.files),
         "Delivery": terms.deadline or "To be agreed",
-        "Currency": terms.currency,
     }
-    rows = [PageRow("title", ["Quote"]), _GAP]
-    rows += [PageRow("fact", fact) for fact in facts.items() if fact[1]]
-    rows += [_GAP, *_bands(quote, offer), _GAP, *_price(quote, terms, offer), _GAP]
-    for count, kind in (
-        (quote.skipped, "locked, approved or empty"),
-        (quote.untranslated, "untranslated"),
-    ):
-        if count:
-            rows.append(
-                PageRow("note", [f"Not included: {count:,} {kind} segment{'s' * (count > 1)}."])
-            )
-    if quote.synthetic:
-        rows.append(
-            PageRow("note", ["This quote rests on synthetic times, and is only an example."])
-        )
+    rows = [PageRow("title", [f"Quote {terms.number or ''}".strip()]), _GAP]
+    for facts in (parties, job):
+        if given := [PageRow("fact", fact) for fact in facts.items() if fact[1]]:
+            rows += [*given, _GAP]
+    work = _by_the_word if offer.is_by_the_word else _by_the_hour
+    rows += [*work(quote, terms, offer), *_totals(terms, offer), _GAP]
+    rows += [PageRow("note", [note]) for note in _notes(quote)]
     return Page("Quote", _WIDTHS, rows)
 
 
-def _bands(quote: Quote, offer: Offer) -> Iterator[PageRow]:
-    def row(name: str, segments: int, words: int, price: Decimal | None) -> list[Value]:
-        return [name, Decimal(segments), Decimal(words), price]
-
-    yield PageRow(
-        "header", ["Text", "Segments", "Words", None if offer.price is None else "Amount"]
-    )
-    for band, line in zip(quote.bands, offer.lines.bands, strict=True):
-        yield PageRow(
-            "item", row(band_title(quote, band.name), band.segments, band.words, line.price)
-        )
-    yield PageRow("total", row("Total", quote.segments, quote.words, offer.price))
+def _files(names: list[str]) -> str:
+    others = len(names) - _FILES_SHOWN
+    return "\n".join(names if others < 2 else [*names[:_FILES_SHOWN], f"and {others:,} more files"])
 
 
-def _price(quote: Quote, terms: PricingTerms, offer: Offer) -> Iterator[PageRow]:
-    """Yield how the price comes about. One by the word discloses neither hours nor their rate."""
-    if terms.word_price is not None and quote.words:
-        label, rate = "Price per word", terms.word_price
-        yield PageRow("item", ["Words", None, None, Decimal(quote.words)])
+def _by_the_word(quote: Quote, terms: PricingTerms, offer: Offer) -> Iterator[PageRow]:
+    """Yield each band's words and price. The hours and their rate are then the agency's costs."""
+    yield PageRow("header", ["Text", "Words", "Price per word", _amount(terms)])
+    for line in offer.lines.bands:
+        title = band_title(quote, line.name)
+        yield PageRow("item", [title, Decimal(line.words), line.word_price, line.word_amount])
+
+
+def _by_the_hour(quote: Quote, terms: PricingTerms, offer: Offer) -> Iterator[PageRow]:
+    yield PageRow("header", ["Text", "Words", None, None])
+    for band in quote.bands:
+        yield PageRow("item", [band_title(quote, band.name), Decimal(band.words), None, None])
+    yield _GAP
+    if terms.hourly_rate is None:
+        yield PageRow("header", ["Work", "Hours", None, None])
+        yield PageRow("item", [quote.service, offer.hours, None, None])
     else:
-        yield PageRow("item", ["Hours", None, None, offer.hours])
-        if terms.hourly_rate is None:
-            return
-        label, rate = "Price per hour", terms.hourly_rate
-    yield PageRow("item", [label, None, None, amounts.rate(rate, terms.currency)])
-    yield PageRow("total", ["Price", None, terms.currency, offer.price])
+        rate = amounts.rate(terms.hourly_rate, terms.currency)
+        yield PageRow("header", ["Work", "Hours", "Price per hour", _amount(terms)])
+        yield PageRow("item", [quote.service, offer.hours, rate, offer.quoted_cost])
 
 
-def _language(tag: str | None) -> str | None:
-    try:
-        return tag and Locale.parse(tag, sep="-", resolve_likely_subtags=False).english_name
-    except (UnknownLocaleError, ValueError):
-        return tag
+def _totals(terms: PricingTerms, offer: Offer) -> Iterator[PageRow]:
+    if offer.top_up:
+        yield PageRow("item", ["Top-up to the minimum fee", None, None, offer.top_up])
+    if offer.tax is not None:
+        yield PageRow("subtotal", ["Price before tax", None, None, offer.price])
+        yield PageRow("item", [f"Tax at {terms.tax_percent:g}%", None, None, offer.tax])
+    if offer.total is not None:
+        yield PageRow("total", ["Total", None, terms.currency, offer.total])
+
+
+def _amount(terms: PricingTerms) -> str:
+    return f"Amount, {terms.currency}" if terms.currency else "Amount"
+
+
+def _notes(quote: Quote) -> Iterator[str]:
+    left_out = {"locked, approved or empty": quote.skipped, "untranslated": quote.untranslated}
+    for kind, number in left_out.items():
+        if number:
+            yield f"Not included: {count(number, f'{kind} segment')}."
+    if quote.synthetic:
+        yield "This quote rests on synthetic times, and is only an example."

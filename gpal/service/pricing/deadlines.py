@@ -11,13 +11,13 @@ from gpal.service.pricing.distributions import log_moments, total_of
 from gpal.service.pricing.terms import PricingTerms
 
 
-def working_days(quoted_on: date, deadline: date) -> int:
-    """Count Mondays to Fridays from the day after `quoted_on` to the deadline, both included."""
-    first, end = np.array([quoted_on, deadline], "datetime64[D]") + 1
+def working_days(today: date, deadline: date) -> int:
+    """Count Mondays to Fridays from the day after `today` to the deadline, both included."""
+    first, end = np.array([today, deadline], "datetime64[D]") + 1
     return int(np.busday_count(first, end)) if end > first else 0
 
 
-def deadline_chance(quote: Quote, terms: PricingTerms, quoted_on: date) -> float | None:
+def deadline_chance(quote: Quote, terms: PricingTerms, today: date) -> float | None:
     """Return the chance that nobody needs more hours than they have, or None with no deadline.
 
     Hours that are given for the whole team are divided as people's hours a day are.
@@ -27,7 +27,7 @@ def deadline_chance(quote: Quote, terms: PricingTerms, quoted_on: date) -> float
     if terms.available_hours is not None:
         days = terms.available_hours / daily.sum()
     elif terms.deadline:
-        days = working_days(quoted_on, terms.deadline)
+        days = working_days(today, terms.deadline)
     else:
         return None
     seconds = 3600 * days * daily / (1 + terms.allowance)

@@ -9,7 +9,7 @@ from gpal.service import jobs
 from gpal.service.estimating.quotes import QUOTE
 from gpal.service.estimating.quotes.request import QuoteRequest
 from gpal.service.files.request import FileRequest
-from gpal.service.pricing.terms import PricingTerms, terms_of
+from gpal.service.pricing.terms import PricingTerms, save_agency, terms_of, usual_terms
 from gpal.service.projects.finding import lock
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store.database import Database, Transaction
@@ -43,14 +43,6 @@ def start_quote(
     return QUOTE.start(db, request, project.id if project else None)
 
 
-def usual_terms(db: Database, project: Project | None) -> PricingTerms:
-    """Return the project's terms or, with none, those of the last such quote but its deadline."""
-    if project:
-        return terms_of(project)
-    last = next((job.request.terms for job in QUOTE.saved(db) if job.project_id is None), {})
-    return PricingTerms(**last).changed(deadline=None, available_hours=None)
-
-
 def saved_terms(db: Database, job_id: int) -> PricingTerms:
     return PricingTerms(**jobs.get_job(db, job_id).params["terms"])
 
@@ -69,7 +61,8 @@ def change_terms(
 ) -> None:
     """Change some of a saved quote's terms and, if it is its project's newest, the project's.
 
-    It is refused if it would overwrite a term that differs from those `seen`.
+    The agency is kept for every later quote. It is refused if it would overwrite a term that
+    differs from those `seen`.
     """
     project_id = jobs.get_job(db, job_id).project_id if sets_project_terms(db, job_id) else None
     with db.write() as tx:
@@ -81,6 +74,8 @@ def change_terms(
         if seen:
             check_unchanged(_replaced(seen, current, terms), _replaced(current, current, terms))
         job.params = job.params | {"terms": terms.model_dump(mode="json")}
+        if "agency" in changes:
+            save_agency(tx, terms.agency)
 
 
 def locked_terms(tx: Transaction, job_id: int) -> tuple[Job, PricingTerms]:
@@ -89,6 +84,10 @@ def locked_terms(tx: Transaction, job_id: int) -> tuple[Job, PricingTerms]:
     if job is None:
         raise NotFoundError("There is no such quote.")
     return job, PricingTerms(**job.params["terms"])
+
+
+def default_number(job_id: int, quoted_on: date) -> str:
+    return f"{quoted_on:%Y}-{job_id:04}"
 
 
 def day_of(created_at: float) -> date:

@@ -1,42 +1,108 @@
-"""A manager's prices, risk and deadline: the terms, the options that set them, and a project's."""
+"""A manager's prices, risk and deadline. Each term is declared here for page, command and route."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 from itertools import chain
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from babel.numbers import is_currency
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from gpal.errors import InputError, check_range
+from gpal.formats.decoding import storable
 from gpal.names import name_key
 from gpal.service.estimating.stated_shares import StatedShares
-from gpal.service.projects import clean_name
 from gpal.service.projects.finding import lock
-from gpal.store.database import Database
+from gpal.store import projects as stored
+from gpal.store.database import Database, Transaction
 from gpal.store.schema import Project
 
-MAX_RATE = 1e12
-MAX_ALLOWANCE = 10.0
+_MONEY, _PERCENT = (0, 1e12), (0, 1000)
+_MAX_TEXT = 400
+_AGENCY = "agency"  # the key of the database's setting
+
+
+@dataclass(frozen=True)
+class Term:
+    """A term's label on the page, and the name and help of its option in the command and route."""
+
+    label: str
+    option: str = ""  # by default, the term's own name
+    help: str = ""  # with none, `TermsOptions` takes the term in a form of its own
+    limits: tuple[float, float] | None = None  # of a number, in the unit of the `label`
+    scale: float = 1  # from the stored number to that unit
+
+
+def _band(label: str) -> Term:
+    return Term(f"{label}, %", help=f"{label}, in percent of the price per word.", limits=_PERCENT)
 
 
 class PricingTerms(BaseModel, frozen=True):
     """The choices that turn a quote into an offer. Saved terms hold these fields by name."""
 
-    currency: str | None = None  # an ISO 4217 code
-    hourly_rate: float | None = None
-    #: The same for every source word. If given, it sets the price, and the hourly rate the cost.
-    word_price: float | None = None
-    #: Running over by an hour is so many times as bad as finishing an hour early.
-    overrun_weight: float = 1.0
-    #: For review and breaks, as a share of the editing time.
-    allowance: float = 0.0
+    hourly_rate: Annotated[
+        float | None, Term("Hourly rate", "rate", "The price of an hour.", _MONEY)
+    ] = None
+    #: If given, it sets the price, and the hourly rate the cost.
+    word_price: Annotated[
+        float | None, Term("Price per word", help="The price of a new source word.", limits=_MONEY)
+    ] = None
+    repeats_percent: Annotated[float, _band("Repeats")] = 30.0
+    exact_percent: Annotated[float, _band("100% matches")] = 30.0
+    fuzzy_percent: Annotated[float, _band("Fuzzy matches")] = 80.0
+    scratch_percent: Annotated[float, _band("Translation from scratch")] = 100.0
+    currency: Annotated[str | None, Term("Currency", help="A code such as EUR.")] = None
+    minimum_fee: Annotated[
+        float | None, Term("Minimum fee", help="The least price, before tax.", limits=_MONEY)
+    ] = None
+    tax_percent: Annotated[
+        float | None, Term("Tax, %", help="The tax on the price, such as 19.", limits=(0, 100))
+    ] = None
+    overrun_weight: Annotated[
+        float | None,
+        Term(
+            "The weight of running over",
+            "risk",
+            "How many times worse running over is than finishing early. "
+            "By default, the expected hours are quoted.",
+            (0.001, 1000),
+        ),
+    ] = None
+    allowance: Annotated[
+        float,
+        Term(
+            "Allowance for review and breaks, %",
+            help="For review and breaks, as a share of editing, such as 0.2.",
+            limits=_PERCENT,
+            scale=100,
+        ),
+    ] = 0.0
     #: The last day of work.
-    deadline: date | None = None
-    #: Working hours until the deadline, summed over the team. They stand in for the date.
-    available_hours: float | None = None
-    hours_a_day: float = 8.0  # of anyone who is not in `own_hours_a_day`
+    deadline: Annotated[date | None, Term("Deadline")] = None
+    #: They stand in for the date.
+    available_hours: Annotated[
+        float | None,
+        Term(
+            "Working hours until the deadline",
+            "deadline_hours",
+            "The working hours available, over the whole team.",
+            (0, 1e12),
+        ),
+    ] = None
+    #: Of anyone who is not in `own_hours_a_day`.
+    hours_a_day: Annotated[float, Term("Hours a day", limits=(0.1, 24))] = 8.0
     own_hours_a_day: dict[str, float] = {}
+    agency: Annotated[
+        str | None, Term("Your agency", help="Your name and address, for the client's page.")
+    ] = None
+    client: Annotated[str | None, Term("Client", help="The client's name and address.")] = None
+    #: It is one quote's own, so no project keeps it.
+    number: Annotated[
+        str | None, Term("Quote number", help="The quote's number. By default, gpal gives one.")
+    ] = None
+    valid_days: Annotated[
+        float, Term("Valid for, days", help="How long the quote holds.", limits=(0, 3650))
+    ] = 30.0
     #: Unlike the other terms, these act when a quote is computed.
     stated_shares: StatedShares = StatedShares()
 
@@ -44,17 +110,17 @@ class PricingTerms(BaseModel, frozen=True):
         super().__init__(**terms)
         if self.currency is not None and not is_currency(self.currency):
             raise InputError(f"“{self.currency}” is not a currency code such as EUR, USD or JPY.")
-        check_range(self.hourly_rate, "The hourly rate", 0, MAX_RATE)
-        check_range(self.word_price, "The price per word", 0, MAX_RATE)
-        check_range(self.overrun_weight, "The weight of running over", 0.001, 1000)
-        check_range(100 * self.allowance, "The allowance in percent", 0, 100 * MAX_ALLOWANCE)
-        check_range(self.available_hours, "The hours available", 0, 1e12)
-        check_range(self.hours_a_day, "The hours a day", 0.1, 24)
+        for name, term in TERMS.items():
+            value = getattr(self, name)
+            if term.limits and value is not None:
+                check_range(term.scale * value, term.label, *term.limits)
+            if isinstance(value, str) and (len(value) > _MAX_TEXT or storable(value) != value):
+                raise InputError(f"{term.label}: write at most {_MAX_TEXT} printable characters.")
         for name, hours in self.own_hours_a_day.items():
             check_range(hours, f"The hours a day of {name}", 0.1, 24)
 
     def changed(self, **changes: Any) -> Self:
-        """Return the terms with these in place of their own. None clears a term.
+        """Return the terms with these in place of their own. None restores a term's default.
 
         `own_hours_a_day` changes only the people whom it names. Either form of the deadline
         replaces the other.
@@ -66,12 +132,16 @@ class PricingTerms(BaseModel, frozen=True):
         named = self.own_hours_a_day.items(), changes.pop("own_hours_a_day", {}).items()
         own = {name_key(name): (name, hours) for name, hours in chain(*named)}
         changes["own_hours_a_day"] = {name: h for name, h in own.values() if h is not None}
-        return type(self)(**dict(self) | (forms if given else {}) | changes)
+        terms = dict(self) | (forms if given else {}) | changes
+        return type(self)(**{name: value for name, value in terms.items() if value is not None})
+
+    def numbered(self, default: str) -> Self:
+        return self.changed(number=self.number or default)
 
     @property
     def are_set(self) -> bool:
-        """Whether any term that acts on the offer is not the default."""
-        return self != PricingTerms(stated_shares=self.stated_shares)
+        """Whether any term is not the default, but for the agency and the stated shares."""
+        return self != PricingTerms(stated_shares=self.stated_shares, agency=self.agency)
 
     def own_hours_of(self, name: str) -> float | None:
         """Return the hours a day that were given for this person, under any spelling."""
@@ -82,88 +152,34 @@ class PricingTerms(BaseModel, frozen=True):
         return self.own_hours_of(name) or self.hours_a_day
 
 
-class TermsOptions(BaseModel):
-    """The terms as the command and the route take them. Each stands in for the project's own."""
-
-    rate: float | None = Field(default=None, description="The price of an hour.")
-    word_price: float | None = Field(default=None, description="The price of a source word.")
-    currency: str | None = Field(default=None, description="A code such as EUR.")
-    risk: float | None = Field(
-        default=None, description="How many times worse running over is than finishing early."
-    )
-    allowance: float | None = Field(
-        default=None, description="For review and breaks, as a share of editing, such as 0.2."
-    )
-    deadline: str | None = Field(default=None, description="The last day of work: YYYY-MM-DD.")
-    hours_a_day: list[str] = Field(
-        default=[], description="Anyone's, as 6, or one person's, as Ana=4; repeatable."
-    )
-    deadline_hours: float | None = Field(
-        default=None, description="The working hours available, over the whole team."
-    )
-    band_share: list[str] = Field(
-        default=[],
-        description="The stated share of the MT's time for a band, as repeats=0.25; repeatable.",
-    )
-    no_saved_terms: bool = Field(
-        default=False, description="Start from the defaults, not the project's terms."
-    )
-    save_terms: bool = Field(
-        default=False, description="Keep these terms for the project's later quotes."
-    )
-
-    def terms(self, project: Project | None) -> PricingTerms:
-        """Return the project's terms, with those that are given in their place."""
-        saved, hours = terms_of(None if self.no_saved_terms else project), self._hours_a_day()
-        given = {
-            "stated_shares": saved.stated_shares.changed(self.band_share),
-            "hourly_rate": self.rate,
-            "word_price": self.word_price,
-            "currency": self.currency and self.currency.upper(),
-            "overrun_weight": self.risk,
-            "allowance": self.allowance,
-            "deadline": self._deadline(),
-            "available_hours": self.deadline_hours,
-            "hours_a_day": hours.pop(None, None),
-            "own_hours_a_day": hours,
-        }
-        return saved.changed(**{name: value for name, value in given.items() if value is not None})
-
-    def warnings(self, team: Iterable[str]) -> list[str]:
-        """Return a warning for each person who is given hours a day, and is not in the team."""
-        known = set(map(name_key, team))
-        return [
-            f"{name} has no share of this quote, so their hours a day change nothing."
-            for name in self._hours_a_day()
-            if name and name_key(name) not in known
-        ]
-
-    def _deadline(self) -> date | None:
-        try:
-            return None if self.deadline is None else date.fromisoformat(self.deadline)
-        except ValueError:
-            raise InputError(f"Write the deadline as YYYY-MM-DD, not “{self.deadline}”.") from None
-
-    def _hours_a_day(self) -> dict[str | None, float]:
-        """Return the hours by name. Anyone's are under None."""
-        found: dict[str | None, float] = {}
-        for text in self.hours_a_day:
-            name, equals, number = text.rpartition("=")
-            try:
-                hours = float(number)
-            except ValueError:
-                raise InputError(f"Write the hours a day as 6 or as Ana=4, not “{text}”.") from None
-            found[clean_name(name, "translator") if equals else None] = hours
-        return found
+TERMS = {
+    name: term
+    for name, field in PricingTerms.model_fields.items()
+    for term in field.metadata
+    if isinstance(term, Term)
+}
 
 
 def terms_of(project: Project | None) -> PricingTerms:
     """Return the project's saved terms, or the defaults. A deadline that has come is left out."""
     terms = PricingTerms(**project.terms) if project else PricingTerms()
     has_come = terms.deadline is not None and terms.deadline <= date.today()
-    return terms.changed(deadline=None) if has_come else terms
+    return terms.changed(number=None, agency=None, **{"deadline": None} if has_come else {})
+
+
+def usual_terms(db: Database, project: Project | None) -> PricingTerms:
+    """Return the terms that a new quote starts from: the project's, and the database's agency."""
+    with db.read() as tx:
+        return terms_of(project).changed(agency=stored.setting(tx, _AGENCY).get("name"))
 
 
 def save_terms(db: Database, project: Project, terms: PricingTerms) -> None:
     with db.write() as tx:
         lock(tx, project.id).terms = terms.model_dump(mode="json")
+        if terms.agency:
+            save_agency(tx, terms.agency)
+
+
+def save_agency(tx: Transaction, name: str | None) -> None:
+    """Keep the agency's name and address for the later quotes of every project."""
+    stored.set_setting(tx, _AGENCY, {"name": name})

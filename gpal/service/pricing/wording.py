@@ -8,17 +8,28 @@ from gpal.service.pricing.amounts import written
 from gpal.service.pricing.deadlines import working_days
 from gpal.service.pricing.results import AmountRange, Offer
 from gpal.service.pricing.terms import PricingTerms
+from gpal.service.wording import count
 
 
 def product(quote: Quote, terms: PricingTerms, offer: Offer) -> str:
-    """Return the multiplication that gives the offer's price, or "" if it has none."""
-    if terms.word_price is not None and quote.words:
-        quantity, rate = f"{quote.words:,} words", terms.word_price
-    elif terms.hourly_rate is not None:
-        quantity, rate = f"{written(offer.hours)} h", terms.hourly_rate
-    else:
+    """Return how the offer's price comes about, or "" if it has none."""
+    if offer.top_up:
+        return "the minimum fee"
+    if terms.word_price is not None and offer.is_by_the_word:
+        rate = amounts.rate(terms.word_price, terms.currency)
+        if any(band.word_price != rate for band in offer.lines.bands):
+            return f"{count(quote.words, 'word')}, by band, at {written(rate)} for a new one"
+        return f"{count(quote.words, 'word')} × {written(rate)}"
+    if terms.hourly_rate is None:
         return ""
-    return f"{quantity} × {written(amounts.rate(rate, terms.currency))}"
+    return f"{written(offer.hours)} h × {written(amounts.rate(terms.hourly_rate, terms.currency))}"
+
+
+def with_tax(terms: PricingTerms, offer: Offer) -> str:
+    """Return the total with tax, or "" if there is no tax."""
+    if offer.tax is None or offer.total is None:
+        return ""
+    return f"{written(offer.total, offer.currency)} with {terms.tax_percent:g}% tax"
 
 
 def interval(shown: AmountRange) -> str:
@@ -29,19 +40,20 @@ def with_interval(shown: AmountRange | None) -> str | None:
     return f"{written(shown.value)} ({interval(shown)})" if shown else None
 
 
-def time_available(terms: PricingTerms, quoted_on: date) -> str:
+def time_available(terms: PricingTerms, today: date) -> str:
     if terms.available_hours is not None or not terms.deadline:
         return f"in the team's {terms.available_hours:g} hours"
-    days = working_days(quoted_on, terms.deadline)
-    return f"by {terms.deadline}, in {days:,} working day{'s' * (days != 1)}"
+    if terms.deadline < today:
+        return f"by {terms.deadline}, which has passed"
+    return f"by {terms.deadline}, in {count(working_days(today, terms.deadline), 'working day')}"
 
 
-def deadline_assumptions(terms: PricingTerms, quoted_on: date) -> str:
+def deadline_assumptions(terms: PricingTerms, today: date) -> str:
     if terms.available_hours is not None:
         hours = "The team's hours are divided among its people as their hours a day are."
     else:
         hours = (
-            f"Work starts on the day after the quote's date, {quoted_on}, and runs from Monday to "
+            f"Work starts on the day after {today}, and runs from Monday to "
             f"Friday with no holidays, at {terms.hours_a_day:g} hours a day for anyone who has no "
             "hours of their own."
         )

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from gpal.formats.tables.workbook.page import Value
+from gpal.formats.tables.workbook.page_html import write_html
 from gpal.formats.tables.workbook.writing import write_sheets
 from gpal.service.estimating.quotes.results import DocumentTime, Quote, TranslatorTime, Triage
 from gpal.service.estimating.quotes.segment_times import TIMES, SegmentTimes
@@ -20,17 +21,22 @@ _Row = dict[str, Value]
 
 
 def client_workbook(quote: Quote, terms: PricingTerms, quoted_on: date) -> bytes:
-    offer = make_offer(quote, terms, quoted_on)
+    offer = make_offer(quote, terms, date.today())
     return write_sheets({}, client_page(quote, terms, offer, quoted_on))
+
+
+def client_html(quote: Quote, terms: PricingTerms, quoted_on: date) -> bytes:
+    offer = make_offer(quote, terms, date.today())
+    return write_html(client_page(quote, terms, offer, quoted_on))
 
 
 def quote_workbook(
     quote: Quote, terms: PricingTerms, quoted_on: date, times: SegmentTimes
 ) -> bytes:
-    offer = make_offer(quote, terms, quoted_on)
+    offer = make_offer(quote, terms, date.today())
     headers, rows = times.table(synthetic=quote.synthetic)
     sheets = {
-        "Summary": (["Quote", quote.name], _summary(quote, terms, offer, quoted_on)),
+        "Summary": (["Quote", quote.name], _summary(quote, terms, offer)),
         "Bands": _table("Band", [*_bands(quote, offer)]),
         "Documents": _table("Document", [*_documents(quote, offer)]),
         "Translators": _table("Translator", [*_translators(quote, terms, offer)]),
@@ -67,8 +73,9 @@ def _bands(quote: Quote, offer: Offer) -> Iterator[_Row]:
             "Segments": band.segments,
             "Words": band.words,
             **_quoted(line),
-            "Share of the MT's time": round(band.share, 3),
-            "The share is": "learned" if band.learned else "stated",
+            "Price per word": line.word_price,
+            "Time, over that of post-editing new text": round(band.share, 3),
+            "That ratio is": "measured" if band.learned else "assumed",
             **_range("Price per word that pays", line.paying_word_price),
         }
 
@@ -119,23 +126,22 @@ def _expected(
         yield {**dict(zip(_HOURS, (mean, *spread), strict=True)), "Cost": own}
 
 
-def _summary(
-    quote: Quote, terms: PricingTerms, offer: Offer, day: date
-) -> Iterator[Sequence[Value]]:
+def _summary(quote: Quote, terms: PricingTerms, offer: Offer) -> Iterator[Sequence[Value]]:
     if quote.synthetic:
         yield "Warning", "The times that this quote rests on are synthetic."
     for reason in quote.unlike:
         yield "Unlike the training data", reason
+    weight = terms.overrun_weight
     figures: _Row = {
         "Expected hours": _hours(quote.seconds, offer),
         "Hours, low (5%)": _hours(quote.low, offer),
         "Hours, high (95%)": _hours(quote.high, offer),
-        "Running over is worse than finishing early by": round(terms.overrun_weight, 3),
+        "Running over is worse than finishing early by": weight and round(weight, 3),
         "Allowance for review and breaks": terms.allowance or None,
         "Hours to quote": offer.hours,
         "Chance of running over them": _chance(offer.overrun_chance),
         "Currency": terms.currency,
-        "Hourly rate": terms.hourly_rate,
+        "Hourly rate": _rate(terms.hourly_rate, offer),
         "Expected cost": _money(offer.cost, offer),
         "Cost, low (5%)": _money(offer.cost_low, offer),
         "Cost, high (95%)": _money(offer.cost_high, offer),
@@ -143,8 +149,11 @@ def _summary(
         "Words": quote.words,
         "Repeated words": quote.repeated_words,
         **_range("Price per word that pays", offer.paying_word_price),
-        "Price per word": terms.word_price,
+        "Price per word": _rate(terms.word_price, offer),
+        "Top-up to the minimum fee": offer.top_up,
         "Price": offer.price,
+        "Tax": offer.tax,
+        "Price with tax": None if offer.tax is None else offer.total,
         **_range("Earns an hour", offer.hourly_earnings),
         "Chance of a loss": _chance(offer.loss_chance),
         "Deadline": terms.deadline,
@@ -166,7 +175,7 @@ def _summary(
     }
     yield from (figure for figure in figures.items() if figure[1] is not None)
     if offer.deadline_chance is not None:
-        yield "Note", deadline_assumptions(terms, day)
+        yield "Note", deadline_assumptions(terms, date.today())
     if terms.allowance:
         yield "Note", "Expected hours and costs are of editing alone, without the allowance."
     yield from (("Note", note) for note in (*quote.notes, *quote.warnings))
@@ -183,6 +192,10 @@ def _hours(seconds: float, offer: Offer) -> Decimal:
 
 def _money(value: float | None, offer: Offer) -> Decimal | None:
     return None if value is None else amounts.money(value, offer.currency)
+
+
+def _rate(value: float | None, offer: Offer) -> Decimal | None:
+    return None if value is None else amounts.rate(value, offer.currency)
 
 
 def _chance(probability: float | None) -> float | None:

@@ -1,5 +1,6 @@
 """The routes that quote and predict. Each runs as a job, which the request waits for."""
 
+from datetime import date
 from typing import Annotated, Any
 
 from fastapi import Query
@@ -10,10 +11,11 @@ from gpal.service.estimating import quotes
 from gpal.service.estimating.quotes.results import Predictions, Quote, Triage
 from gpal.service.estimating.quotes.segment_times import check_scratch_rate
 from gpal.service.files.request import FileRequest, chosen_columns
+from gpal.service.pricing.options import TermsOptions
 from gpal.service.pricing.pricing import make_offer
 from gpal.service.pricing.results import Offer
-from gpal.service.pricing.saved import day_of, start_quote
-from gpal.service.pricing.terms import TermsOptions, save_terms
+from gpal.service.pricing.saved import start_quote
+from gpal.service.pricing.terms import save_terms, usual_terms
 from gpal.web.api.access import Slug, long_request, managers_router
 from gpal.web.api.bodies import OptionalFiles, takes_files
 from gpal.web.runtime import database
@@ -53,7 +55,7 @@ class QuoteOptions(PredictOptions, TermsOptions, extra="forbid"):
 
 
 class PricedQuote(Offer, Quote, frozen=True):
-    """`hours` and `price` are the figures to quote at the given risk."""
+    """`hours` and `price` are the figures to quote."""
 
     id: int = Field(description="Of the saved quote.")
     quantiles: list[float] = Field(exclude=True)
@@ -67,7 +69,7 @@ def quote(
     """Quote for the files or, with none, for the project's unfinished segments."""
     db = database()
     project = projects.get_project(db, slug)
-    terms = options.terms(project)
+    terms = options.terms(usual_terms(db, project))
     check_scratch_rate(options.scratch_rate)
     with long_request():
         way = options.model_dump(include={"condition", "as_post_editing"})
@@ -75,7 +77,7 @@ def quote(
         result = quotes.QUOTE.wait(db, job_id)
     if options.save_terms:
         save_terms(db, project, terms)
-    offer = make_offer(result, terms, day_of(jobs.get_job(db, job_id).created_at))
+    offer = make_offer(result, terms, date.today())
     measured = None if result.is_from_scratch else result.scratch_rate
     scratch_rate = options.scratch_rate or measured
     triage = quotes.saved_times(db, job_id).triage(scratch_rate) if scratch_rate else None

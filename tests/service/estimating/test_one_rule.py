@@ -139,7 +139,7 @@ def test_a_segment_with_no_mt_is_priced_in_a_band_of_its_own():
     assert segments.frame["band"].tolist() == ["MT"] * 15 + ["no MT"] * 15
     book = client_workbook(half, PricingTerms(hourly_rate=30), date.today())
     cells = {row[0]: row[1] for row in openpyxl.load_workbook(io.BytesIO(book)).active.values}
-    assert cells["Translation from scratch"] == 15
+    assert cells["Translation from scratch"] == half.bands[1].words
     assert cells["Service"] == "Post-editing and translation"
 
 
@@ -158,13 +158,13 @@ def test_a_raw_job_is_quoted_as_post_editing_or_from_scratch_and_says_which():
     assert scratch.seconds == named.seconds == pytest.approx(1.3 * edited.seconds, rel=0.01)
     assert shares(edited) == {"no MT": (1, False)}
     for quote, service, way, band in (
-        (edited, "Post-editing", "post-editing of an MT", "New text, post-edited"),
+        (edited, "Post-editing", "post-editing of an MT", "New text, to be post-edited"),
         (scratch, "Translation", "translation from scratch", "Translation from scratch"),
     ):
         assert f"(30 segments) is quoted as {way}" in " ".join(quote.notes)
         book = client_workbook(quote, PricingTerms(), date.today())
         cells = {row[0]: row[1] for row in openpyxl.load_workbook(io.BytesIO(book)).active.values}
-        assert (cells["Service"], cells[band]) == (service, 30)
+        assert (cells["Service"], cells[band]) == (service, quote.words)
     with pytest.raises(InputError, match="Choose one"):
         QuoteRequest.of(FileRequest(), [], as_post_editing=True, condition="scratch")
 

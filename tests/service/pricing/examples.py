@@ -39,7 +39,8 @@ def team_quote(**changes):
     fields = {
         **total(whole).summary(),
         "quantiles": total(whole).quantiles.tolist(),
-        "name": "=manual.xlf",
+        "name": "The rest of Tightwad",
+        "files": ["=manual.xlf"],
         "model": "default",
         "segments": 1500,
         "tokens": 21_000,

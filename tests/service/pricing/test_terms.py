@@ -4,8 +4,10 @@ import pytest
 
 from gpal.errors import InputError
 from gpal.service import projects
-from gpal.service.pricing.saved import change_terms, usual_terms
-from gpal.service.pricing.terms import PricingTerms, TermsOptions, save_terms, terms_of
+from gpal.service.pricing.amounts import read_number
+from gpal.service.pricing.options import TermsOptions
+from gpal.service.pricing.saved import change_terms, saved_terms
+from gpal.service.pricing.terms import PricingTerms, save_terms, terms_of, usual_terms
 from tests.projects import make_project, make_record
 from tests.service.pricing.tracking.examples import records, save_quote
 
@@ -20,7 +22,7 @@ def test_a_project_keeps_its_terms_and_given_ones_override_them(db):
     assert terms_of(projects.get_project(db, project.slug)) == terms
 
     changed = TermsOptions(rate=0, deadline="2027-03-01").terms(
-        projects.get_project(db, project.slug)
+        usual_terms(db, projects.get_project(db, project.slug))
     )
     assert (changed.hourly_rate, changed.currency, changed.available_hours) == (0, "JPY", None)
 
@@ -28,10 +30,14 @@ def test_a_project_keeps_its_terms_and_given_ones_override_them(db):
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        ({"rate": -1}, "hourly rate must be between"),
-        ({"word_price": float("inf")}, "price per word must be between"),
+        ({"rate": -1}, "Hourly rate must be between"),
+        ({"word_price": float("inf")}, "Price per word must be between"),
+        ({"tax_percent": "119"}, "Tax, % must be between"),
+        ({"rate": "1,250"}, "two readings. Write 1250 or 1.250"),
+        ({"rate": "1,2,5"}, "Hourly rate: write a number"),
+        ({"client": "x" * 401}, "Client: write at most"),
         ({"risk": 0}, "running over must be between"),
-        ({"deadline_hours": float("nan")}, "hours available must be between"),
+        ({"deadline_hours": float("nan")}, "until the deadline must be between"),
         ({"hours_a_day": ["Ana=25"]}, "hours a day of Ana must be between"),
         ({"currency": "euro"}, "“EURO” is not a currency code"),
         ({"deadline": "2027-03-01", "deadline_hours": 8}, "not as both"),
@@ -41,7 +47,7 @@ def test_a_project_keeps_its_terms_and_given_ones_override_them(db):
 )
 def test_wrong_terms_are_refused(wrong, message):
     with pytest.raises(InputError, match=message):
-        TermsOptions(**wrong).terms(None)
+        TermsOptions(**wrong).terms(PricingTerms())
 
 
 def test_a_persons_hours_a_day_hold_under_any_spelling():
@@ -52,13 +58,29 @@ def test_a_persons_hours_a_day_hold_under_any_spelling():
     assert warning.startswith("Dee has no share")
 
 
-def test_a_quote_with_no_project_starts_from_the_last_ones_terms_but_its_deadline(db):
-    project, job = make_project(db, 2), {"job.tsv": records(2)}
-    assert usual_terms(db, None) == PricingTerms()
-    for owner, rate in ((None, 30), (None, 45), (project, 60)):
-        job_id = save_quote(db, job, 1000, owner)
-        change_terms(db, job_id, hourly_rate=rate, overrun_weight=2, deadline=date.max)
-    assert usual_terms(db, None) == PricingTerms(hourly_rate=45, overrun_weight=2)
+@pytest.mark.parametrize(
+    ("number", "spellings"),
+    [
+        (45.5, ["45,50", "45.50", " 45,5 "]),
+        (0.085, ["0,085", "0.085", ",085"]),
+        (1.25, ["1.250", "1,25"]),
+        (1250.5, ["1,250.50", "1.250,50", "1\u00a0250,50", "1'250.50", "1250,500"]),
+        (1_250_000, ["1,250,000", "1.250.000", "1 250 000", "1.25e6"]),
+    ],
+)
+def test_a_number_is_read_as_it_is_written_anywhere(number, spellings):
+    assert {read_number(text, "Rate") for text in spellings} == {number}
+
+
+def test_the_agency_is_kept_for_every_project_the_client_for_one_and_the_number_for_none(db):
+    project, other = (make_project(db, 2, name) for name in ("One", "Other"))
+    job_id = save_quote(db, {"job.tsv": records(2)}, 1000, project)
+    change_terms(db, job_id, agency="Lingua Ltd", client="Acme", number="A-7")
+    own = usual_terms(db, projects.get_project(db, project.slug))
+    assert own == PricingTerms(agency="Lingua Ltd", client="Acme")
+    assert saved_terms(db, job_id) == own.changed(number="A-7")
+    assert usual_terms(db, other) == PricingTerms(agency="Lingua Ltd")
+    assert not usual_terms(db, other).are_set
 
 
 @pytest.mark.parametrize(("days", "is_kept"), [(-30, False), (0, False), (2, True)])

@@ -130,7 +130,7 @@ def test_a_saved_job_shows_its_figures_tables_and_charts(name, released, visit):
         "tables": {label: tab.table(label) for label in then["shown"]["tables"]},
         "charts": {data["name"]: True for data in tab.components.values() if "figure" in data},
     }
-    stored.assert_same(then["shown"], shown)
+    stored.assert_same(stored.as_shown_now(then), shown)
 
 
 def test_a_failed_job_says_why(released, visit):
@@ -140,7 +140,7 @@ def test_a_failed_job_says_why(released, visit):
 def test_a_quote_is_made_priced_sent_and_followed(db, visit):
     make_project(db, 8, "Manual", source_lang="en", target_lang="de")
     tab = visit(db, "quote").click("Get the quote")
-    assert "Post-editing 8 segments" in tab.figures
+    assert "Post-editing 8 segments" in tab.text
     tab.fill("Hourly rate", "100").run()
     hours, price = tab.figures["Hours to quote"], tab.figures["Price to quote"]
     assert float(price) == pytest.approx(100 * float(hours.removesuffix(" h")))

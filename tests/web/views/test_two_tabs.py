@@ -1,5 +1,8 @@
 """A button acts on what its page showed, or is refused once."""
 
+import time
+from datetime import date, timedelta
+
 import pytest
 
 from gpal.glossary import GlossaryEntry
@@ -7,6 +10,7 @@ from gpal.service import Database, people, projects
 from gpal.service.people import grants
 from gpal.service.pricing.saved import change_terms, saved_terms
 from gpal.service.references import glossary
+from gpal.store.schema import Job
 from tests.projects import make_project
 from tests.released import stored
 
@@ -67,6 +71,26 @@ def test_changing_one_term_is_not_seeing_the_others(released, visit):
     tab.fill("Price per word", "0.1").run()
     assert "Not marked" in tab.click("Mark as sent").errors[0]
     assert "marked as sent" in tab.click("Mark as sent").text
+
+
+def test_a_reopened_quote_counts_only_the_days_that_are_left(released, visit):
+    with released.write() as tx:
+        tx.get(Job, 2).created_at = time.time() - 20 * 86400
+    change_terms(released, 2, deadline=date.today() - timedelta(1))
+    tab = visit(released, "quote", project="crew", run="2")
+    assert tab.figures["Meeting the deadline"] == "under 1%"
+    assert "deadline has passed" in tab.text
+
+
+def test_nothing_is_sent_while_a_term_is_refused(released, visit):
+    tab = visit(released, "quote", project="crew", run="2")
+    tab.fill("Hourly rate", "45,5,0").click("Download the client's page")
+    assert not any("content" in data for data in tab.components.values())
+    assert "write a number" in tab.fill("Tax, %", "19").run().errors[0]
+    assert tab.field("Hourly rate").value == "45,5,0"
+    tab.fill("Hourly rate", "45,50").run().click("Download the client's page")
+    assert any("content" in data for data in tab.components.values()) and not tab.errors
+    assert saved_terms(released, 2).hourly_rate == 45.5
 
 
 @pytest.mark.parametrize(("button", "rate"), [("Save mine", 50), ("Keep theirs", 40)])

@@ -82,12 +82,17 @@ def documents(job: JobToQuote) -> list[tuple[str, Ints]]:
 def document_times(
     job: JobToQuote, parts: Sequence[tuple[str, Ints]], found: JobHours
 ) -> list[DocumentTime]:
+    def by_band(rows: Ints) -> dict[str, int]:
+        words = np.bincount(job.bands[rows], job.words[rows], len(NAMES))
+        return {name: int(own) for name, own in zip(NAMES, words, strict=True) if own}
+
     return [
         DocumentTime(
             name=name,
             segments=len(rows),
             tokens=job.sentences.tokens[rows].sum(),
             words=job.words[rows].sum(),
+            band_words=by_band(rows),
             **total.summary(),
         )
         for (name, rows), total in zip(parts, found.documents, strict=True)

@@ -15,10 +15,10 @@ from gpal.service.wording import count
 
 _FAR = 1.25  # times the flat rate's total, either way
 _BANDS = {
-    REPEATS: "Repeats",
-    EXACT: "100% matches",
-    FUZZY: "Fuzzy matches",
-    NO_MT: "Segments with no MT",
+    REPEATS: "A repeat",
+    EXACT: "A 100% match",
+    FUZZY: "A fuzzy match",
+    NO_MT: "Translating from scratch",
 }
 
 
@@ -46,7 +46,7 @@ def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
 
 
 def band_shares(costs: Costs, *, expects_mt: bool) -> Iterator[str]:
-    """Yield what the job's other bands are taken to cost, and on what grounds."""
+    """Yield what the job's other bands are taken to cost, and whether that was measured."""
     if lacking := int((costs.bands == NO_MT).sum()):
         way = "translation from scratch"
         if expects_mt:
@@ -54,8 +54,11 @@ def band_shares(costs: Costs, *, expects_mt: bool) -> Iterator[str]:
         yield f"The text with no MT ({count(lacking, 'segment')}) is quoted as {way}."
     for band in sorted({*costs.bands.tolist()} - {MT, NO_MT if expects_mt else MT}):
         cost, name = costs.by_band[band], _BANDS[band]
-        grounds = f"measured on {count(cost.times, 'time')}" if cost.times else "not yet measured"
-        yield f"{name} take {cost.against_mt:.0%} of the time of post-editing new MT ({grounds})."
+        length = f"{cost.against_mt:.0%} of the time of post-editing new text"
+        if cost.times:
+            yield f"{name} takes {length}, going by {count(cost.times, 'timed segment')}."
+        else:
+            yield f"{name} is assumed to take {length}."
 
 
 def notes(

@@ -107,7 +107,7 @@ class Quoter:
             equal = dict.fromkeys(team, 1 / len(team))
             return equal, f"Each person takes an equal share of every document.{alike}{ignored}"
         if named := job.named_shares():
-            why = "The people whom the job names share every document, as they share its tokens."
+            why = "The people whom the job names share every document, as they share its rows."
             return named, why
         if not len(self.dataset.pool):
             return {ANYONE: 1.0}, "The work goes at a typical translator's pace."
@@ -143,6 +143,7 @@ class Quoter:
         quote = Quote(
             **found.total.summary(),
             name=job.name,
+            files=list(dict.fromkeys(job.files)),
             source_lang=job.language(0, self.model.choice.source_lang),
             target_lang=job.language(1, self.model.choice.target_lang),
             condition=job.engine,

@@ -1,6 +1,6 @@
 """What a quote says. Saved quotes hold these fields by name, so a new one needs a default."""
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from gpal.conditions import SCRATCH
 from gpal.service.projects.bands import MT, NAMES, NO_MT
@@ -13,6 +13,7 @@ class DocumentTime(TimeEstimate, frozen=True):
     segments: int
     tokens: int
     words: int  # of the source
+    band_words: dict[str, int] = Field(default={})
 
 
 class TranslatorTime(TimeEstimate, frozen=True):
@@ -69,7 +70,8 @@ class Caveats(BaseModel, frozen=True):
 class Quote(Caveats, TimeEstimate, frozen=True):
     """A job's total time, and its parts."""
 
-    name: str
+    name: str  # which may hold the project's, and is not for the client
+    files: list[str] = []
     source_lang: str | None = None  # if it is known, and the same in all the files
     target_lang: str | None = None
     model: str

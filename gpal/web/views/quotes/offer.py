@@ -1,18 +1,25 @@
-"""An offer's figures, and its lines by band, document and translator."""
+"""An offer's figures, its lines by band, document and translator, and its downloads."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
+import streamlit as st
+
+from gpal.service.estimating.quotes import saved_times
 from gpal.service.estimating.quotes.results import Quote
-from gpal.service.pricing import wording
+from gpal.service.pricing import wording, workbooks
 from gpal.service.pricing.amounts import written
-from gpal.service.pricing.client_sheet import band_title
+from gpal.service.pricing.client_sheet import band_title, valid_until
 from gpal.service.pricing.results import Offer, OfferLine
+from gpal.service.pricing.saved import default_number
 from gpal.service.pricing.terms import PricingTerms
 from gpal.service.time_estimate import TimeEstimate
 from gpal.service.wording import chance, count, duration, interval, shortened
+from gpal.web.runtime import database
 from gpal.web.views import frame, plain
+from gpal.web.views.downloads import download, print_button
 from gpal.web.views.plain import Tile
 
 _ROWS_SHOWN = 20
@@ -20,20 +27,27 @@ _Row = dict[str, str | None]
 
 
 def show_price(quote: Quote, terms: PricingTerms, offer: Offer) -> None:
-    allowed = f"with {100 * terms.allowance:g}% for review and breaks; " if terms.allowance else ""
-    overrun = f"{allowed}{chance(offer.overrun_chance)} chance of running over"
-    hours = duration(offer.quoted_seconds) if offer.price is None else f"{written(offer.hours)} h"
-    words = Tile("Source words", f"{quote.words:,}", f"{quote.repeated_words:,} repeated")
-    tiles = [Tile("Hours to quote", hours, overrun), words]
-    if offer.price is None:
-        tiles.append(Tile("Price to quote", "–", "give an hourly rate or a price per word below"))
-    else:
-        price = written(offer.price, offer.currency)
-        tiles.append(Tile("Price to quote", price, wording.product(quote, terms, offer)))
-    plain.tiles(tiles)
+    price = Tile("Price to quote", "–", "give an hourly rate or a price per word below")
+    if offer.price is not None:
+        notes = filter(None, [wording.product(quote, terms, offer), wording.with_tax(terms, offer)])
+        price = Tile(price.label, written(offer.price, offer.currency), "; ".join(notes))
+    spread = f"editing, 90%: {interval(quote)}"
+    if terms.overrun_weight:
+        spread = f"{chance(offer.overrun_chance)} chance of running over; {spread}"
+    if terms.allowance:
+        spread = f"with {100 * terms.allowance:g}% for review and breaks; {spread}"
+    size = f"{quote.service.replace('ranslation', 'ranslating')} {count(quote.segments, 'segment')}"
+    plain.tiles(
+        [
+            price,
+            Tile("Hours to quote", f"{written(offer.hours)} h", spread),
+            Tile("Source words", f"{quote.words:,}", size),
+        ]
+    )
 
 
-def show_consequences(terms: PricingTerms, offer: Offer, quoted_on: date) -> None:
+def show_consequences(terms: PricingTerms, offer: Offer) -> None:
+    """Show what the terms mean for the agency, as far as they are given."""
     tiles = []
     if paying := offer.paying_word_price:
         value = written(paying.value, offer.currency)
@@ -45,31 +59,60 @@ def show_consequences(terms: PricingTerms, offer: Offer, quoted_on: date) -> Non
         tiles.append(
             Tile("Chance of a loss", chance(offer.loss_chance), "of earning under the rate")
         )
-    if offer.deadline_chance is None:
-        plain.tiles([*tiles, Tile("Meeting the deadline", "–", "give a deadline")])
-        return
-    within = f"that everyone finishes {wording.time_available(terms, quoted_on)}"
-    plain.tiles([*tiles, Tile("Meeting the deadline", chance(offer.deadline_chance), within)])
-    plain.text(wording.deadline_assumptions(terms, quoted_on), "muted")
+    if offer.deadline_chance is not None:
+        within = f"that everyone finishes {wording.time_available(terms, date.today())}"
+        tiles.append(Tile("Meeting the deadline", chance(offer.deadline_chance), within))
+    if tiles:
+        plain.tiles(tiles)
+    if offer.deadline_chance is not None:
+        plain.text(wording.deadline_assumptions(terms, date.today()), "muted")
+
+
+def show_downloads(
+    job_id: int, quote: Quote, terms: PricingTerms, quoted_on: date, *, are_saved: bool
+) -> None:
+    """Offer the client's page and the internal workbook, unless a typed term was refused."""
+    number, until = default_number(job_id, quoted_on), valid_until(terms, quoted_on)
+    page = quote, terms.numbered(number), quoted_on
+    name = "-".join(["quote", *re.findall(r"\w+", terms.number or number)])
+    about = f"Quote {terms.number or number}, valid until {until.day} {until:%B %Y}."
+    if not (terms.agency and terms.client):
+        about += " Add your name and the client's under “Names, tax and minimum fee”."
+    frame.section("Send it", about if are_saved else "Correct the terms above first.")
+    with st.container():
+        if min(until, terms.deadline or until) < date.today():
+            passed = "validity date" if until < date.today() else "deadline"
+            plain.notice(f"This quote's {passed} has passed.", "warning")
+    with st.container(horizontal=True):
+        print_button(
+            "Print the client's page", lambda: workbooks.client_html(*page), disabled=not are_saved
+        )
+        download(
+            "Download the client's page",
+            f"{name}.xlsx",
+            lambda: workbooks.client_workbook(*page),
+            disabled=not are_saved,
+        )
+        download(
+            "Download the internal workbook",
+            f"{name}-internal.xlsx",
+            lambda: workbooks.quote_workbook(*page, saved_times(database(), job_id)),
+            disabled=not are_saved,
+        )
 
 
 def show_bands(quote: Quote, offer: Offer) -> None:
     frame.section("By band")
     rows: list[_Row] = [
         {
-            "Band": band_title(quote, band.name),
-            "Words": f"{band.words:,}",
-            "Time": duration(band.seconds),
-            "Against MT": f"{band.share:.0%}"
-            + ("" if band.name == "MT" else ", learned" if band.learned else ", stated"),
+            "Band": band_title(quote, line.name),
+            "Words": f"{line.words:,}",
+            "Price per word": None if line.word_price is None else written(line.word_price),
             **_quoted(line.hours, line.price),
-            "Price per word that pays": wording.with_interval(line.paying_word_price),
         }
-        for band, line in zip(quote.bands, offer.lines.bands, strict=True)
+        for line in offer.lines.bands
     ]
-    paying = wording.with_interval(offer.paying_word_price)
-    total: _Row = {"Words": f"{quote.words:,}", "Price per word that pays": paying}
-    _show_table("Band", rows, offer, total)
+    _show_table("Band", rows, offer, {"Words": f"{quote.words:,}"})
 
 
 def show_documents(quote: Quote, offer: Offer) -> None:
@@ -78,7 +121,6 @@ def show_documents(quote: Quote, offer: Offer) -> None:
         {
             "Document": shortened(each.name or "–", 60),
             "Words": f"{each.words:,}",
-            "Time": duration(each.seconds),
             "90%": interval(each),
             **_quoted(line.hours, line.price),
         }
@@ -92,7 +134,6 @@ def show_translators(quote: Quote, offer: Offer) -> None:
     rows: list[_Row] = [
         {
             "Translator": shortened(each.name, 60) + ("" if each.labels else " (newcomer)"),
-            "Time": duration(each.seconds),
             "90%": interval(each),
             "If alone": duration(each.alone.seconds),
             **_quoted(line.hours, line.price),
@@ -105,7 +146,7 @@ def show_translators(quote: Quote, offer: Offer) -> None:
 
 
 def _quoted(hours: Decimal, price: Decimal | None) -> _Row:
-    return {} if price is None else {"Hours to quote": written(hours), "Price": written(price)}
+    return {"Hours": written(hours), "Price": None if price is None else written(price)}
 
 
 def _longest(
@@ -119,7 +160,6 @@ def _longest(
     prices = [price for n in rest if (price := lines[n].price) is not None]
     others: _Row = {
         next(iter(rows[0])): count(len(rest), "other"),
-        "Time": duration(sum(parts[n].seconds for n in rest)),
         **_quoted(
             sum((lines[n].hours for n in rest), Decimal()),
             sum(prices, Decimal()) if prices else None,
@@ -131,7 +171,7 @@ def _longest(
 def _show_table(kind: str, rows: list[_Row], offer: Offer, more_totals: _Row | None = None) -> None:
     headers = [header for header in rows[0] if any(row.get(header) for row in rows)]
     totals = (more_totals or {}) | _quoted(offer.hours, offer.price)
-    if totals and len(rows) > 1:
+    if len(rows) > 1:
         rows = [*rows, {kind: "Total", **totals}]
     cells = [[row.get(header) or "" for header in headers] for row in rows]
     plain.table(f"By {kind.lower()}", headers, cells, headers[1:])

@@ -15,7 +15,7 @@ from gpal.service.estimating.stated_shares import LEAST, MOST, StatedShares
 from gpal.service.files.request import FileRequest
 from gpal.service.jobs import SavedJob
 from gpal.service.pricing.saved import start_quote
-from gpal.service.pricing.terms import save_terms, terms_of
+from gpal.service.pricing.terms import save_terms, usual_terms
 from gpal.service.pricing.tracking.sending import sent_moments
 from gpal.service.pricing.tracking.standing import FileToQuote, files_to_quote
 from gpal.service.projects.status import project_status
@@ -70,7 +70,8 @@ def _ask(project: Project | None) -> None:
         frame.link("upload", "Price another client's job", project.slug, new="1")
     if clicked and chosen:
         with plain.errors_shown():
-            db, terms = database(), terms_of(project).changed(stated_shares=stated)
+            db = database()
+            terms = usual_terms(db, project).changed(stated_shares=stated)
             job_id = start_quote(
                 *(db, project, FileRequest(), team, words_per_hour, terms),
                 project_files=[file.name for file in chosen],

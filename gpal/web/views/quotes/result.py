@@ -6,18 +6,12 @@ import streamlit as st
 
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.service import Project, jobs
-from gpal.service.estimating import quotes
 from gpal.service.estimating.quotes.results import Quote
 from gpal.service.pricing import saved
 from gpal.service.pricing.pricing import make_offer
-from gpal.service.pricing.results import Offer
-from gpal.service.pricing.terms import PricingTerms
-from gpal.service.pricing.workbooks import client_workbook, quote_workbook
-from gpal.service.wording import about, count, duration
+from gpal.service.wording import duration
 from gpal.web.runtime import database
 from gpal.web.views import frame, plain, unmatched
-from gpal.web.views.downloads import download
-from gpal.web.views.plain import Tile
 from gpal.web.views.quotes import offer as figures
 from gpal.web.views.quotes.terms import ask_terms
 from gpal.web.views.quotes.triage import show_triage
@@ -30,12 +24,14 @@ def show_result(project: Project | None, job_id: int, quote: Quote) -> None:
         saved.saved_terms(db, job_id),
         saved.day_of(jobs.get_job(db, job_id).created_at),
     )
-    offer = make_offer(quote, terms, quoted_on)
+    offer = make_offer(quote, terms, date.today())
     if quote.unlike:
         lead = "This job is unlike the timed text, so the quote may be further out than it says."
         plain.notice("\n".join([lead, *quote.unlike]), "warning")
     with st.container(border=True):
-        _show_total(quote, terms, offer)
+        figures.show_price(quote, terms, offer)
+        if quote.labels < FIRST_FIT:
+            plain.notice(quote.rests_on, "warning")
     with st.container(border=True):
         kept = "They are saved with this quote"
         if saved.sets_project_terms(db, job_id):
@@ -43,9 +39,9 @@ def show_result(project: Project | None, job_id: int, quote: Quote) -> None:
         frame.section("Terms", f"{kept}.")
         are_saved = ask_terms(job_id, quote, terms)
         with st.container():
-            figures.show_consequences(terms, offer, quoted_on)
+            figures.show_consequences(terms, offer)
     with st.container(border=True):
-        _show_sending(job_id, quote, terms, quoted_on)
+        figures.show_downloads(job_id, quote, terms, quoted_on, are_saved=are_saved)
         if project and not project.archived:
             offer_to_mark(project, job_id, terms, are_saved=are_saved)
     if quote.bands:
@@ -63,36 +59,8 @@ def show_result(project: Project | None, job_id: int, quote: Quote) -> None:
     with st.expander("How the hours were worked out"):
         for note in (*quote.notes, quote.another_hour.text):
             plain.text(note)
-
-
-def _show_total(quote: Quote, terms: PricingTerms, offer: Offer) -> None:
-    note = "A rough figure: plan on the whole range, not on its middle."
-    if quote.flat_seconds:
-        note = f"At the team's average pace so far, it would take {duration(quote.flat_seconds)}."
-    work = quote.service.replace("ranslation", "ranslating")
-    plain.figure(Tile(f"{work} {count(quote.segments, 'segment')}", about(quote), note))
-    figures.show_price(quote, terms, offer)
-    if quote.labels < FIRST_FIT:
-        plain.notice(quote.rests_on, "warning")
-
-
-def _show_sending(job_id: int, quote: Quote, terms: PricingTerms, quoted_on: date) -> None:
-    frame.section(
-        "Send it",
-        "The client's page names nobody. The XLSX adds internal sheets, with names and paces.",
-    )
-    with st.container(horizontal=True):
-        download(
-            "Download the client's page",
-            f"quote-{job_id}.xlsx",
-            lambda: client_workbook(quote, terms, quoted_on),
-            primary=True,
-        )
-        download(
-            "Download XLSX",
-            f"quote-{job_id}-internal.xlsx",
-            lambda: quote_workbook(quote, terms, quoted_on, quotes.saved_times(database(), job_id)),
-        )
+        if flat := quote.flat_seconds:
+            plain.text(f"At the team's average pace so far, it would take {duration(flat)}.")
 
 
 def _show_slowest(quote: Quote) -> None:

@@ -10,23 +10,24 @@ from uuid import uuid4
 import streamlit as st
 from babel.core import get_global
 from babel.numbers import get_territory_currencies
+from streamlit.delta_generator import DeltaGenerator
 
-from gpal.errors import ChangedError, GpalError, InputError
+from gpal.errors import ChangedError, GpalError
 from gpal.service.estimating.quotes.results import Quote
+from gpal.service.pricing.amounts import read_number
 from gpal.service.pricing.saved import change_terms
-from gpal.service.pricing.terms import MAX_ALLOWANCE, PricingTerms
+from gpal.service.pricing.terms import TERMS, PricingTerms
 from gpal.web import session
 from gpal.web.runtime import database
 from gpal.web.views import drafts, plain
 from gpal.web.views.tracking.sending import draft_name
 
-_RISKS = {
-    1 / 3: "Finishing early is 3 times worse",
-    1.0: "Both are as bad",
-    2.0: "Running over is twice as bad",
-    3.0: "Running over is 3 times worse",
-    5.0: "Running over is 5 times worse",
-    10.0: "Running over is 10 times worse",
+_WEIGHTS = 0.0, 1.0, 2.0, 3.0, 4.0, 9.0  # of running over; 0 stands for none
+_BAND_TERMS = {
+    "repeats": "repeats_percent",
+    "100%": "exact_percent",
+    "fuzzy": "fuzzy_percent",
+    "no MT": "scratch_percent",
 }
 _NO_CURRENCY = "None"
 _Changes = Callable[[Any], dict[str, Any]]
@@ -43,12 +44,13 @@ class _TermFields:
     drawn: dict[str, tuple[str, object]] = field(default_factory=dict)
     #: A field and its change, refused because the term was changed elsewhere. The field keeps it.
     held: tuple[str, dict[str, Any]] | None = None
-    error: str = ""
+    #: Why the text in each of these fields is no term. They keep it until it is corrected.
+    errors: dict[str, str] = field(default_factory=dict)
 
     def bind(self, name: str, saved: object, changes: _Changes) -> dict[str, Any]:
         """Return a field's key and callback. A new key redraws one that is not as saved."""
         state, (key, _) = st.session_state, self.drawn.get(name, ("", None))
-        is_held = self.held and self.held[0] == name
+        is_held = name in self.errors or (self.held and self.held[0] == name)
         if not key or (state.get(key, saved) != saved and not is_held):
             key = f"{name} {uuid4().hex}"
         self.drawn[name] = key, saved
@@ -57,10 +59,11 @@ class _TermFields:
     def save(self, name: str, read: Callable[[], dict[str, Any]]) -> None:
         if not session.visitor().is_manager:  # a callback runs before the page's own check
             return
+        self.errors.pop(name, None)
+        if self.held and self.held[0] == name:
+            self.held = None
         try:
             changes = read()
-            if self.held and self.held[0] == name:
-                self.held = None
             change_terms(database(), self.job_id, self.seen, **changes)
             self.seen = self.seen.changed(**changes)
             if draft := drafts.every().get(draft_name(self.job_id)):
@@ -69,38 +72,47 @@ class _TermFields:
         except ChangedError:
             self.held = name, changes
         except GpalError as error:
-            self.error = str(error)
+            self.errors[name] = str(error)
 
-    def ask_amount(
+    def ask_number(
         self, label: str, saved: float | None, changes: _Changes, placeholder: str, **more: Any
     ) -> None:
-        """Ask for an optional number. A number input with a default cannot be emptied."""
+        """Ask for an optional number. A number input takes no comma, and cannot be emptied."""
 
         def read(text: str) -> dict[str, Any]:
-            try:
-                number = float(text) if text.strip() else None
-            except ValueError:
-                raise InputError(f"{label}: write a number such as 12.5, not “{text}”.") from None
-            return changes(number)
+            return changes(read_number(text, label) if text.strip() else None)
 
-        shown = "" if saved is None else f"{saved:.15g}"
+        shown = "" if saved is None else f"{saved:.12g}"
         more |= self.bind(label, shown, read)
         st.text_input(label, shown, placeholder=placeholder, **more)
 
+    def number(self, terms: PricingTerms, name: str, placeholder: str = "") -> None:
+        term, value = TERMS[name], getattr(terms, name)
+        self.ask_number(
+            term.label,
+            value and value * term.scale,
+            lambda typed: {name: typed and typed / term.scale},
+            placeholder,
+        )
+
+    def text(self, terms: PricingTerms, name: str, ask: Callable[..., object], hint: str) -> None:
+        label, shown = TERMS[name].label, getattr(terms, name) or ""
+        bound = self.bind(label, shown, lambda typed: {name: typed.strip() or None})
+        ask(label, shown, placeholder=hint, **bound)
+
     def show_refusals(self) -> bool:
         """Show why a change was not saved, and return whether any was not."""
-        error, self.error = self.error, ""
-        if error:
+        for error in self.errors.values():
             plain.notice(error, "error")
         if self.held:
             name, changes = self.held
-            saved, term = self.drawn[name][1], name.replace("_", " ").capitalize()
-            newer = f"{term} is now {'empty' if saved in (None, '') else saved}."
+            saved = self.drawn[name][1]
+            newer = f"{name} is now {'empty' if saved in (None, '') else saved}."
             plain.notice(f"Not saved: this was changed elsewhere.\n\n{newer}", "error")
             with st.container(horizontal=True):
                 st.button("Save mine", on_click=self.save, args=(name, lambda: changes))
                 st.button("Keep theirs", on_click=setattr, args=(self, "held", None))
-        return bool(error or self.held)
+        return bool(self.errors or self.held)
 
 
 def ask_terms(job_id: int, quote: Quote, terms: PricingTerms) -> bool:
@@ -108,54 +120,28 @@ def ask_terms(job_id: int, quote: Quote, terms: PricingTerms) -> bool:
     fields: _TermFields = session.page_memory().setdefault(
         f"terms {job_id}", _TermFields(job_id, terms)
     )
-
-    def amount(label: str, name: str, placeholder: str = "") -> None:
-        fields.ask_amount(label, getattr(terms, name), lambda value: {name: value}, placeholder)
-
-    def term(name: str) -> dict[str, Any]:
-        return fields.bind(name, getattr(terms, name), lambda value: {name: value})
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        amount("Hourly rate", "hourly_rate")
+    with _row():
+        fields.number(terms, "hourly_rate")
         if quote.words:
-            amount("Price per word", "word_price", "If you sell by the word")
-        code = terms.currency or _NO_CURRENCY
-        codes = [_NO_CURRENCY, *sorted({*_currencies(), code} - {_NO_CURRENCY})]
-        currency = fields.bind(
-            "currency", code, lambda value: {"currency": None if value == _NO_CURRENCY else value}
-        )
-        st.selectbox("Currency", codes, codes.index(code), **currency)
-        day = terms.deadline
-        st.date_input("Deadline", day, date.min, date.max, format="YYYY-MM-DD", **term("deadline"))
-        if day:
-            st.button(
-                "No deadline", on_click=fields.save, args=("deadline", lambda: {"deadline": None})
-            )
-    with st.expander("Risk, allowance and working hours"):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            weight = terms.overrun_weight
-            risks = {weight: f"Running over is {weight:g} times as bad"} | _RISKS
-            st.selectbox(
-                "Running over, or finishing early",
-                sorted(risks),
-                sorted(risks).index(weight),
-                risks.__getitem__,
-                **term("overrun_weight"),
-            )
-            percent = round(100 * terms.allowance, 9)
-            st.number_input(
-                "Allowance for review and breaks, %",
-                *(0.0, 100 * MAX_ALLOWANCE, percent, 5.0, "%g"),
-                **fields.bind("allowance", percent, lambda value: {"allowance": value / 100}),
-            )
-            amount("Working hours until the deadline", "available_hours", "Everyone's, if no date")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.number_input(
-                "Hours a day, for each person",
-                *(0.1, 24.0, terms.hours_a_day, 1.0, "%g"),
-                width=220,
-                **term("hours_a_day"),
-            )
+            fields.number(terms, "word_price", "Optional")
+        _ask_currency(fields, terms)
+        _ask_deadline(fields, terms)
+    with st.expander("Names, tax and minimum fee"):
+        with _row():
+            fields.text(terms, "agency", st.text_area, "Name and address. Kept for all quotes.")
+            fields.text(terms, "client", st.text_area, "Name and address")
+        with _row():
+            fields.text(terms, "number", st.text_input, "Automatic")
+            for name in ("valid_days", "minimum_fee", "tax_percent"):
+                fields.number(terms, name)
+    with st.expander("Discounts, risk and working hours"):
+        _ask_band_prices(fields, quote, terms)
+        with _row():
+            _ask_risk(fields, terms)
+            fields.number(terms, "allowance")
+        with _row():
+            fields.number(terms, "available_hours", "Everyone's, if no date")
+            fields.number(terms, "hours_a_day")
             for number, person in enumerate(quote.translators, 1):
                 _ask_own_hours(fields, terms, number, person.name)
     fields.seen = terms  # only now: until a field is redrawn, it shows the earlier term
@@ -163,10 +149,50 @@ def ask_terms(job_id: int, quote: Quote, terms: PricingTerms) -> bool:
         return not fields.show_refusals()
 
 
+def _row() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def _ask_currency(fields: _TermFields, terms: PricingTerms) -> None:
+    label, code = TERMS["currency"].label, terms.currency or _NO_CURRENCY
+    codes = [_NO_CURRENCY, *sorted({*_currencies(), code} - {_NO_CURRENCY})]
+    bound = fields.bind(label, code, lambda new: {"currency": None if new == _NO_CURRENCY else new})
+    st.selectbox(label, codes, codes.index(code), **bound)
+
+
+def _ask_deadline(fields: _TermFields, terms: PricingTerms) -> None:
+    label, day = TERMS["deadline"].label, terms.deadline
+    bound = fields.bind(label, day, lambda new: {"deadline": new})
+    st.date_input(label, day, date.min, date.max, format="YYYY-MM-DD", **bound)
+    if day:
+        st.button("No deadline", on_click=fields.save, args=(label, lambda: {"deadline": None}))
+
+
+def _ask_band_prices(fields: _TermFields, quote: Quote, terms: PricingTerms) -> None:
+    bands = {band.name for band in quote.bands} - ({"no MT"} if quote.expects_mt else set())
+    if names := [name for band, name in _BAND_TERMS.items() if band in bands]:
+        plain.text("By the word, the client pays this much of the price per word.", "muted")
+        with _row():
+            for name in names:
+                fields.number(terms, name)
+
+
+def _ask_risk(fields: _TermFields, terms: PricingTerms) -> None:
+    def in_words(weight: float) -> str:
+        if not weight:
+            return "The expected hours"
+        return f"Enough for {100 * weight / (weight + 1):.3g}% of such jobs"
+
+    label, saved = "Hours to quote", terms.overrun_weight or 0.0
+    weights = sorted({*_WEIGHTS, saved})
+    bound = fields.bind(label, saved, lambda new: {"overrun_weight": new or None})
+    st.selectbox(label, weights, weights.index(saved), in_words, **bound)
+
+
 def _ask_own_hours(fields: _TermFields, terms: PricingTerms, number: int, name: str) -> None:
     with st.container(width=120, gap="xxsmall"):
         plain.text(name, "muted")  # a label would read the name as Markdown
-        fields.ask_amount(
+        fields.ask_number(
             f"Hours a day of person {number}",
             terms.own_hours_of(name),
             lambda hours: {"own_hours_a_day": {name: hours}},

@@ -4,6 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
+from gpal.service import projects
 from tests.browser.editor_text import MT, PAIRS
 
 pytest_plugins = ["tests.browser.editor_job"]
@@ -49,6 +50,33 @@ def test_context_diff_and_an_undoable_restore(new_job):
     for pair, runs in zip(pairs, diffs, strict=True):
         sides = ("".join(r["text"] for r in runs if r["kind"] != kind) for kind in ("ins", "del"))
         assert tuple(sides) == pair
+
+
+def test_in_reading_order_finished_translations_stand_round_the_box_without_the_server(new_job):
+    job = new_job([(f"Frase {n}.", f"Sentence {n}.") for n in "ABCDE"])
+    projects.set_strategy(job.server.db, job.project, "document-order")
+    tab = job.open()
+    before, after = (tab.page.get_by_test_id(f"translated-{side}") for side in ("before", "after"))
+    tab.sentence()
+    expect(before).to_be_hidden()
+    assert tab.page.get_by_test_id("after").bounding_box()["y"] < tab.text.bounding_box()["y"]
+
+    tab.page.route("**/edits", lambda route: route.abort())
+    for text in ("One.", "Two."):
+        tab.prefetched()
+        tab.finish(text)
+    assert tab.sentence() == "Frase C."
+    expect(before).to_have_text("One. Two.")
+    place = tab.text.bounding_box()["y"] - tab.source.bounding_box()["y"]
+    tab.page.unroute("**/edits")
+    tab.saved()
+    assert tab.text.bounding_box()["y"] - tab.source.bounding_box()["y"] == place
+
+    tab.press("F2")
+    tab.page.get_by_role("dialog").get_by_role("button", name="One.").click()
+    expect(after).to_have_text("Two.")
+    tab.press("Escape")
+    expect(before).to_have_text("One. Two.")
 
 
 def test_no_sentence_is_seen_early_or_submitted_by_accident(new_job):

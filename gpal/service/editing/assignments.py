@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from gpal.errors import ConflictError
-from gpal.service.comparisons.blinding import is_blind
+from gpal.service.comparisons.blinding import Blinding, is_blind
 from gpal.service.editing import versions
 from gpal.service.editing.visits import VisitDraft
 from gpal.store.database import Transaction
@@ -13,7 +13,7 @@ from gpal.store.editing import versions as stored
 from gpal.store.schema import Claim, Label, Outcome, Project, Review
 from gpal.targets import Ratings
 
-#: Neighbouring source sentences shown on each side.
+#: Neighbouring sentences shown on each side.
 CONTEXT = 2
 
 
@@ -38,6 +38,14 @@ class Feedback:
 
 
 @dataclass(frozen=True)
+class Neighbour:
+    """A segment near the open one, and its newest text if it is finished and may be seen."""
+
+    segment: int
+    post_edit: str | None
+
+
+@dataclass(frozen=True)
 class Assignment:
     """A claim, with all that is needed to work on its segment."""
 
@@ -49,6 +57,9 @@ class Assignment:
     document: str | None
     before: list[str]
     after: list[str]
+    #: In reading order and in a review, one for each source of `before` and of `after`.
+    translations_before: list[Neighbour]
+    translations_after: list[Neighbour]
     #: What each placeholder for an inline code stands for.
     tags: dict[str, str]
     #: Its place in the project, from 1.
@@ -131,20 +142,36 @@ def _with_draft(tx: Transaction, claim: Claim, plain: Assignment) -> Assignment:
     return replace(plain, draft=VisitDraft(**draft)) if draft else plain
 
 
+def _neighbours(tx: Transaction, claim: Claim, ids: list[int]) -> list[Neighbour]:
+    """Return these segments with the texts that the document view shows the claim's holder."""
+    texts = {
+        near.id: text
+        for near, text, by in prepared.finished_among(tx, ids)
+        if by == claim.person_id
+        or not Blinding.of_holder(tx, claim, near).hides_text(near.source_hash, by)
+    }
+    return [Neighbour(id_, texts.get(id_)) for id_ in ids]
+
+
 def _first_visit(tx: Transaction, project: Project, claim: Claim) -> Assignment:
     segment = claim.segment
     # A text is rated by itself, and the rows round it may be other systems' versions of it.
     before, after, repeat = (
-        ([], [], None) if project.targets else prepared.surroundings(tx, segment, CONTEXT)
+        ({}, {}, None) if project.targets else prepared.surroundings(tx, segment, CONTEXT)
     )
+    # In any other order, sentences that come late would be timed with more help than early ones.
+    is_in_order = project.strategy == "document-order" or claim.kind == "review"
+    near = _neighbours(tx, claim, [*before, *after]) if is_in_order else []
     return Assignment(
         claim=claim.id,
         segment=segment.id,
         source=segment.source,
         mt=claim.mt_text,
         document=segment.document,
-        before=before,
-        after=after,
+        before=list(before.values()),
+        after=list(after.values()),
+        translations_before=near[: len(before)],
+        translations_after=near[len(before) :],
         tags=segment.tags or {},
         number=segment.position + 1,
         note=segment.note,

@@ -11,7 +11,7 @@ from sqlalchemy.orm import aliased, contains_eager, joinedload, lazyload
 from gpal.errors import NotFoundError
 from gpal.store.database import Transaction
 from gpal.store.editing.claims import is_unexpired, queued
-from gpal.store.editing.versions import SUGGESTION, is_done, is_kept, repeats_of
+from gpal.store.editing.versions import DELIVERED, LATEST, SUGGESTION, is_done, is_kept, repeats_of
 from gpal.store.labels import LAST_ORDER
 from gpal.store.schema import Claim, ClaimKind, Edit, File, Label, Person, Pick, Segment
 from gpal.store.segments import free_in_order, not_skipped_by, open_to
@@ -51,11 +51,17 @@ _BEFORE_CLAIM = (
     .order_by(Claim.version)
 )
 _NEIGHBOURS = (
-    select(Segment.position, Segment.file_id, Segment.document, Segment.source)
+    select(Segment.id, Segment.position, Segment.file_id, Segment.document, Segment.source)
     .add_columns(SUGGESTION.correlate(None).scalar_subquery().label("repeat"))
     .where(Segment.project_id == _PROJECT)
     .where(Segment.position.between(bindparam("first"), bindparam("last")))
     .order_by(Segment.position)
+)
+_FINISHED = (
+    select(Segment, LATEST, Label.person_id)
+    .join(Label, Label.id == DELIVERED)
+    .where(Segment.id.in_(bindparam("ids", expanding=True)), is_done())
+    .options(lazyload(Segment.mt))
 )
 _LAST_ORDER = (
     select(LAST_ORDER).where(Label.person_id == Claim.person_id).correlate(Claim).scalar_subquery()
@@ -167,16 +173,21 @@ def training_started(tx: Transaction, project_id: int, most: int) -> int:
 
 def surroundings(
     tx: Transaction, segment: Segment, reach: int
-) -> tuple[list[str], list[str], str | None]:
-    """Return the sources before it and after it, within its document, and its `SUGGESTION`."""
+) -> tuple[dict[int, str], dict[int, str], str | None]:
+    """Return the sources before it and after it in its document, by id, and its `SUGGESTION`."""
     span = {"first": segment.position - reach, "last": segment.position + reach}
     rows = tx.execute(_NEIGHBOURS, repeats_of(segment) | span).all()
     near = [
         row for row in rows if (row.file_id, row.document) == (segment.file_id, segment.document)
     ]
-    before = [row.source for row in near if row.position < segment.position]
-    after = [row.source for row in near if row.position > segment.position]
+    before = {row.id: row.source for row in near if row.position < segment.position}
+    after = {row.id: row.source for row in near if row.position > segment.position}
     return before, after, rows[0].repeat if rows else None
+
+
+def finished_among(tx: Transaction, ids: list[int]) -> list[tuple[Segment, str, int | None]]:
+    """Return the finished ones of a few segments, each with its newest text and its translator."""
+    return [(near, text, by) for near, text, by in tx.execute(_FINISHED, {"ids": ids})]
 
 
 def edit_state(tx: Transaction, claim_id: str, request_id: str) -> EditState:

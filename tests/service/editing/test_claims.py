@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gpal.errors import ConflictError, NotFoundError
-from gpal.service import Database
-from gpal.service.editing import claims
+from gpal.service import Database, projects
+from gpal.service.document import listing
+from gpal.service.editing import choosing, claims
 from gpal.service.editing.claims import MAX_OPEN_CLAIMS, claim_next
 from tests.projects import expire, exported, make_project, make_record, post_edit, submit
 
@@ -110,6 +111,34 @@ def test_context_stays_within_the_document(db):
     assert context["s0"] == ([], ["s1", "s2"])
     assert context["s3"] == (["s1", "s2"], [])
     assert context["s4"] == ([], ["s5"])
+
+
+def translations(assignment):
+    sides = assignment.translations_before, assignment.translations_after
+    return [[each.post_edit for each in side] for side in sides]
+
+
+def test_in_reading_order_a_claim_has_the_translations_that_the_document_view_shows(db):
+    project = make_project(db, 6)
+
+    def take(name, number, role="translator"):
+        first = listing.list_segments(db, project, name, role, listing.Search()).segments[0]
+        return choosing.claim(db, project, name, role, segment=first.segment + number - 1)
+
+    submit(db, take("Ben", 1), post_edit="Ben's")
+    submit(db, review := take("Rui", 1, "reviewer"), post_edit="Corrected")
+    submit(db, take("Ana", 2), post_edit="Ana's")
+    assert translations(review) == [[], [None, None]]
+    assert translations(take("Ana", 3)) == [[], []], "no help that early sentences lacked"
+
+    projects.set_strategy(db, project, "document-order")
+    submit(db, take("Ben", 4), post_edit="Open")
+    projects.set_overlap(db, project, 1.0)
+    post_edit(db, project, "Ben", post_edit="Waits for a second person")
+    listed = listing.list_segments(db, project, "Ana", "translator", listing.Search()).segments
+    texts = [each.post_edit for each in listed]
+    assert translations(take("Ana", 3)) == [texts[:2], texts[3:5]]
+    assert texts[:5] == ["Corrected", "Ana's", None, "Open", None]
 
 
 def test_an_unknown_claim_is_not_found(db):

@@ -28,7 +28,7 @@ def test_the_loop_from_claim_to_finished(server, project, ana):
     assert set(first) == {
         *("claim", "segment", "source", "mt", "document", "before", "after", "tags", "number"),
         *("note", "max_length", "suggestion", "kind", "post_edit", "translator", "review", "draft"),
-        *("version", "unread", "texts", "ratings"),
+        *("version", "unread", "texts", "ratings", "translations_before", "translations_after"),
     }
     assert claim(ana, project, json={"id": "c1"}).json() == first
     assert ana.post(f"/claims/{first['claim']}/renew").is_success

@@ -172,6 +172,7 @@ def test_no_route_tells_a_translator_a_secret(server, overlap, shares):
         taken = [ana.post(f"{at}/claims", json=each) for each in wanted]
         assert {reply.json()["source"] for reply in taken} == {TIMED}
         held = [*(reply.json()["claim"] for reply in taken), held[-1]]
+        projects.set_strategy(server.db, project, "document-order")  # it shows the neighbours
         replies = walk(ana, project, values, held)
         assert leaked(replies | {"taken": taken}, secrets) == set()
         assert leaked(replies, {"Knopf zu!"}), "a colleague's other work is there to be read"
@@ -185,7 +186,7 @@ def test_no_route_tells_a_translator_a_secret(server, overlap, shares):
             ana.post(f"/claims/{claim}/edits", json={"id": uuid.uuid4().hex, **VISIT})
         after = leaked(walk(ana, project, values, held), secrets - {"zqmt"})
     assert {mark for _, mark in after} == TRANSLATIONS
-    aids = {"list_segments", "list_versions", "concordance", "near_matches", "check_text"}
+    aids = {"list_segments", "list_versions", "concordance", "near_matches", "check_text", "claim"}
     assert aids <= {name for name, _ in after}
 
 

@@ -87,7 +87,7 @@ export class Editor {
     this.warned = null;
     if (visit) [this.#waited, this.#why] = [false, null];
     this.work.save();
-    this.view.load(visit, this.desk.facts);
+    this.view.load(visit, this.desk);
     this.panels.tell("load", visit);
     this.draw();
     if (visit && !this.rating) this.view.showChanges(visit);

@@ -50,20 +50,24 @@ export const POST_EDITING = {
       <p class="context" data-part="before" data-testid="before"></p>
       <p class="note" data-part="note" data-testid="note" dir="auto" translate="yes"></p>
       <p class="source" id="gpal-source" data-part="source" data-testid="source"></p>
+      <p class="context" data-part="after" data-testid="after"></p>
     </div>
     <div class="caption">
       <label for="gpal-post-edit">Post-edit</label>
       <span class="badge" data-part="badge" data-testid="badge"></span>
       <span class="length" data-part="length" data-testid="length"></span>
     </div>
+    <p class="context translated" data-part="translatedBefore" data-testid="translated-before"
+      translate="no"></p>
     <textarea id="gpal-post-edit" aria-describedby="gpal-source" rows="2"
       autocomplete="off" translate="no"></textarea>
+    <p class="context translated" data-part="translatedAfter" data-testid="translated-after"
+      translate="no" tabindex="-1"></p>
     <div class="tagging" data-part="tagging" role="group" aria-label="Tags">
       <div class="tags" data-part="tags" translate="no"></div>
     </div>
     <p class="tag-state" data-part="tagState" data-testid="tag-state" role="status"></p>
-    <div class="below" data-slot="below"></div>
-    <p class="context after" data-part="after" data-testid="after" translate="no"></p>`,
+    <div class="below" data-slot="below"></div>`,
   foot: `
     <section class="changes" data-part="changes" hidden>
       <div class="caption" data-part="compared"></div>

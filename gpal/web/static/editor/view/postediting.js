@@ -1,9 +1,9 @@
-// The view of a post-editing project: the source among its neighbours, the box and the changes.
+// The view of a post-editing project: the source and the box among their neighbours, and changes.
 
 import { diff } from "../diff.js";
 import { element, setText, writing } from "../dom.js";
 import { TagBar, withChips, withMarks } from "../tagbar.js";
-import { isFromScratch, length, original } from "../work/visits.js";
+import { isFromScratch, length, original, translatedAround } from "../work/visits.js";
 import { Caret, replaceRange } from "./caret.js";
 import { POST_EDITING } from "./markup.js";
 import { View } from "./view.js";
@@ -34,7 +34,7 @@ export class PostEditingView extends View {
     return this.textarea;
   }
 
-  fill(visit, facts) {
+  fill(visit, { facts, recent }) {
     // A new textarea, or undo and an unfinished composition would bring the last sentence into it.
     const { parts, textarea: used } = this;
     const textarea = (this.textarea = used.cloneNode());
@@ -47,6 +47,11 @@ export class PostEditingView extends View {
       parts[part].replaceChildren(...withChips(text, part === "source" ? visit?.claim.tags : null));
       Object.assign(parts[part], writing(facts?.source_lang, source));
     }
+    const around = visit ? translatedAround(visit.claim, recent) : ["", ""];
+    [parts.translatedBefore, parts.translatedAfter].forEach((node, i) => {
+      node.replaceChildren(...withChips(around[i]));
+      Object.assign(node, writing(facts?.target_lang, around[i]));
+    });
     this.#claim = visit?.claim;
     this.#marks.clear();
     this.tagBar.load(visit?.claim);
@@ -103,8 +108,10 @@ export class PostEditingView extends View {
 
   /** First the note and the source, and once typing has begun, the field. */
   inView(field) {
-    const { before, note, source } = this.parts;
-    before.scrollTop = before.scrollHeight; // A phone has room only for its last lines.
+    const { before, after, translatedBefore, translatedAfter, note, source } = this.parts;
+    // Long context shows the lines that are nearest to the sentence.
+    for (const node of [before, translatedBefore]) node.scrollTop = node.scrollHeight;
+    for (const node of [after, translatedAfter]) node.scrollTop = 0;
     const typing = field !== this.textarea || this.textarea.value !== this.#loaded;
     return typing ? [note, source, field ?? source] : [this.slots.below, this.textarea, source, note];
   }

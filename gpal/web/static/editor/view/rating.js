@@ -24,7 +24,7 @@ export class RatingView extends View {
     return this.form.field;
   }
 
-  fill(visit, facts) {
+  fill(visit, { facts }) {
     if (visit && facts) this.form.load(facts, visit.claim, visit.ratings);
     else this.form.load({ targets: [], text_columns: [] }, { texts: [] }, {});
   }

@@ -1,7 +1,7 @@
 // The elements that every task has. A view draws what it is given and decides nothing.
 //
 // A task's view extends this one with its form, and has:
-//   fill(visit, facts)   Put a visit in the form, or with null take the last one out.
+//   fill(visit, desk)    Put a visit in the form, or with null take the last one out.
 //   home                 The element that takes the focus as a visit begins.
 //   inView(field)        The elements to keep on screen, the most wanted last.
 
@@ -48,8 +48,8 @@ export class View {
   }
 
   /** Put a visit's sentence in the page, or with null take the last one out. */
-  load(visit, facts) {
-    this.fill(visit, facts);
+  load(visit, desk) {
+    this.fill(visit, desk);
     this.#field = this.home;
     this.notify("");
   }

@@ -70,6 +70,17 @@ export function withRepeat(claim, recent) {
 }
 
 /**
+ * Return the finished translations that run up to the claim's sentence, and on from it, as two
+ * texts. The person's `recent` work is newer than a claim that was fetched ahead.
+ */
+export function translatedAround({ translations_before: before = [], translations_after: after = [] }, recent) {
+  const textOf = (near) => (recent.find(({ segment }) => segment === near.segment) ?? near).post_edit;
+  const [up, on] = [before.map(textOf), after.map(textOf)];
+  const unbroken = [up.slice(up.lastIndexOf(null) + 1), on.slice(0, [...on, null].indexOf(null))];
+  return unbroken.map((texts) => texts.join(" ").trim());
+}
+
+/**
  * Return the claim as it stands after `changes`, each a finished sentence's {segment, source,
  * post_edit}: with its own new text or, as a repeat, with theirs for its suggestion.
  */

@@ -77,9 +77,12 @@ def test_one_key_rates_a_text_and_no_slip_of_the_finger_rates_the_next(new_rater
     keys.press("5")  # under the same finger
     keys.up("4")
     keys.press("5")  # a bounce
+    tab.choice("quality", 3).dispatch_event("click", {"detail": 2})  # a double tap, as things move
     expect(tab.page.get_by_text("looked like a double press")).to_be_visible()
     tab.clock.resume()
     assert tab.read() == second != first
+    keys.press("9")
+    expect(tab.page.get_by_text("No choice has the key 9.")).to_be_visible()
     keys.down("2")
     third = tab.read()
     keys.down("2")  # held
@@ -111,12 +114,15 @@ def test_several_targets_by_keyboard_through_a_reload_and_an_outage(new_rater):
     tab.page.keyboard.type("140\n")
     expect(tab.page.get_by_text("Give a number from 0 to 100, not “140”.")).to_be_visible()
     expect(score).to_have_attribute("aria-invalid", "true")
+    tab.page.keyboard.type("141")  # over the number that was refused
 
     tab.page.reload()
     assert tab.read() == first
     expect(tab.choice("mood", -2)).to_be_checked()
-    expect(score).to_have_value("140")
-    tab.page.keyboard.type("0\n-0,25\nb")
+    expect(score).to_have_value("141")
+    tab.page.keyboard.type("0\n-0,5\n")
+    tab.press("Backspace")  # to the target above, and not to the text before
+    tab.page.keyboard.type("-0,25\nb")
     expect(share).to_have_value("-0,25")
     tab.page.route("**/edits", lambda route: route.abort())
     tab.press("Enter")

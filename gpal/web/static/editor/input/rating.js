@@ -15,30 +15,30 @@ export const RATING_COMMANDS = {
     editor.panels.tell("changed", work.visit);
   },
 
-  /** `isAnswer` if the answer itself submits, and so a second press would rate the next text. */
+  /**
+   * `isAnswer` if the answer itself submits, and so a second press would rate the next text. That
+   * may be another answer: a finger hits two keys, and the choices move under a double tap.
+   */
   submit(editor, isAnswer) {
     const { work, view, bounce, desk } = editor;
     const { ratings } = view.form;
-    const isSame = JSON.stringify(ratings) === JSON.stringify(bounce.answer ?? ratings);
-    if (isAnswer && (bounce.rolled || (bounce.early && isSame))) {
+    if (bounce.early && isAnswer) {
       work.visit.ratings = work.visit.claim.ratings ?? {};
       work.save();
-      view.load(work.visit, desk.facts);
+      view.load(work.visit, desk);
       view.focus();
       view.notify(TWICE);
-      return bounce.answered(ratings);
     }
-    if (bounce.early && !Object.keys(view.form.values).length) return undefined;
-    if (!view.form.check()) return undefined;
+    if (bounce.early || !view.form.check()) return;
     editor.send({ ratings, previous: work.visit.claim.ratings ?? null });
-    bounce.answered(ratings);
-    return editor.moveOn();
+    bounce.start();
+    editor.moveOn();
   },
 
   /** Nobody is asked why: a reason would take longer than the rating. */
   skip(editor) {
     const { work, view, bounce } = editor;
-    if (bounce.early && !bounce.answer) return;
+    if (bounce.early) return;
     const draft = { ratings: view.form.ratings, ...editor.timer.finish() };
     editor.outbox.add(work.visit.id, "skip", work.visit.claim, { draft });
     bounce.start();
@@ -68,6 +68,6 @@ export function onRatingKey(editor, event) {
   } else if (key === "Backspace" || (timer && view.form.press(event))) {
     event.preventDefault();
     event.stopPropagation();
-    if (key === "Backspace" && !repeat) editor.run("back");
+    if (key === "Backspace" && !repeat && !view.form.stepBack()) editor.run("back");
   }
 }

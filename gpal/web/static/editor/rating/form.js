@@ -73,6 +73,13 @@ export class RatingForm {
     return faulty < 0;
   }
 
+  /** Go to the target above, and tell whether there was one. */
+  stepBack() {
+    if (!this.#current) return false;
+    this.#goTo(this.#current - 1);
+    return true;
+  }
+
   /** Act on a keydown, and return whether it was the form's. */
   press(event) {
     const control = this.#controls[this.#current];
@@ -90,6 +97,8 @@ export class RatingForm {
       this.#changed(this.#current, true);
     } else if (event.target === control.field && control.radioFor && event.key.startsWith("Arrow")) {
       (control.field.querySelector(":checked") ?? control.field.querySelector("input")).focus();
+    } else if (control.radioFor && /^\d$/.test(key)) {
+      control.complain(`No choice has the key ${key}.`);
     } else {
       // The browser types the key into whatever has the focus by then.
       const isNumeric = /^[-.,\p{Nd}]$/u.test(event.key);
@@ -103,8 +112,13 @@ export class RatingForm {
   #enter(control) {
     const next = this.#controls.findIndex(({ value }) => value === undefined);
     if (control.radioFor || control.value === undefined || next < 0) this.onSubmit(false);
-    else if (control.problem) control.complain(control.problem);
+    else if (control.problem) this.#refuse(control);
     else this.#goTo(next);
+  }
+
+  #refuse(control) {
+    control.complain(control.problem);
+    this.#goTo(this.#current);
   }
 
   #changed(index, isFinal) {
@@ -121,6 +135,7 @@ export class RatingForm {
   #goTo(index) {
     const control = this.#controls[index];
     control?.field.focus({ preventScroll: true });
+    control?.field.select?.(); // What is typed next replaces a number.
     control?.root.scrollIntoView({ block: "nearest" });
   }
 

@@ -122,7 +122,7 @@ export function badge({ claim, reopened, extra }) {
 }
 
 export function ratingBadge({ reopened, claim }) {
-  return reopened ? `You rated this before. ${inWords(claim)}` : "";
+  return reopened ? `You rated this before (${inWords(claim)})` : "";
 }
 
 export function ratingCaution({ lost }) {

@@ -1,14 +1,17 @@
 import re
 from pathlib import Path
 
+import docx
 from lxml import etree
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from gpal.service import projects
 from gpal.service.people.team import team_report
+from gpal.service.pricing.tracking.standing import track
 from tests.browser import manager_steps as steps
 from tests.browser.editor_tab import Tab
+from tests.formats.documents.office_files import paragraph, with_body
 from tests.projects import make_project, make_record, sentence_pairs, tagged_xliff
 from tests.server import wait_for
 
@@ -27,6 +30,62 @@ def figure(page, label):
     return page.locator("dl").filter(has=page.get_by_text(label, exact=True)).locator(".value")
 
 
+def follow(page, label):
+    page.get_by_role("link", name=label).click()
+    steps.settle(page)
+
+
+def enter(page, label, value):
+    steps.settle(page)
+    page.get_by_label(label, exact=True).fill(value)
+    page.keyboard.press("Enter")
+
+
+def price_and_send(page, rate):
+    """From an import's summary on. Returns the price that was shown."""
+    steps.button(page, "See the price").click()
+    steps.button(page, "Get the quote").click()
+    expect(steps.button(page, "Mark as sent")).to_be_visible(timeout=180_000)
+    enter(page, "Hourly rate", rate)
+    expect(page.get_by_text(f"h × {rate}")).to_be_visible()
+    steps.settle(page)
+    price = figure(page, "Price to quote").inner_text()
+    steps.button(page, "Mark as sent").dblclick()
+    expect(page.get_by_text("Sent on these terms")).to_be_visible()
+    return price
+
+
+def test_a_word_file_is_uploaded_once_priced_translated_watched_and_delivered(
+    own_server, new_context, tmp_path
+):
+    sentences = ["Open the valve.", "Close the lid firmly.", "Wait for the green light."]
+    manager = steps.sign_in(new_context(), own_server.manager_link)
+    steps.go_to(manager, "Quote")
+    follow(manager, "Upload the files")
+    steps.pick_file(manager, ("letter.docx", with_body("".join(map(paragraph, sentences)))))
+    steps.finish_import(manager, "Acme", "en", "de")
+    price = price_and_send(manager, "4000")
+    (project,) = projects.list_projects(own_server.db)
+    (job,) = track(own_server.db, project)
+    assert (job.quote.name, job.segments, job.not_imported) == ("letter.docx", 3, [])
+
+    follow(manager, "Invite translators")
+    tab = Tab(new_context().new_page())
+    tab.page.goto(steps.invite(manager, "Ana"))
+    steps.go_to(manager, "Dashboard")
+    against = manager.locator(".st-key-forecast")
+    expect(against).to_contain_text(price)
+    for done in range(1, 4):
+        tab.text.fill(tab.sentence().upper())
+        tab.submit() if done < 3 else tab.press("Control+Enter")
+        expect(against).to_contain_text(f"on {done} of 3")
+    expect(figure(manager, "Outcome")).to_have_text("Finished")
+
+    steps.go_to(manager, "Export")
+    delivered = docx.Document(download(manager, "Download the file", tmp_path))
+    assert [each.text for each in delivered.paragraphs] == [each.upper() for each in sentences]
+
+
 def test_a_tagged_xliff_is_post_edited_quoted_and_delivered(server, new_context, tmp_path):
     original = tagged_xliff(20)
     manager = steps.sign_in(new_context(), server.manager_link)
@@ -39,21 +98,17 @@ def test_a_tagged_xliff_is_post_edited_quoted_and_delivered(server, new_context,
 
     steps.go_to(manager, "Quote")
     steps.button(manager, "Get the quote").click()
-    total = figure(manager, "Post-editing 8 segments")
-    expect(total).to_have_text(re.compile(r"About .+ \(90%: .+–.+\)"), timeout=180_000)
-    manager.get_by_text("Discounts, risk and working hours").click()
-    for label, value in (("Hourly rate", "40"), ("Working hours until the deadline", "5")):
-        steps.settle(manager)
-        manager.get_by_label(label).fill(value)
-        manager.keyboard.press("Enter")
+    expect(steps.button(manager, "Mark as sent")).to_be_visible(timeout=180_000)
+    enter(manager, "Hourly rate", "40")
+    expect(manager.get_by_text("h × 40")).to_be_visible()
+    steps.unfold(manager, "Discounts, risk and working hours")
+    enter(manager, "Working hours until the deadline", "5")
     expect(figure(manager, "Meeting the deadline")).to_have_text("over 99%")
+    steps.unfold(manager, "Where the time goes")
     expect(manager.get_by_role("table", name="By document")).to_contain_text("manual.html")
     steps.settle(manager)
-    summary = dict(
-        load_workbook(download(manager, "Download the internal workbook", tmp_path))[
-            "Summary"
-        ].values
-    )
+    book = load_workbook(download(manager, "Download the internal workbook", tmp_path))
+    summary = dict(book["Summary"].values)
     assert (summary["Hourly rate"], summary["Segments"]) == (40, 8)
 
     steps.go_to(manager, "Export")

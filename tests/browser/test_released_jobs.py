@@ -1,6 +1,7 @@
 """The jobs that the release saved must open on their pages, with the same figures."""
 
 import csv
+import re
 from contextlib import suppress
 
 import pytest
@@ -38,7 +39,7 @@ def released_server(tmp_path_factory):
 def open_page(server, context, address):
     page = sign_in(context, f"{server.url}/signin?token={THEN['token']}")
     page.goto(server.url + address)
-    expect(page.get_by_role("heading", name="Saved runs")).to_be_visible()
+    expect(page.get_by_role("heading", name=re.compile("^Saved (runs|quotes)$"))).to_be_visible()
     settle(page)
     return page
 

@@ -1,13 +1,12 @@
 from playwright.sync_api import expect
 
-from gpal.service import jobs, projects
-from gpal.service.files.request import FileRequest
-from gpal.service.pricing.saved import start_quote
+from gpal.service import jobs
+from gpal.service.estimating.quotes import QUOTE
 from gpal.service.pricing.tracking.standing import track
 from tests.browser import manager_steps as steps
-from tests.projects import make_record, sentence_pairs
+from tests.projects import make_project, sentence_pairs
 from tests.server import wait_for
-from tests.service.pricing.tracking.examples import add_file, work
+from tests.service.pricing.tracking.examples import work
 
 NAME = "<b>Acme</b> *manual*"
 
@@ -15,32 +14,19 @@ NAME = "<b>Acme</b> *manual*"
 def test_a_quote_is_sent_overrun_and_looked_back_on(own_server, new_context):
     db, pairs = own_server.db, list(sentence_pairs(24))
     page = steps.sign_in(new_context(), own_server.manager_link)
-    steps.go_to(page, "Projects")
-    expect(page.get_by_text("Start your first project")).to_be_visible()
-
-    table = "\n".join(map("\t".join, [("source", "mt"), *pairs])).encode()
-    request = FileRequest(files=[jobs.Upload("offer.tsv", table)])
-    job_id = start_quote(db, None, request, [], 2000)
-    page.goto(f"{own_server.url}/quote?run={job_id}")
+    project = make_project(db, pairs, NAME)
+    page.goto(f"{own_server.url}/quote")
+    page.get_by_label("Your team's usual words an hour").fill("2000")
+    steps.button(page, "Get the quote").click()
     mark = steps.button(page, "Mark as sent")
-    expect(mark).to_be_disabled(timeout=180_000)
+    expect(mark).to_be_enabled(timeout=180_000)
     steps.settle(page)
-    field = page.get_by_label("Project that will do the work")
-    field.click()
-    field.fill(NAME)
-    field.press("Enter")
-    expect(mark).to_be_enabled()
     mark.dblclick()
-    expect(page.get_by_role("link", name="Follow it on the dashboard")).to_be_visible()
-    expect(mark).to_be_disabled()
-    (project,) = projects.list_projects(db)
-    assert len(track(db, project)) == 1
-
     page.get_by_role("link", name="Follow it on the dashboard").click()
     box = page.locator(".st-key-forecast")
-    expect(box).to_contain_text("Not in this project yet: offer.tsv")
-    jobs.delete_job(db, job_id)
-    add_file(db, project, "final.tsv", [make_record(str(n), *pair) for n, pair in enumerate(pairs)])
+    expect(box).to_contain_text("Against the quote")
+    assert len(track(db, project)) == 1
+    jobs.delete_job(db, QUOTE.saved(db)[0].id)
     work(db, project, 12, 60)
     expect(page.get_by_role("alert").filter(has_text="is overrun already")).to_be_visible()
     expect(steps.chart(page, "forecast")).to_be_visible(timeout=180_000)

@@ -41,5 +41,6 @@ def test_a_manager_sees_the_words_with_no_counterpart(server, new_context, tmp_p
     assert [each.source.startswith("retniw") for each in slowest] == [True]
     assert slowest[0].median > 1.5 * slowest[0].usual
     page.goto(f"{server.url}/quote?project={project.slug}&run={job}")
+    page.get_by_text("Where the time goes").click()
     table = page.get_by_role("table", name="Slowest for their length")
     expect(table.locator("mark")).to_have_text(["retniw"])

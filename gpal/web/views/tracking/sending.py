@@ -36,8 +36,11 @@ def offer_to_mark(project: Project, job_id: int, terms: PricingTerms, *, are_sav
 
 def _show_next_steps(project: Project) -> None:
     plain.notice("Sent on these terms. Once the client accepts, start the work.", "success")
-    with st.container(horizontal=True):
-        if any(job.awaiting_mt for job in track(database(), project)):
-            frame.link("upload", "Fetch the MT", project.slug)
-        frame.link("people", "Invite translators", project.slug)
-        frame.link("dashboard", "Follow it on the dashboard", project.slug)
+    steps = [("people", "Invite translators"), ("dashboard", "Follow it on the dashboard")]
+    if any(job.awaiting_mt for job in track(database(), project)):
+        steps.insert(0, ("upload", "Fetch the MT"))
+    first, *others = steps
+    with st.container(horizontal=True, vertical_alignment="center"):
+        frame.main_link(*first, project.slug)
+        for step in others:
+            frame.link(*step, project.slug)

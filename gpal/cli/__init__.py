@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from gpal import __version__
-from gpal.cli.terminal import escape_unencodable, printable
+from gpal.cli.terminal import escape_unencodable, printable, with_options
 from gpal.errors import GpalError
 
 #: Each command's function in this package, and its line in `gpal --help`.
@@ -110,7 +110,7 @@ def main() -> None:
     try:
         app(prog_name="gpal")
     except GpalError as error:
-        sys.exit(printable(f"Error: {error}"))
+        sys.exit(printable(f"Error: {with_options(str(error))}"))
     except UnicodeEncodeError as error:  # an argument or a path holds bytes that are not text
         near = error.object[max(0, error.start - 60) : error.end + 60]
         sys.exit(printable(f"Error: Cannot use “{near}”: it is not {error.encoding} text."))

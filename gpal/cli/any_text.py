@@ -10,6 +10,7 @@ from gpal.gp.multitask import MAX_LABELS
 from gpal.service.files.request import FileRequest
 from gpal.service.lab import targets
 from gpal.service.lab.targets import TargetDataset
+from gpal.service.wording import count
 
 
 def read(
@@ -46,4 +47,6 @@ def predict(
         headers, rows = predictions(table, texts, progress=progress)
     out.write(formats.write_table(out.suffix, headers, rows))
     counts = {"rows": len(rows), "predicted": sum(row[-1] is not None for row in rows)}
-    report(as_json, counts, f"Wrote {counts['rows']:,} rows, {counts['predicted']:,} predicted.")
+    report(
+        as_json, counts, f"Wrote {count(counts['rows'], 'row')}, {counts['predicted']:,} predicted."
+    )

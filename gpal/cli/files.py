@@ -12,6 +12,7 @@ from gpal.errors import confirmed_by
 from gpal.service import Database, exporting
 from gpal.service.people import assigning
 from gpal.service.projects import address, get_project
+from gpal.service.wording import count
 from gpal.targets import Target
 
 DryRunOption = Annotated[
@@ -95,7 +96,8 @@ def remove(
         as_json,
         result.model_dump(),
         f"{'Would remove' if dry_run else 'Removed'} {', '.join(result.files)} from "
-        f"“{found.name}”: {result.segments:,} segments, {result.finished:,} of them finished.",
+        f"“{found.name}”: {count(result.segments, 'segment')}, "
+        f"{result.finished:,} of them finished.",
         *([f"MTs that go: {result.mts:,}."] if result.mts else []),
     )
 

@@ -146,7 +146,7 @@ def simulate(
     with progress_bar() as progress:
         for curve in running.curves_of(dataset, plan, progress, jobs=jobs, scheduler=scheduler):
             curves.append(curve)
-            progress(len(curves) / plan.curves, f"{len(curves)} of {plan.curves} curves")
+            progress(len(curves) / plan.curves, f"{len(curves)} of {counted(plan.curves, 'curve')}")
     if out:
         out.write(lab.curves_table(curves, out.suffix, synthetic=dataset.synthetic))
 
@@ -159,7 +159,9 @@ def simulate(
         results.append(end | scores | {"verdict": verdict})
         time = "" if hours is None else f" in {hours:.1f} hours"
         figures = ", ".join(f"{m} {figure(x)}" for m, x in scores.items() if m != TOTAL_ERROR)
-        lines.append(f"{series.model}, {series.strategy}: {labels:,} labels{time}; {figures}")
+        lines.append(
+            f"{series.model}, {series.strategy}: {counted(labels, 'label')}{time}; {figures}"
+        )
         lines += [f"  {verdict}"] * bool(verdict)
         if series.total_error:
             flat = last_defined(series.baseline[TOTAL_ERROR])

@@ -234,20 +234,20 @@ def _show_status(db: Database, project: Project, as_json: bool) -> None:
 def _post_editing_lines(state: ProjectStatus, tracked: Tracking) -> list[str]:
     job = state.delivery
     return [
-        f"{state.labelled:,} of {state.segments:,} segments are done, in "
+        f"{state.labelled:,} of {count(state.segments, 'segment')} done, in "
         f"{state.seconds / 3600:,.1f} hours. Flagged times: {state.flagged:,}.",
         f"To deliver: {job.segments:,}. Post-edited: {job.post_edited:,}. Sent back: "
         f"{job.sent_back:,}. Awaiting review: {job.awaiting_review:,}. Reviewed: "
         f"{job.reviewed:,}, in {job.review_seconds / 3600:,.1f} hours. "
         f"Open questions: {job.open_questions:,}.",
         *wording.report(tracked),
-        f"The model has learned from {state.trained_on:,} times.",
+        f"The model has learned from {count(state.trained_on, 'time')}.",
         *_score_lines(state.curves, METRICS),
     ]
 
 
 def _rating_lines(state: ProjectStatus, agreed: Mapping[str, Agreement]) -> Iterator[str]:
-    yield f"{state.labelled:,} of {state.segments:,} texts are rated."
+    yield f"{state.labelled:,} of {count(state.segments, 'text')} rated."
     yield f"The model has learned from {count(state.trained_on, 'rating')}."
     if any(each.averages for each in state.targets):
         yield "Averages are of all the texts, rated or not, with 90% intervals."
@@ -267,6 +267,6 @@ def _rating_lines(state: ProjectStatus, agreed: Mapping[str, Agreement]) -> Iter
 def _score_lines(curves: Curves | None, metrics: Sequence[str]) -> Iterator[str]:
     if curves:
         doubt = ", too few to mean much" if curves.evaluated < ENOUGH_EVALUATION else ""
-        yield f"Scores on {curves.evaluated} evaluation labels{doubt}:"
+        yield f"Scores on {count(curves.evaluated, 'evaluation label')}{doubt}:"
         for title, of in (("model", "model"), ("constant", "baseline")):
             yield f"  {title:<9}" + "  ".join(f"{m} {figure(curves.last(m, of))}" for m in metrics)

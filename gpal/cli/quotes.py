@@ -189,7 +189,7 @@ def predict(
     out.write(formats.write_table(out.suffix, *table))
     _warn(quoter, quoter.unlike())
     counts = {"rows": len(quoter.job.rows), "predicted": len(quoter.job.filled)}
-    wrote = f"Wrote {counts['rows']:,} rows, {counts['predicted']:,} with times."
+    wrote = f"Wrote {count(counts['rows'], 'row')}, {counts['predicted']:,} with times."
     rests_on = caveats.rests_on(quoter.model, quoter.dataset)
     if as_json:
         note(*quoter.job.notes, rests_on)
@@ -243,8 +243,8 @@ def _lines(quote: "Quote", offered: Sequence[str], *, is_priced: bool) -> Iterat
     yield from offered
     if quote.flat_seconds:
         pace, flat = 3600 * quote.words / quote.flat_seconds, quote.flat_seconds / 3600
-        yield f"The labels' flat rate would give {flat:,.2f} hours, or {pace:,.0f} words an hour."
-    yield f"It has {quote.words:,} source words, {quote.repeated_words:,} of them repeated."
+        yield f"At the average pace so far, {pace:,.0f} words an hour, it takes {flat:,.2f} hours."
+    yield f"It has {count(quote.words, 'source word')}, {quote.repeated_words:,} of them repeated."
     if len(quote.bands) > 1 and not is_priced:
         yield "The expected editing time by band:"
         for band in quote.bands:

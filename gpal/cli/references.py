@@ -12,6 +12,7 @@ from gpal.errors import InputError
 from gpal.formats.decoding import decode
 from gpal.service.references import memories
 from gpal.service.references.instructions import set_instructions
+from gpal.service.wording import count
 
 
 def memory(
@@ -35,7 +36,7 @@ def memory(
     elif remove is not None:
         memories.remove(database, found, remove)
     held = memories.list_memories(database, found)
-    lines = [f"{each.name}: {each.entries:,} entries" for each in held]
+    lines = [f"{each.name}: {count(each.entries, 'entry', 'entries')}" for each in held]
     none = f"“{found.name}” has no translation memory."
     report(as_json, {"memories": [each.model_dump() for each in held]}, *(lines or [none]))
 

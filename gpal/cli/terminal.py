@@ -16,6 +16,19 @@ _PLAIN = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "…": "...", "±": "+/-", "×": "x"}
     | {chr(0xDC00 + byte): f"\\x{byte:02x}" for byte in range(0x80, 0x100)}
 )
+#: The option that follows each piece of advice. Messages name none, since pages show them too.
+OPTION_FOR = {
+    "include them": "--include-approved",
+    "import it as the version of": "--version-of FILE",
+    "as its source language": "--source-lang",
+    "as its target language": "--target-lang",
+    "Choose its column": "--column mt=HEADER, or --column mt= for none",
+    "name the right encoding": "--encoding",
+    "name another encoding": "--encoding",
+    "choose the sheet": "--sheet",
+    "start from no prior": "--prior none",
+    "replace what it holds": "--replace",
+}
 
 
 def escape_unencodable() -> None:
@@ -48,8 +61,14 @@ def note(*lines: str) -> None:
         print(printable(line), file=sys.stderr)
 
 
+def with_options(message: str) -> str:
+    """Return a message with the options that follow its advice."""
+    options = [option for advice, option in OPTION_FOR.items() if advice in message]
+    return f"{message} (Use {' or '.join(options)}.)" if options else message
+
+
 def warn(warnings: Iterable[str]) -> None:
-    note(*(f"Warning: {warning}" for warning in warnings))
+    note(*(f"Warning: {with_options(warning)}" for warning in warnings))
 
 
 @contextmanager

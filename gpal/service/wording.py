@@ -7,8 +7,9 @@ from gpal.service.time_estimate import TimeEstimate
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Return "1 segment" or "1,200 segments". Give the `plural` if it is not the noun and an s."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def duration(seconds: float) -> str:

@@ -47,7 +47,8 @@ def restore(path: Path, target: Database | str | None) -> None:
             writer.execute(text(f"LOCK TABLE {Project.__tablename__}"))
         if writer.scalar(select(func.count(Project.id))):
             raise InputError(
-                "That database has projects in it. Restore into a new, empty one, or add --replace."
+                "That database has projects in it. Restore into a new, empty one, or replace what "
+                "it holds."
             )
         _copy(reader, writer)
 

@@ -134,7 +134,7 @@ def test_a_shared_tasks_files_are_checked_and_then_run(server, new_context):
         pick_file(page, (f"file{position}", "\n".join(lines).encode()), position)
         expect(button(page, f"Remove file{position}")).to_be_visible()
         settle(page)
-    expect_notice(page, "file0 has 40 lines but file3 has 39")
+    expect_notice(page, "file0 ends at line 40 but file3 at line 39")
     pick_file(page, ("features", "\n".join(features).encode()), 3)
     expect(page.get_by_text("It has 2 features of your own")).to_be_visible()
     expect(page.get_by_role("table", name="Preview")).to_contain_text(f"{seconds[0]} s")

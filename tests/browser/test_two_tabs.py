@@ -197,7 +197,7 @@ def test_merging_removing_and_deleting_ask_again_after_more_work(server, open_ta
     post_edit(db, project, "Ben")
     post_edit(db, project, "Cy")
     button(page, "Merge").click()
-    expect(alert(page, "Nothing was merged")).to_contain_text("2 labels")
+    expect(alert(page, "Nothing was merged")).to_contain_text("2 times")
     assert merging.label_counts(db, project)["Ben"] == 2
     button(page, "Merge").click()
     expect_toast(page, "Ben is merged into Ana")

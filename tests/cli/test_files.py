@@ -42,6 +42,9 @@ def test_approved_segments_are_work_only_if_included(gpal):
     assert counts(gpal(f"{importing} --include-approved")) == (1, 0, 0)
     assert gpal("quote a.xlf --json")["words"] == 3
     assert gpal("quote a.xlf --json --include-approved")["words"] == 5
+    Path("b.xlf").write_bytes(xliff(final))
+    for command in ("quote b.xlf", "import b.xlf --project Job"):
+        assert "(Use --include-approved.)" in gpal(command, fails=True)
 
 
 def test_previewing_an_update_and_removing_a_file(gpal, db):

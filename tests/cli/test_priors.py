@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gpal.cli import lab
+from gpal.cli.terminal import with_options
 from gpal.learning.models.priors import built_in, fingerprints
 from gpal.service import projects
 from gpal.service.projects import lifecycle
@@ -106,7 +107,7 @@ def test_the_lab_warns_of_a_prior_that_has_seen_the_pool(gpal, warnings, command
     gpal(f"{command} --learn-from Globex")
     assert warnings == []
     gpal(f"{command} --learn-from Acme")
-    assert len(warnings) == 1 and "--prior none" in warnings[0]
+    assert len(warnings) == 1 and "(Use --prior none.)" in with_options(warnings[0])
 
 
 def test_other_targets_have_no_prior_to_warn_of(gpal, warnings, monkeypatch):

@@ -25,7 +25,7 @@ def test_import_status_and_export(gpal, job):
     assert status.pop("delivery").items() >= {"segments": 3, "only_timed": 1, "reviewed": 0}.items()
     assert status.pop("tracking").items() >= {"segments": 3, "finished": 1, "quote": None}.items()
     assert status == counts | scores
-    assert "1 of 3 segments are done" in gpal("status --project job")
+    assert "1 of 3 segments done" in gpal("status --project job")
     assert "2 of the 3 segments are unfinished" in gpal(
         "export --project Job --out o.TSV --labelled"
     )

@@ -183,7 +183,7 @@ def test_a_corpus_is_one_table_or_two_texts(tmp_path, contents):
     [
         ([b"a\tb\nc\n"], "0.txt, line 2: expected a source, a tab"),
         ([b"1\ta\tb\n"], "0.txt, line 1: expected a source, a tab"),
-        ([b"a\nb\n", b"c\n"], "0.txt has 2 lines but 1.txt has 1"),
+        ([b"a\nb\n", b"c\n"], "0.txt ends at line 2 but 1.txt at line 1"),
         ([b"a\nb\n", b"c\n\xe4\n"], "1.txt, line 2: .* UTF-8"),
         ([b""], "no source with a translation"),
         ([b"a\tb\n" * 100_001], "100,001 sentence pairs, and the limit is 100,000"),

@@ -34,7 +34,7 @@ def aligned_table(
     for (name, _), (own_lines, own_filled) in zip(given[1:], counts[1:], strict=True):
         if max(filled, own_filled) > min(lines, own_lines):
             raise InputError(
-                f"{source_name} has {lines:,} lines but {name} has {own_lines:,}. "
+                f"{source_name} ends at line {lines:,} but {name} at line {own_lines:,}. "
                 "Each line of one must match the same line of the other."
             )
     count = max(last for _, last in counts)
@@ -77,7 +77,7 @@ def _count_features(name: str, decoded: Decoded, lines: int) -> int:
             limits.CELLS.check(width * lines, name)
         elif count and count != width:
             raise InputError(
-                f"{name}, line {number}: {count} features, where the first line has {width}."
+                f"{name}, line {number}: the features number {count}, but {width} on line 1."
             )
     return width
 

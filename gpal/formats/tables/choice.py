@@ -43,7 +43,7 @@ def corrected_guess(table: Table, given: Mapping[str, str | None]) -> dict[str, 
         _refuse_tie(table, "mt")
         raise InputError(
             f"{table.name} has no “mt” column, but {first_few(list(map(excerpt, possible)))} may "
-            "hold the MT. Choose its column (mt=HEADER), or say that there is none (mt=)."
+            "hold the MT. Choose its column, or say that there is none."
         )
     return chosen
 

@@ -27,15 +27,14 @@ def novelty(labelled: Sentences, job: Sentences, seed: int = 0) -> list[str]:
         chance = _SPREAD * np.sqrt(1 / len(set(new)) + 1 / len(set(known)))
         if found < min(_FAMILIAR * expected, expected - _STANDARD_ERRORS * chance):
             warnings.append(
-                f"Only {found:.0%} of the job's {side} words occur in the labelled sentences; "
+                f"Only {found:.0%} of the job's {side} words occur in the timed sentences; "
                 f"{expected:.0%} would in text of their kind."
             )
     longest, shortest = labelled.tokens.max(), labelled.tokens.min()
     outside = (job.tokens > 1.5 * longest) | (job.tokens < shortest / 1.5)
     if 2 * job.tokens[outside].sum() > job.tokens.sum():
         warnings.append(
-            "Most of the job is in segments much longer or shorter than the labelled ones, "
-            f"which have {shortest:,} to {longest:,} tokens."
+            "Most of the job is in segments much longer or shorter than the timed ones."
         )
     return warnings
 

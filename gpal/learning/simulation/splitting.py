@@ -50,7 +50,7 @@ def split(pool: AnyPool, plan: SimulationPlan, repeat: int) -> Holdout:
         raise InputError(f"The limit is a budget of {MAX_BUDGET:,} labels, not {plan.budget:,}.")
     if plan.initial > len(train):
         raise InputError(
-            f"Only {len(train):,} of the {len(pool):,} labels are left once a tenth is set aside "
-            f"for testing, too few to start from {plan.initial:,}. Start from fewer."
+            f"Once a tenth is set aside for testing, the labels come to {len(train):,} of "
+            f"{len(pool):,}, too few to start from {plan.initial:,}. Start from fewer."
         )
     return Holdout(train, test, rng.permutation(len(train))[: plan.initial], budget, seed)

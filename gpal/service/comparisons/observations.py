@@ -99,7 +99,7 @@ def _why_left_out(time: Time, needs_name: bool) -> str | None:
     if time.verdict == "excluded":
         return "excluded"
     if time.flag in ("zero", "no-tokens"):
-        return "with no time or no tokens"
+        return "with no time or no words"
     return None if time.condition or (time.mt and not needs_name) else "with no condition"
 
 

@@ -13,6 +13,7 @@ from gpal.store.database import Database, Transaction
 from gpal.store.editing import claims, label_texts
 from gpal.store.editing.label_texts import LabelText
 from gpal.store.schema import Label, Project, Start
+from gpal.text.tokens import count_words
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class LabelView:
     translator: str | None
     seconds: float
     tokens: int
+    #: Of the source, as a quote counts them.
+    words: int
     synthetic: bool
     started_from: Start
     #: One of `service.bands`.
@@ -108,7 +111,7 @@ def restore(db: Database, project: Project, label_id: int, seen: object = None) 
         check_unchanged(seen, label_view(label).standing)
         if label.flag and label.flag != "too-long" and label.verdict != "excluded":
             reason = timing.FLAG_REASONS[label.flag]
-            raise InputError(f"This time gives no rate to learn from: {reason}.")
+            raise InputError(f"The model cannot learn from this time: {reason}.")
         label.verdict = "restored" if label.flag == "too-long" else None
 
 
@@ -147,6 +150,7 @@ def label_view(label: Label) -> LabelView:
         translator=label.person.name if label.person else None,
         seconds=label.seconds,
         tokens=timing.tokens_of(label.mt, label.segment.source),
+        words=round(count_words(label.segment.source)),
         synthetic=label.timing == "synthetic",
         started_from=label.started_from,
         band=label.band,

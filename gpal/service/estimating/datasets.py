@@ -144,12 +144,12 @@ def times_in(file: ParsedFile, *, find_repeats: bool = True) -> Times:
     untimed = sum(not record.labels for record in file.records) + len(times.every) - len(rated)
     apart = sum(time.band not in (MT, NO_MT) for time in counted)
     counts = {
-        "rows have no time or no tokens, and are left out": untimed,
-        "times are implausibly long, and train no model": odd,
-        "times are marked as excluded, and are left out": len(rated) - len(counted),
-        "times began with a repeat or a match, and are left out of the model of MT": apart,
+        "Rows with no time or no words, left out": untimed,
+        "Times that are implausibly long, and train no model": odd,
+        "Times that are marked as excluded, left out": len(rated) - len(counted),
+        "Times that began with a repeat or a match, left out of the model of MT": apart,
     }
-    more = [f"{count:,} {what}." for what, count in counts.items() if count]
+    more = [f"{what}: {count:,}." for what, count in counts.items() if count]
     return replace(times, warnings=[*times.warnings, *more])
 
 

@@ -8,6 +8,7 @@ from gpal import formats
 from gpal.errors import InputError
 from gpal.formats.tables.examples import parse_examples
 from gpal.service.files.request import FileRequest
+from gpal.service.wording import count
 
 PREVIEW_ROWS = 5000
 _PREVIEW_CHARACTERS = 2_000_000
@@ -40,7 +41,7 @@ def describe_targets(
         f"“{h}” as {'trees' if t else 'text'}" for h, t in zip(texts, found.trees, strict=True)
     )
     learnt = "class names, scored by accuracy" if found.classes else "numbers"
-    words = f"{len(table.rows):,} rows. Reads {' and '.join(kinds)}, and learns {learnt}."
+    words = f"{count(len(table.rows), 'row')}. Reads {' and '.join(kinds)}, and learns {learnt}."
     return words, bool(found.classes)
 
 

@@ -18,6 +18,7 @@ from gpal.service.files.labels import band_of_label
 from gpal.service.importing.mts import same_text
 from gpal.service.projects.repeats import mark_repeats
 from gpal.service.projects.timing import flag_for, tokens_of
+from gpal.service.wording import count
 from gpal.store import labels, segments
 from gpal.store import projects as stored_projects
 from gpal.store.database import Transaction
@@ -110,14 +111,15 @@ class LabelWriter:
         warnings = []
         if self._differing:
             warnings.append(
-                f"{len(self._differing):,} rows of {name} (the first has the id "
-                f"“{self._differing[0]}”) differ from a {work} that is stored, and are "
-                "not imported. Recorded work is never overwritten: to correct it, import the file "
+                f"Not imported, as a different {work} is stored: "
+                f"{count(len(self._differing), 'row')} of {name}, starting at the id "
+                f"“{self._differing[0]}”. "
+                "Recorded work is never overwritten: to correct it, import the file "
                 "into a new project."
             )
         if moved and not file.task:
             warnings.append(
-                f"{moved:,} times in {name} were put after their translator's earlier work in "
+                f"{count(moved, 'time')} in {name} went after the translator's earlier work in "
                 "the project, which has some of the same places in the order of work."
             )
         self._orders.clear()

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, computed_field
 
+from gpal.service.wording import count
+
 
 class FileChanges(BaseModel):
     """What an import does to one of the project's files, in segments."""
@@ -35,8 +37,9 @@ class FileChanges(BaseModel):
         """What the manager must confirm, if it removes most of the file."""
         if self.removed <= self.kept:
             return None
+        total = count(self.removed + self.kept, "segment")
         return (
-            f"This would remove {self.removed:,} of the {self.removed + self.kept:,} segments of "
+            f"This would remove {self.removed:,} of the {total} of "
             f"{self.file}. If this is a different file, import it under a name of its own."
         )
 
@@ -49,7 +52,7 @@ class FileChanges(BaseModel):
                 f"one is called {self.file}."
             )
         if self.kept:
-            warnings.append(f"{self.kept:,} of the segments in {name} were already in the project.")
+            warnings.append(f"The project already had {self.kept:,} of the segments in {name}.")
         if self.removed:
             warnings.append(
                 f"The new {self.file} lacks {self.removed:,} of its segments: they leave the job."
@@ -95,11 +98,10 @@ class ImportSummary(BaseModel):
         unit, labelled = ("text", "rated") if self.for_rating else ("segment", "with times")
         counts = [f"{self.labelled:,} {labelled}", f"{self.skipped:,} skipped"]
         counts += [f"{self.without_mt:,} with no MT"] if self.without_mt else []
-        mts = ", ".join(f"{count:,} by {engine}" for engine, count in self.mts.items())
+        mts = ", ".join(f"{number:,} by {engine}" for engine, number in self.mts.items())
         return (
-            f"{'Would import' if dry_run else 'Imported'} {self.imported:,} "
-            f"{unit}{'s' * (self.imported != 1)} into “{project}”: {', '.join(counts)}."
-            + (f" MTs: {mts}." if mts else "")
+            f"{'Would import' if dry_run else 'Imported'} {count(self.imported, unit)} "
+            f"into “{project}”: {', '.join(counts)}." + (f" MTs: {mts}." if mts else "")
         )
 
 
@@ -127,5 +129,5 @@ class ImportOptions(BaseModel, frozen=True):
 
 
 def _with_parts(whole: str, **parts: int) -> str:
-    named = [f"{count:,} {name.replace('_', ' ')}" for name, count in parts.items() if count]
+    named = [f"{size:,} {name.replace('_', ' ')}" for name, size in parts.items() if size]
     return f"{whole} ({', '.join(named)})" if named else whole

@@ -73,8 +73,8 @@ def carry_out(
         summary.warnings += labels.finish(tx, file.given, last_label)
     if other_tags:
         summary.warnings.append(
-            f"{other_tags:,} of the MTs in {file.name} have a tag that their segment lacks, and "
-            "are left out with their times."
+            f"{file.name} has MTs with a tag that their segment lacks, left out with their times: "
+            f"{other_tags:,}."
         )
     return has_changed
 

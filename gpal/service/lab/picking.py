@@ -53,7 +53,7 @@ def pick_rows(
     if len(free) == 0:
         raise InputError(f"{table.name} has no row with a text and with every target empty.")
     if len(free) < count:
-        warnings.append(f"There are not {count:,} rows left to label, but {len(free):,}.")
+        warnings.append(f"Rows left to label: only {len(free):,}, not {count:,}.")
     if len(free) > MAX_CANDIDATES:
         warnings.append(f"The picks are from a random {MAX_CANDIDATES:,} of {len(free):,} rows.")
     free = free[capped_sample(len(free), MAX_CANDIDATES, seed)]

@@ -19,6 +19,7 @@ from gpal.service.importing.joining import join
 from gpal.service.lab.sample import rating_sample_file, sample_file
 from gpal.service.projects.seeding import draw
 from gpal.service.trainer.stand_in import StandIn
+from gpal.service.wording import count
 from gpal.store import segments
 from gpal.store.database import Database
 from gpal.store.editing import claims as stored
@@ -118,7 +119,7 @@ def play(
             time.sleep(0.02)
 
     for played in range(total):
-        progress(played / total, f"Played {played:,} of {total:,} sentences")
+        progress(played / total, f"Played {played:,} of {count(total, 'sentence')}")
         catch_up(False)
         work = claims.hand_out(db, project, RATER if file.task else TRANSLATOR)
         if isinstance(work, str):

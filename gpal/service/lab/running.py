@@ -17,6 +17,7 @@ from gpal.service import jobs, lab, projects
 from gpal.service.estimating import datasets, priors
 from gpal.service.lab import sample, targets
 from gpal.service.unmatched import Unmatched
+from gpal.service.wording import count
 from gpal.text.alignment import unmatched_words
 
 
@@ -29,11 +30,11 @@ def run_simulation(job: jobs.Running) -> lab.SimulationResult:
         else _times(job, pool, plan.models)
     )
     result, curves = lab.SimulationResult(about=_about(dataset), series=[]), []
-    job.progress(0.0, f"Computing {plan.curves:,} curves", result)
+    job.progress(0.0, f"Computing {count(plan.curves, 'curve')}", result)
     for curve in curves_of(dataset, plan, job.progress):
         curves.append(curve)
         result = lab.SimulationResult(about=result.about, series=summarise(curves))
-        doing = f"Computed {len(curves):,} of {plan.curves:,} curves"
+        doing = f"Computed {len(curves):,} of {count(plan.curves, 'curve')}"
         job.progress(len(curves) / plan.curves, doing, result, asdict(curve))
     return result
 

@@ -46,7 +46,7 @@ def from_table(
         )
     warnings = list(table.warnings)
     if without := len(table.rows) - len(pool):
-        warnings.append(f"{without:,} rows lack a text or a target, and are left out.")
+        warnings.append(f"Rows that lack a text or a target, left out: {without:,}.")
     return TargetDataset(table.name, pool, ids, False, warnings, None, None)
 
 

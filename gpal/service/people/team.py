@@ -10,7 +10,7 @@ from gpal.service.projects import timing
 from gpal.store import labels, projects
 from gpal.store.database import Database
 from gpal.store.schema import Label, Project, Training
-from gpal.text.tokens import edit_rate
+from gpal.text.tokens import count_words, edit_rate
 
 #: With fewer times a person, or fewer segments done by several, similarities are mostly prior.
 ENOUGH_LABELS = 50
@@ -24,7 +24,8 @@ class Member:
     #: This and the two throughputs count only usable times: of post-editing, and not left out.
     hours: float
     segments_per_hour: float | None
-    tokens_per_hour: float | None
+    #: Source words, as a quote counts them.
+    words_per_hour: float | None
     #: The mean over their post-edits of the export's `edit_rate`.
     edit_rate: float | None
     #: None until the model has learned from them and from someone else.
@@ -81,7 +82,7 @@ def _member(name: str, work: Sequence[Label], speed: Speed | None) -> Member:
         len(work),
         hours,
         len(usable) / hours if hours else None,
-        sum(timing.tokens_of(x.mt, x.segment.source) for x in usable) / hours if hours else None,
+        sum(count_words(x.segment.source) for x in usable) / hours if hours else None,
         fmean(rates) if rates else None,
         speed,
     )

@@ -192,16 +192,16 @@ def _summary(project: Project, training: Training, running: bool, *, preparing: 
     people, texts, values = f"{words.person.capitalize()}s", f"{words.text}s", f"{words.label}s"
     if not running:
         return (
-            f"The trainer is not running. {people} can carry on: once the queue runs out they "
-            f"get random {texts}, and the model catches up when the trainer is back."
+            f"The trainer is not running, so the model learns nothing new. {people} can carry on: "
+            f"they get random {texts} once its picks run out, and it catches up later."
         )
     if preparing:
         picks = "come from the model as it was" if training.fitted_on else "are drawn at random"
         return f"The model is reading the {texts}. Meanwhile, they {picks}."
     if not training.fitted_on:
         return (
-            f"The model has {training.trained_on} of the {FIRST_FIT} {values} that it needs for "
-            f"its first fit. The first {texts} are drawn at random."
+            f"The model has {training.trained_on} of the {FIRST_FIT} {values} that it needs to "
+            f"start. The first {texts} are drawn at random."
         )
     full = ", the most that it can hold" if training.trained_on >= MAX_TRAINING_LABELS else ""
     summary = (

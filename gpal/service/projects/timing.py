@@ -12,8 +12,8 @@ LONG_RATE = 30.0
 
 FLAG_REASONS: dict[Flag, str] = {
     "zero": "no time was recorded",
-    "no-tokens": "the MT has no tokens",
-    "too-long": "over five minutes, and over 30 s a token",
+    "no-tokens": "the MT has no words",
+    "too-long": "over five minutes, and over 30 s a word or punctuation mark",
 }
 
 

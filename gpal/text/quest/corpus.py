@@ -46,7 +46,7 @@ def read_corpus(files: Sequence[str]) -> list[tuple[str, str]]:
         rows = list(zip(texts[0], texts[1], strict=True))
     else:
         raise InputError(
-            f"{paths[0].name} has {len(texts[0]):,} lines but {paths[1].name} has "
+            f"{paths[0].name} ends at line {len(texts[0]):,} but {paths[1].name} at line "
             f"{len(texts[1]):,}. A corpus's two files must match line by line."
         )
     pairs = [(source, target) for source, target in rows if source.strip() and target.strip()]

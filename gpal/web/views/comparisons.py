@@ -20,7 +20,7 @@ from gpal.web.views.importing.chooser import ask_how_to_read
 
 _PROJECT, _TABLE = "This project", "A table"
 _SavedComparison = SavedJob[ComparisonRequest, Comparison]
-_POOLED = "A group with few labels is drawn towards the others."
+_POOLED = "A group with few times is shown nearer to the others, since its own figure is unsure."
 
 
 def show_comparison(project: Project | None) -> None:

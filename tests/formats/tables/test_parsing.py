@@ -147,7 +147,7 @@ def test_aligned_files_split_on_line_ends_only():
 
 
 def test_aligned_files_of_different_lengths():
-    with pytest.raises(InputError, match=r"s\.txt has 3 lines but t\.txt has 2"):
+    with pytest.raises(InputError, match=r"s\.txt ends at line 3 but t\.txt at line 2"):
         aligned_table("s.txt", b"a\nb\nc\n", "t.txt", b"A\nB\n")
 
 

@@ -18,8 +18,8 @@ def test_times_and_features_join_the_text():
 @pytest.mark.parametrize(
     ("extra", "words"),
     [
-        ({"times": ("time", b"1\n")}, "src has 2 lines but time has 1"),
-        ({"features": ("feats", b"1 2\n3\n")}, "feats, line 2: 1 features"),
+        ({"times": ("time", b"1\n")}, "src ends at line 2 but time at line 1"),
+        ({"features": ("feats", b"1 2\n3\n")}, "feats, line 2: the features number 1, but 2"),
         ({"times": ("time", b"1\nslow\n")}, "time, line 2: “slow” under “seconds”"),
     ],
 )

@@ -96,7 +96,7 @@ def test_the_manager_restores_and_excludes(db, project):
 
 def test_a_zero_time_cannot_be_restored(db, project):
     post_edit(db, project, seconds=0)
-    with pytest.raises(InputError, match="no rate"):
+    with pytest.raises(InputError, match="cannot learn from this time"):
         verdicts.restore(db, project, verdicts.list_labels(db, project)[0].id)
 
 

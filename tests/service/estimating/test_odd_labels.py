@@ -53,7 +53,7 @@ def test_a_quote_is_finite_inside_its_interval_and_near_the_flat_rate_or_says_wh
         assert times.frame["mean"].sum() == pytest.approx(quote.seconds, rel=0.01)
         over_flat = quote.seconds / quote.flat_seconds
         assert 1 / 3 < over_flat < 3
-        assert 0.8 < over_flat < 1.25 or any("flat rate: " in note for note in quote.notes)
+        assert 0.8 < over_flat < 1.25 or any("pace so far: " in note for note in quote.notes)
 
 
 @pytest.mark.parametrize("glance", [0.01, 0.5])

@@ -94,7 +94,7 @@ def test_a_table_adds_nothing_to_its_project_and_is_whole_in_a_new_one(db, job, 
     file, rows = read_export(db, job, extension), exported(db, job)
     again = importing.import_file(db, "Job", file)
     assert (again.imported, again.labelled, exported(db, job)) == (0, 0, rows)
-    assert again.warnings == ["8 of the segments in job.tsv were already in the project."]
+    assert again.warnings == ["The project already had 8 of the segments in job.tsv."]
     assert kept(exported(db, importing.import_file(db, "New", file).project)) == kept(rows)
     assert rows[0]["picked_by"] == "chosen"
 

@@ -57,4 +57,4 @@ def test_the_export_of_a_project_with_two_spellings_agrees_with_the_project(db):
         tx.execute(update(Person).filter_by(name="Bo").values(name="ana"))
     files = [("out.csv", exporting.export(db, project, ".csv").data)]
     again = importing.import_file(db, "Job", *FileRequest(files=files).read())
-    assert again.warnings == ["1 of the segments in a.csv were already in the project."]
+    assert again.warnings == ["The project already had 1 of the segments in a.csv."]

@@ -74,7 +74,7 @@ def test_a_second_file_that_counts_from_one_follows_the_first(db):
     assert importing.import_file(db, "Job", first).warnings == []
     imported = importing.import_file(db, "Job", second)
     assert column(db, imported.project, "order") == [1, 2, 1, 1, 3, 5, 2, 5]
-    assert "3 times in b.csv were put after" in imported.warnings[0]
+    assert "3 times in b.csv went after" in imported.warnings[0]
 
 
 def test_weights_follow_picked_by_unless_gpal_wrote_them():

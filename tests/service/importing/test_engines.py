@@ -250,4 +250,4 @@ def test_an_mt_with_a_tag_of_its_own_is_left_out(db):
     importing.import_file(db, "Job", tagged(b"g"))
     result = importing.import_file(db, "Job", tagged(b'd<x id="7"/>'), engine="deepl")
     assert result.mts == {}
-    assert "have a tag that their segment lacks" in result.warnings[-1]
+    assert "with a tag that their segment lacks" in result.warnings[-1]

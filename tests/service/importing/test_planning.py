@@ -248,7 +248,7 @@ def test_variants_of_a_language_mix_only_on_purpose(db, accepted, refused):
         project = importing.import_file(db, "Job", declaring(language)).project
     has = project.target_lang
     for given in (None, refused[:2]):
-        with pytest.raises(InputError, match=f"is {has}, not {refused}.*--target-lang {has}"):
+        with pytest.raises(InputError, match=f"is {has}, not {refused}.*give {has} as its target"):
             importing.import_file(db, "Job", declaring(refused), target_lang=given)
     with pytest.raises(InputError, match=refused):
         importing.import_file(db, "Other", declaring(has), declaring(refused))

@@ -61,7 +61,7 @@ def test_importing_twice_changes_nothing(db):
     before = exported(db, project)
     again = importing.import_file(db, "job", file)
     assert counts(again) == (0, 0, 0)
-    assert "already in the project" in again.warnings[0]
+    assert "The project already had" in again.warnings[0]
     assert exported(db, project) == before
 
 

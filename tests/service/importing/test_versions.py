@@ -128,7 +128,7 @@ def test_two_names_of_one_person_on_a_segment_give_a_warning(db):
     project = make_project(db, timed(("a", "Ana"), ("b", "Anna")), "Job")
     merging.merge(db, project, "Anna", "Ana")
     more = ParsedFile("more.csv", timed(("c", "Ana"), ("c", "Anna")))
-    assert "are not imported" in importing.import_file(db, "Job", more).warnings[0]
+    assert "Not imported" in importing.import_file(db, "Job", more).warnings[0]
     assert rows(db, "source", "translator")[2:] == [("c", "Ana")]
 
 

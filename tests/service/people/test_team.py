@@ -65,9 +65,10 @@ def test_throughput_counts_usable_times_and_edit_rates_are_the_exports(db):
     report = team_report(db, project)
     ana, ben = report.members
     assert (ana.labels, ana.hours, ana.segments_per_hour) == (3, 0.01, 200)
-    assert ana.tokens_per_hour == 100 * sum(r["mt_tokens"] for r in rows if r["seconds"] == 18)
+    words = sum(len(r["source"].split()) for r in rows if r["seconds"] == 18)
+    assert ana.words_per_hour == 100 * words
     assert ana.edit_rate == pytest.approx(sum(r["edit_rate"] for r in rows) / 3, abs=1e-4)
-    assert (ben.labels, ben.tokens_per_hour, ben.edit_rate, ben.speed) == (0, None, None, None)
+    assert (ben.labels, ben.words_per_hour, ben.edit_rate, ben.speed) == (0, None, None, None)
     assert (report.similarity, report.overlap, report.synthetic) == (None, 0, False)
 
 

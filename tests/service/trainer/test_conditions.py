@@ -55,7 +55,7 @@ def test_a_projects_dataset_and_team_report_hold_only_post_editing(db):
     assert (dataset.pool.seconds / dataset.pool.sentences.tokens).tolist() == [2.0] * 4
     assert dataset.left_out == []
     (ana,) = team_report(db, project).members
-    assert (ana.labels, ana.tokens_per_hour, ana.edit_rate) == (6, pytest.approx(1800), 0)
+    assert (ana.labels, ana.words_per_hour, ana.edit_rate) == (6, pytest.approx(1200), 0)
 
 
 def test_the_time_rule_and_the_flags_read_the_source_of_a_scratch_label(db):

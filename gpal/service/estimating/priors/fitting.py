@@ -11,6 +11,7 @@ from gpal.progress import Progress, silent
 from gpal.service import Database, Project, jobs, projects
 from gpal.service.estimating import datasets, priors
 from gpal.service.estimating.datasets import Dataset
+from gpal.service.wording import count
 
 #: Of each project. A prior has a few dozen numbers, which more labels would hardly move.
 MAX_LABELS = 5000
@@ -50,7 +51,7 @@ def learn(
         _study(dataset, model, spellings, progress, number / len(found), 1 / len(found))
         for number, dataset in enumerate(found)
     ]
-    fitted = fit_prior(f"{len(found)} past project{'s' * (len(found) > 1)}", studies, base)
+    fitted = fit_prior(count(len(found), "past project"), studies, base)
     prior = replace(
         fitted,
         paces=base.paces | fitted.paces,

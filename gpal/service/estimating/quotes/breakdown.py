@@ -127,10 +127,10 @@ def another_hour(estimate: Estimate) -> AnotherHour:
     if estimate.seconds <= 3600:
         text = "Another hour would probably finish the job."
     elif worthwhile:
-        text = f"Another hour of labelling would narrow the interval by about {narrowing:.0%}."
+        text = f"Another hour of timed work would narrow the interval by about {narrowing:.0%}."
     else:
         amount = f"about {narrowing:.0%}" if narrowing >= 0.01 else "under 1%"
-        text = f"Another hour of labelling would hardly narrow the interval: by {amount}."
+        text = f"Another hour of timed work would hardly narrow the interval: by {amount}."
     return AnotherHour(narrowing=narrowing, worthwhile=worthwhile, text=text)
 
 

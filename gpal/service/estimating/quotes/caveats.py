@@ -25,10 +25,10 @@ _BANDS = {
 def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
     """Return the grounds in words. `others` counts the times that measured the bands' shares."""
     choice, labels = model.choice, len(dataset.pool)
-    times = "synthetic time" if dataset.synthetic else "label"
+    times = "synthetic time" if dataset.synthetic else "timed segment"
     grounds = [count(labels, times)] * bool(labels)
     if others and not labels:
-        grounds.append(f"{others:,} {times}s that are not of post-editing MT")
+        grounds.append(f"{count(others, times)} from other work than post-editing new text")
     if choice.words_per_hour:
         grounds.append(f"a usual pace of {choice.words_per_hour:,g} words an hour")
     if prior := choice.prior_in_force:
@@ -80,19 +80,20 @@ def notes(
     if carried:
         yield f"These start from their pace in past projects: {', '.join(carried)}."
     if people_of(gp) and (new := [name for name in new if name not in carried]):
-        yield f"With no labels yet, these are quoted as newcomers: {', '.join(new)}."
+        yield f"Not timed yet, so these are quoted as newcomers: {', '.join(new)}."
     if over_flat and not 1 / _FAR < over_flat < _FAR:
         causes = {
-            "the labels are few, and the prior still counts": len(labels) < 30
+            "few segments are timed, so the prior still counts": len(labels) < 30
             and model.featuriser.prior,
             "first sentences are slower than later ones": ordered and over_flat < 1,
-            "the labels were not picked at random": labels.weights is not None
+            "the timed segments were not picked at random": labels.weights is not None
             and np.ptp(labels.weights) > 0,
             "the people differ in pace": people_of(gp),
-            "a few long times weigh on a flat rate": dataset.pool.seconds.max()
+            "a few long times weigh on the average": dataset.pool.seconds.max()
             > 0.2 * dataset.pool.seconds.sum(),
         }
         reasons = [cause for cause, applies in causes.items() if applies]
-        reasons = reasons or ["the job's sentences are of another kind than the labelled ones"]
+        reasons = reasons or ["the job's sentences are of another kind than the timed ones"]
         side = "above" if over_flat > 1 else "below"
-        yield f"It is {abs(over_flat - 1):.0%} {side} the labels' flat rate: {'; '.join(reasons)}."
+        gap = f"{abs(over_flat - 1):.0%} {side}"
+        yield f"It is {gap} the hours at the average pace so far: {'; '.join(reasons)}."

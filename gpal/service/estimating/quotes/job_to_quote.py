@@ -24,6 +24,7 @@ from gpal.service.importing import joining
 from gpal.service.projects import clean_name
 from gpal.service.projects.bands import MT, NO_MT, band_of
 from gpal.service.references.matches import best_matches
+from gpal.service.wording import count
 from gpal.store import bands, job, segments
 from gpal.store.database import Database
 from gpal.store.schema import Project
@@ -174,7 +175,7 @@ class JobToQuote:
             raise InputError(f"Every segment of {what} is finished. Quote a new file.")
         files = [names[segment.file_id] for segment in left]
         repeats = owed + round(len(left) * project.overlap_share * (project.overlap_people - 1))
-        note = f"Each segment counts once: the overlap's {repeats:,} edits are extra."
+        note = f"Each segment counts once, so the overlap adds {count(repeats, 'more post-edit')}."
         return cls(
             _name_of(set(files)) if only else f"The rest of {project.name}",
             left,
@@ -222,7 +223,7 @@ def _only_work(file: ParsedFile) -> ParsedFile:
         return file
     what = "past work or rows that have left their file"
     if settled:
-        what = "approved segments, which are priced only if you include them (--include-approved)"
+        what = "approved segments, which are priced only if you include them"
     if len(left_out) == len(file.records):
         raise InputError(f"{file.name} has only {what}.")
     places = np.delete(np.arange(len(file.records) + len(file.skipped_rows)), [*file.skipped_rows])
@@ -231,7 +232,7 @@ def _only_work(file: ParsedFile) -> ParsedFile:
         records=packed(row for at, row in enumerate(file.records) if at not in left_out),
         skipped=file.skipped + settled,
         skipped_rows=[*file.skipped_rows, *places[sorted(left_out)].tolist()],
-        warnings=[*file.warnings, f"{file.name} has {what}: {len(left_out):,} are left out."],
+        warnings=[*file.warnings, f"{file.name} has {what}. Left out: {len(left_out):,}."],
     )
 
 

@@ -73,7 +73,7 @@ class Quoter:
         labelled = self.dataset.pool.sentences
         known = self.model.choice.source_lang, self.model.choice.target_lang
         languages = {
-            f"The job's {side} language is {new}, but the labels' is {old}."
+            f"The job's {side} language is {new}, but that of the timed work is {old}."
             for pair in self.job.languages
             for side, new, old in zip(("source", "target"), pair, known, strict=True)
             if new and old and primary(new) != primary(old)
@@ -87,7 +87,7 @@ class Quoter:
         warnings, prior = [*self.dataset.warnings, *self.job.warnings], self.model.choice.prior
         if isinstance(prior, Prior) and prior.has_seen(self.dataset.pool.sentences.source):
             warnings.append(
-                "The prior was learned from some of the labelled sentences. If the times are the "
+                "The prior was learned from some of the timed sentences. If the times are the "
                 "same too, they count twice."
             )
         return warnings
@@ -114,8 +114,8 @@ class Quoter:
         if not apart:
             return shares_so_far(
                 self.model.posterior
-            ), "The work goes at the pace of whoever gave the labels."
-        why = "The people who gave the labels share every document, as they shared those."
+            ), "The work goes at the pace of whoever was timed."
+        why = "The people who were timed share every document, as they have shared the work so far."
         return shares_so_far(self.model.posterior), why
 
     def _quote(

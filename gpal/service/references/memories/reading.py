@@ -92,7 +92,7 @@ def _variant(name: str, held: list[str], side: str, wanted: str | None) -> str |
     if not languages.all_agree(fitting):
         raise InputError(
             f"{name} mixes {' and '.join(fitting)}. Make one of them the project's {side} "
-            f"language, or choose one for this memory (--{side}-lang)."
+            f"language, or import the memory with one as its {side} language."
         )
     return max(fitting, key=len, default=wanted)
 
@@ -109,5 +109,5 @@ def _compare(
     if languages.primary(own) != languages.primary(found):
         raise InputError(clash)
     if not languages.agree(wanted, found):
-        raise InputError(f"{clash} To mix the two on purpose, use --{side}-lang {found}.")
+        raise InputError(f"{clash} To mix the two on purpose, give {found} as its {side} language.")
     return None if languages.narrower(own, found) == own and languages.agree(own, found) else clash

@@ -238,7 +238,7 @@ def _paged(name: str, containing: str, fetch: Callable[..., Sequence[T]]) -> Ite
 
 def _time(label: LabelView) -> str:
     synthetic = " (synthetic)" if label.synthetic else ""
-    return f"{duration(label.seconds)}{synthetic} for {count(label.tokens, 'token')}"
+    return f"{duration(label.seconds)}{synthetic} for {count(label.words, 'source word')}"
 
 
 def _about(label: LabelView) -> str:

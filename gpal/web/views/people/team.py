@@ -11,7 +11,7 @@ from gpal.web.runtime import database
 from gpal.web.views import frame, plain
 
 _HEADERS = (
-    *("Translator", "Labels", "Time", "Segments an hour", "MT tokens an hour"),
+    *("Translator", "Segments", "Time", "Segments an hour", "Source words an hour"),
     *("Edit distance", "Speed (90%)"),
 )
 
@@ -36,7 +36,7 @@ def _show_work(project: Project, report: TeamReport) -> None:
     with frame.card(
         "Work so far",
         "Times are of post-editing MT: those that are flagged, excluded, from scratch or from a "
-        "repeat are left out. Edit distance is the tokens changed, as a share of the post-edit.",
+        "repeat are left out. Edit distance is the share of words and punctuation changed.",
     ):
         plain.table("Team", _HEADERS, map(_row, report.members), _HEADERS[1:])
     if report.similarity is None:
@@ -78,7 +78,7 @@ def _row(member: Member) -> list[str]:
         f"{member.labels:,}",
         duration(3600 * member.hours),
         shown(member.segments_per_hour, ",.0f"),
-        shown(member.tokens_per_hour, ",.0f"),
+        shown(member.words_per_hour, ",.0f"),
         shown(member.edit_rate, ".0%"),
         f"{speed.value:.2f} ({speed.low:.2f}–{speed.high:.2f})" if speed else "–",
     ]

@@ -110,7 +110,10 @@ def _show_people(sheet: Timesheet, *, projects: bool) -> None:
     totals = [([x.person, *[", ".join(x.projects)] * projects], x) for x in sheet.people]
     _table("By person", ["Person", *["Projects"] * projects], totals)
     if len({x.person for x in sheet.people}) < len(sheet.people):
-        plain.text("Namesakes have one total once one link opens their projects.", "muted")
+        plain.text(
+            "People who have the same name but separate links are listed apart.",
+            "muted",
+        )
 
 
 def _show_rows(sheet: Timesheet, *, names: bool, projects: bool) -> None:

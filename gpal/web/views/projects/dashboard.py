@@ -149,7 +149,7 @@ def _time_left(status: ProjectStatus) -> Tile:
     if status.remaining:
         spread = f"90%: {interval(status.remaining)}" + ", synthetic" * status.synthetic
         return Tile("Time left", duration(status.remaining.seconds), spread)
-    return Tile("Time left", "–", "known after the model's first fit")
+    return Tile("Time left", "–", "known once the model has enough times")
 
 
 def _post_edited(status: ProjectStatus) -> Tile:
@@ -184,7 +184,7 @@ def _rating_tiles(status: ProjectStatus) -> list[Tile]:
     working = sum(map(_is_working, status.translators))
     return [
         Tile("Texts rated", f"{status.labelled:,} of {status.segments:,}", f"{share}% of them"),
-        Tile("Ratings", f"{status.times:,}", f"{status.trained_on:,} train the model"),
+        Tile("Ratings", f"{status.times:,}", f"the model learned from {status.trained_on:,}"),
         Tile("Working now", f"{working:,}", f"{count(status.held, 'text')} reserved"),
     ]
 

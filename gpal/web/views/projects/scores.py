@@ -16,7 +16,7 @@ from gpal.web.views import frame, plain
 #: Each metric's name, and its explanation in a line.
 MEANINGS = {
     "nlpd": ("NLPD", "How surprised the model is by the actual times. Lower is better."),
-    "mae": ("MAE", "The average error, in seconds per token. Lower is better."),
+    "mae": ("MAE", "The average error, in seconds per word or punctuation mark. Lower is better."),
     "r": ("Correlation r", "How well it tells slow sentences from quick. Higher is better."),
 }
 

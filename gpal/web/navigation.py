@@ -15,9 +15,13 @@ from gpal.web.views import frame, plain
 from gpal.web.views.projects.lifecycle import show_gone
 from gpal.web.views.watcher import watch
 
+#: In pixels. A small laptop has room beside it for the three curves in a row.
+_SIDEBAR_WIDTH = 220
+
 
 def main() -> None:
-    st.set_page_config(page_icon=str(frame.STATIC / "icon.svg"), layout="wide")
+    icon = str(frame.STATIC / "icon.svg")
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
     with plain.errors_shown():
         visitor = session.visitor()
         shown = {screen.path: _shown_to(visitor, screen) for screen in _addresses()}

@@ -28,7 +28,7 @@ def sign_in(context, link):
     """And on to the dashboard of the newest project, if there is one."""
     page = context.new_page()
     page.goto(link)
-    expect(pages(page)).to_be_visible()
+    expect(pages(page).get_by_role("link", name="Lab")).to_be_visible()  # links load after the list
     settle(page)
     if pages(page).get_by_role("link", name="Dashboard").count():
         go_to(page, "Dashboard")

@@ -90,14 +90,13 @@ def line_chart(curves: Sequence[Curve], *, empty: str = "", **options: Any) -> F
     return chart([*map(_band, curves), *map(_line, curves)], points, **usual | options)
 
 
-def learning_curve(curves: Curves | None, metric: str, axis: Axis, view: str) -> Figure:
+def learning_curve(curves: Curves, metric: str, axis: Axis, view: str) -> Figure:
     """Return the chart of one metric for the model and the constant, above the model's lead.
 
     The lead has the band, since two bands on the same labels would overlap and hide it. Where
     the constant has no score, there is no lead, and the model has the band.
     """
     drawn = []
-    curves = curves or Curves()
     x = curves.labels if axis == "labels" else [s / 3600 for s in curves.seconds]
     model, constant, lead = (curves[of][metric] for of in ("model", "baseline", "lead"))
     if _has_values(model.value):

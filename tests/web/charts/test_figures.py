@@ -24,7 +24,7 @@ def lines(figure):
 
 def test_plotly_accepts_every_attribute():
     assert len(go.Figure(learning_curve(CURVES, "nlpd", "labels", "job")).data) == 6
-    assert go.Figure(learning_curve(None, "nlpd", "labels", "job")).layout.annotations
+    assert go.Figure(learning_curve(Curves(), "nlpd", "labels", "job")).layout.annotations
 
 
 def test_hours_are_another_view_of_the_same_scores():

@@ -14,10 +14,12 @@ def main_link(tab):
 
 
 def test_the_dashboard_names_each_step_of_a_job(db, visit):
-    project = make_project(db, 2)
+    project = make_project(db, 3)
     tab = visit(db, "dashboard")
     assert main_link(tab) == ["Get a price"]
     assert "How well it predicts" not in tab.text
+    claims.claim_next(db, project, "Mo")  # the manager tries the editor
+    assert main_link(tab.run()) == ["Get a price"]
     people.invite(db, "Ana", project, "translator")
     assert main_link(tab.run()) == ["Invite more translators"]
     post_edit(db, project, "Ana")
@@ -28,7 +30,8 @@ def test_the_dashboard_names_each_step_of_a_job(db, visit):
     assert main_link(tab.run()) == ["Answer questions"]
     (asked,) = questions.list_questions(db, project).questions
     questions.answer(db, project, asked.question, "Sie.", "Mo")
-    post_edit(db, project, "Ana")
+    for name in ("Ana", "Mo"):
+        post_edit(db, project, name)
     assert main_link(tab.run()) == ["Export"]
 
 

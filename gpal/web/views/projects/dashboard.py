@@ -167,8 +167,8 @@ def _tiles(status: ProjectStatus) -> list[Tile]:
         _post_edited(status),
         Tile(
             "Translator time",
-            duration(status.seconds),
-            "synthetic times" if status.synthetic else "flagged times included",
+            duration(status.seconds) if status.times else "–",
+            "synthetic times" if status.synthetic else "so far",
         ),
         _time_left(status),
         Tile("Working now", f"{working:,}", f"{count(status.held, 'segment')} reserved"),

@@ -82,8 +82,8 @@ def _show_first_steps() -> None:
 
 def _offer_samples() -> None:
     for each in _SAMPLES:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button(each.label, width=210):
-                frame.go(each.screen, each.start(database()).slug if each.start else None)
-            with st.container(width=460):
-                plain.text(each.about, "muted")
+        button, about = st.columns([1, 2], gap="xsmall", vertical_alignment="center")
+        with about:
+            plain.text(each.about, "muted")
+        if button.button(each.label, width=210):
+            frame.go(each.screen, each.start(database()).slug if each.start else None)

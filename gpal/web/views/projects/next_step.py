@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from gpal.service import Project
+from gpal.service import Project, people
 from gpal.service.projects.status import ProjectStatus
 from gpal.service.projects.tasks import task_words
 from gpal.service.wording import count
+from gpal.web.runtime import database
 from gpal.web.views import frame
 
 
@@ -31,7 +32,7 @@ def next_step(project: Project, status: ProjectStatus, *, is_quoted: bool = Fals
         return Step("questions", "Answer questions", f"Waiting for your answer: {asked}.")
     if status.labelled == status.segments and not job.sent_back:
         return Step("export", "Export", "All is finished.")
-    if status.translators:
+    if any(link.role == "translator" for link in people.list_links(database(), project)):
         reason = f"The {person}s have their links. The curves appear here as they work."
         return None if status.times else Step("people", f"Invite more {person}s", reason)
     if project.targets or is_quoted or status.labelled:

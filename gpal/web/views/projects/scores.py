@@ -82,7 +82,7 @@ def _have_begun(curves: Curves | None) -> TypeGuard[Curves]:
 
 
 def _show_curves(curves: Curves, wording: _Wording, axis: Axis, view: str) -> None:
-    columns = st.columns(len(wording.meanings), border=True)
+    columns = st.columns(len(wording.meanings))
     for (metric, (name, meaning)), column in zip(wording.meanings.items(), columns, strict=True):
         with column, st.container(gap="xsmall"):
             plain.figure(_tile(name, curves, metric, wording.short_baseline))

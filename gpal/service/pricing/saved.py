@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from gpal.errors import InputError, NotFoundError, check_unchanged
+from gpal.errors import NotFoundError, check_unchanged
 from gpal.service import jobs
 from gpal.service.estimating.quotes import QUOTE
 from gpal.service.estimating.quotes.request import QuoteRequest
@@ -18,29 +18,24 @@ from gpal.store.schema import Job, Project
 
 def start_quote(
     db: Database,
-    project: Project | None,
+    project: Project,
     files: FileRequest,
     team: Sequence[str],
     words_per_hour: float | None = None,
     terms: PricingTerms | None = None,
     **more: Any,
 ) -> int:
-    """Start a quote that rests on the project's times or, with no project, on the prior alone.
+    """Start a quote for the files or, with none, for the project's own unfinished segments.
 
     The `terms` are by default the `usual_terms`. `more` has other fields of the `QuoteRequest`.
     """
-    if project:
-        check_post_editing(project, "A forecast of hours")
-        more["pool_version"] = None if files.files else project.pool_version
-    if not (project or files.files):
-        raise InputError("Give a file to quote.")
+    check_post_editing(project, "A forecast of hours")
+    more["pool_version"] = None if files.files else project.pool_version
     terms = terms or usual_terms(db, project)
     more |= {"terms": terms.model_dump(mode="json"), "stated_shares": terms.stated_shares}
-    request = QuoteRequest.of(
-        files, team, project.slug if project else None, words_per_hour, **more
-    )
+    request = QuoteRequest.of(files, team, project.slug, words_per_hour, **more)
     request.model(project)  # a pace that the model cannot take is refused at once
-    return QUOTE.start(db, request, project.id if project else None)
+    return QUOTE.start(db, request, project.id)
 
 
 def saved_terms(db: Database, job_id: int) -> PricingTerms:

@@ -167,7 +167,7 @@ def terms_of(project: Project | None) -> PricingTerms:
     return terms.changed(number=None, agency=None, **{"deadline": None} if has_come else {})
 
 
-def usual_terms(db: Database, project: Project | None) -> PricingTerms:
+def usual_terms(db: Database, project: Project) -> PricingTerms:
     """Return the terms that a new quote starts from: the project's, and the database's agency."""
     with db.read() as tx:
         return terms_of(project).changed(agency=stored.setting(tx, _AGENCY).get("name"))

@@ -56,6 +56,4 @@ def test_what_cannot_work_starts_no_job(db, past):
         priors.start_learning(db, past, [past])
     with pytest.raises(InputError, match="from 1 to"):
         start_quote(db, past, FileRequest(), [], words_per_hour=-5)
-    with pytest.raises(InputError, match="Give a file"):
-        start_quote(db, None, FileRequest(), [])
     assert priors.PRIOR.saved(db) == quotes.QUOTE.saved(db) == []

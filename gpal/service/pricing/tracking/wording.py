@@ -96,7 +96,7 @@ def notes(job: Tracking, quote: TrackedQuote) -> list[str]:
     if job.unquoted:
         said.append(f"Outside this quote: {count(job.unquoted, 'unfinished segment')}.")
     if job.follows_quote:
-        said.append("The time left follows the quote until the model has times from this job.")
+        said.append("The forecast follows the quote until the model has times from this job.")
     return said
 
 

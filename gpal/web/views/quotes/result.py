@@ -17,6 +17,8 @@ from gpal.web.views.quotes.terms import ask_terms
 from gpal.web.views.quotes.triage import show_triage
 from gpal.web.views.tracking.sending import offer_to_mark
 
+_ROUGH = "A rough figure, until your team has been timed. Plan on the whole range of hours."
+
 
 def show_result(project: Project | None, job_id: int, quote: Quote) -> None:
     db = database()
@@ -30,8 +32,8 @@ def show_result(project: Project | None, job_id: int, quote: Quote) -> None:
         plain.notice("\n".join([lead, *quote.unlike]), "warning")
     with st.container(border=True):
         figures.show_price(quote, terms, offer)
-        if quote.labels < FIRST_FIT:
-            plain.notice(quote.rests_on, "warning")
+        if quote.labels < FIRST_FIT and not any(band.learned for band in quote.bands):
+            plain.notice(_ROUGH, "warning")
     with st.container(border=True):
         kept = "They are saved with this quote"
         if saved.sets_project_terms(db, job_id):

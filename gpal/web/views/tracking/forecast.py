@@ -32,12 +32,15 @@ def show_forecast(project: Project, jobs: Sequence[Tracking]) -> None:
                     plain.notice(" ".join(notes))
             else:
                 frame.section("Forecast", f"The whole job: {wording.forecast(job)}.")
-        show_chart(
-            forecast_chart(points, quote.editing_seconds if quote else None, project.slug),
-            key="forecast",
-            label="Hours spent and forecast" + ", synthetic times" * job.synthetic,
-        )
-        plain.text(wording.what_counts(job), "muted")
+        if job.finished or not quote:
+            show_chart(
+                forecast_chart(points, quote.editing_seconds if quote else None, project.slug),
+                key="forecast",
+                label="Hours spent and forecast" + ", synthetic times" * job.synthetic,
+            )
+            plain.text(wording.what_counts(job), "muted")
+        if any(each.awaiting_mt for each in jobs):
+            frame.link("upload", "Fetch the MT", project.slug)
         if not (quote or job.is_finished or project.archived):
             frame.link("quote", "Mark a quote as sent, to see it here", project.slug)
         _show_earlier(jobs[1:])
@@ -71,6 +74,8 @@ def _tiles(job: Tracking, quote: TrackedQuote) -> list[Tile]:
         tiles.append(Tile("Outcome", "Finished", wording.outcome(job, quote)))
     elif total := job.forecast:
         gap = f"forecast {wording.difference(total.seconds, quote.editing_seconds)} the quote"
+        if abs(total.seconds / quote.editing_seconds - 1) < 0.01:
+            gap = "forecast as quoted"
         tiles.append(Tile("Forecast", duration(total.seconds), f"90%: {interval(total)}"))
         tiles.append(Tile("Chance of an overrun", chance(quote.overrun_chance), gap))
     if quote.deadline_chance is not None:

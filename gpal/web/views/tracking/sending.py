@@ -25,8 +25,7 @@ def offer_to_mark(project: Project, job_id: int, terms: PricingTerms, *, are_sav
             return
         clicked = st.button("Mark as sent", type="primary", disabled=not are_saved)
         plain.text(
-            f"This keeps the quote as the client got it, and the dashboard of “{project.name}” "
-            "then holds the work against it.",
+            f"This keeps the quote as it is now, for “{project.name}” to be measured against.",
             "muted",
         )
         if clicked and are_saved:

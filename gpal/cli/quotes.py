@@ -242,8 +242,8 @@ def _lines(quote: "Quote", offered: Sequence[str], *, is_priced: bool) -> Iterat
     yield quote.rests_on
     yield from offered
     if quote.flat_seconds:
-        pace, flat = 3600 * quote.words / quote.flat_seconds, quote.flat_seconds / 3600
-        yield f"At the average pace so far, {pace:,.0f} words an hour, it takes {flat:,.2f} hours."
+        pace, flat = quote.flat_words_per_hour, quote.flat_seconds / 3600
+        yield f"At the average pace so far, {pace:,} words an hour, it takes {flat:,.2f} hours."
     yield f"It has {count(quote.words, 'source word')}, {quote.repeated_words:,} of them repeated."
     if len(quote.bands) > 1 and not is_priced:
         yield "The expected editing time by band:"

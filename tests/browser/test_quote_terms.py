@@ -44,6 +44,10 @@ def download(page, label):
     return load_workbook(io.BytesIO(started.value.path().read_bytes()))
 
 
+def internal(page):
+    return download(page, "Download the internal workbook")
+
+
 def on_page(page):
     """The hours, the price, the price per word that pays, and the prices of each table's rows."""
     steps.settle(page)
@@ -98,12 +102,9 @@ def test_page_workbook_command_and_route_agree_to_the_cent(server, new_context, 
     page = steps.sign_in(new_context(), server.manager_link)
     address = f"{server.url}/quote?project={project.slug}&run={first['id']}"
     page.goto(address)
+    steps.unfold(page, "Where the time goes")
     expect(page.get_by_role("table", name="By document")).to_be_visible()
-    assert (
-        on_page(page)
-        == in_workbook(download(page, "Download the internal workbook"))
-        == in_json(first)
-    )
+    assert on_page(page) == in_workbook(internal(page)) == in_json(first)
     assert 0.01 < first["deadline_chance"] < 0.99
     expect(tile(page, "Meeting the deadline")).to_have_text(f"{first['deadline_chance']:.0%}")
     assert terms_of(projects.get_project(server.db, project.slug)).hourly_rate is None
@@ -111,7 +112,7 @@ def test_page_workbook_command_and_route_agree_to_the_cent(server, new_context, 
     # A second tab changes one term, and the first, which has not seen that, another.
     other = page.context.new_page()
     other.goto(address)
-    other.get_by_text("Discounts, risk and working hours").click()
+    steps.unfold(other, "Discounts, risk and working hours")
     enter(other, "Allowance for review and breaks, %", "15")
     expect(other.get_by_text("with 15% for review and breaks")).to_be_visible()
     other.close()
@@ -133,12 +134,23 @@ def test_page_workbook_command_and_route_agree_to_the_cent(server, new_context, 
     page.goto(address)
     expect(page.get_by_label("Hourly rate")).to_have_value("47.35")
     expect(page.get_by_text(f"by {DEADLINE}, in 5 working days")).to_be_visible()
+    steps.unfold(page, "Where the time goes")
     expect(page.get_by_role("table", name="By document")).to_be_visible()
-    assert on_page(page) == in_workbook(download(page, "Download the internal workbook")) == changed
+    assert on_page(page) == in_workbook(internal(page)) == changed
 
     enter(page, "Price per word", "0.085")
     expect(page.get_by_text("by band, at 0.085")).to_be_visible()
     expect(page.get_by_role("table", name="By translator")).to_contain_text("Earns an hour")
     assert on_page(page) == in_workbook(load_workbook(out)) == in_json(by_word)
+
+    # What is printed has the term that was typed last, and nothing of the page around it.
+    steps.unfold(page, "Names, tax and minimum fee")
+    page.get_by_label("Client", exact=True).fill("Acme Pumps")
+    steps.button(page, "Print the client's page").click()
+    printed = page.frame_locator("#gpal-print").locator("body")
+    expect(printed).to_contain_text("Acme Pumps")
+    expect(printed).to_contain_text(f"{by_word['price']:,.2f}")
+    expect(printed).not_to_contain_text("47.35")
+
     # It is no longer the newest quote, so the project's terms are not its to change.
     assert terms_of(projects.get_project(server.db, project.slug)).word_price is None

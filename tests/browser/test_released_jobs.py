@@ -73,6 +73,7 @@ def curves(page):
     return columns([header, *(map(value, row) for row in rows)])
 
 
+THEN["pages"]["quote"]["workbook"]["Summary"].pop("Flat rate, seconds a token")  # now in words
 DOWNLOADS = {"workbook": workbook_figures, "curves": curves}
 
 

@@ -268,7 +268,7 @@ def test_a_quotes_terms_and_marking_it_as_sent(server, open_tab, project):
     button(page, "Mark as sent").click()
     expect(alert(page, "Not marked")).to_be_visible()
     steps.settle(page)
-    expect(rate).to_have_value("30")
+    expect(rate).to_have_value("30.00")
     assert not sent_moments(db, project)
     rate.fill("35")  # and straight to the button
     button(page, "Mark as sent").click()

@@ -32,6 +32,10 @@ class Term:
     limits: tuple[float, float] | None = None  # of a number, in the unit of the `label`
     scale: float = 1  # from the stored number to that unit
 
+    @property
+    def is_money(self) -> bool:
+        return self.limits == _MONEY
+
 
 def _band(label: str) -> Term:
     return Term(f"{label}, %", help=f"{label}, in percent of the price per word.", limits=_PERCENT)

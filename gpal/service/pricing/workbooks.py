@@ -163,7 +163,7 @@ def _summary(quote: Quote, terms: PricingTerms, offer: Offer) -> Iterator[Sequen
         ),
         "Hours at the labels' flat rate": quote.flat_seconds
         and amounts.estimated_hours(quote.flat_seconds),
-        "Flat rate, seconds a token": quote.flat_rate and round(quote.flat_rate, 3),
+        "Flat rate, words an hour": quote.flat_words_per_hour,
         "Segments": quote.segments,
         "Tokens": quote.tokens,
         "Labels": quote.labels,

@@ -31,6 +31,8 @@ def no_route(request: Request, _: Exception | None = None) -> Response:
 def _invalid(request: Request, error: RequestValidationError) -> Response:
     signed_in(request)  # a 401 comes first, and an editing route has not checked yet
     first = error.errors()[0]
+    if isinstance(cause := first.get("ctx", {}).get("error"), GpalError):
+        return failure(400, str(cause))
     place = ".".join(map(str, first["loc"][1:])) or "The request's body"
     return failure(400, f"{place}: {first['msg']}.")
 

@@ -34,9 +34,11 @@ export default function ({ data }) {
   frame.style = "position: fixed; width: 0; height: 0; border: 0";
   frame.srcdoc = data.content;
   frame.onload = () => {
-    const title = document.title;
-    document.title = frame.contentDocument.title;
-    frame.contentWindow.onafterprint = () => (document.title = title);
+    const [title, own] = [document.title, frame.contentDocument.title];
+    document.title = own;
+    const restore = () => document.title === own && (document.title = title);
+    frame.contentWindow.onafterprint = restore;
+    addEventListener("pointerdown", restore, { once: true });
     frame.contentWindow.print();
   };
   document.body.append(frame);

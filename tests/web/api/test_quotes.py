@@ -13,7 +13,7 @@ def test_the_reply_is_the_saved_quote_of_a_file_in_the_named_encoding(server):
     with server.client(server.invite("Mo", role="manager").token) as manager:
         reply = manager.post(
             f"/projects/{project.slug}/quote",
-            params={"encoding": "cp737", "scratch_rate": 100_000, "rate": 36},
+            params={"encoding": "cp737", "scratch_rate": 100_000, "rate": "36,00"},
             files={"file": ("job.csv", "id,source,mt\nΩ1,Yes,Ναι\n".encode("cp737"))},
             timeout=180,
         ).json()
@@ -29,6 +29,8 @@ def test_a_project_with_no_labels_is_quoted_at_the_usual_pace(server):
     route = f"/projects/{project.slug}/quote"
     with server.client(server.invite("Mo", role="manager").token) as manager:
         assert manager.post(route, params={"words_per_hour": 0}).status_code == 400
+        refused = manager.post(route, params={"rate": "1,250"}).json()["error"]
+        assert refused == "Hourly rate: “1,250” has two readings. Write 1250 or 1.250."
         reply = manager.post(route, params={"words_per_hour": 500}, timeout=180).json()
     assert reply["words"] == sum(len(source.split()) for source, _ in sentence_pairs(30))
     assert reply["seconds"] == pytest.approx(3600 * reply["words"] / 500, rel=0.1)

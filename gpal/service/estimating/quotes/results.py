@@ -104,6 +104,10 @@ class Quote(Caveats, TimeEstimate, frozen=True):
         return self.condition == SCRATCH or (self.lacks_mt and not (has_mt or self.expects_mt))
 
     @property
+    def flat_words_per_hour(self) -> int | None:
+        return round(3600 * self.words / self.flat_seconds) if self.flat_seconds else None
+
+    @property
     def lacks_mt(self) -> bool:
         return any(band.name == NAMES[NO_MT] for band in self.bands)
 

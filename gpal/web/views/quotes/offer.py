@@ -31,11 +31,11 @@ def show_price(quote: Quote, terms: PricingTerms, offer: Offer) -> None:
     if offer.price is not None:
         notes = filter(None, [wording.product(quote, terms, offer), wording.with_tax(terms, offer)])
         price = Tile(price.label, written(offer.price, offer.currency), "; ".join(notes))
-    spread = f"editing, 90%: {interval(quote)}"
+    spread = f"90%: {interval(quote)}"
     if terms.overrun_weight:
         spread = f"{chance(offer.overrun_chance)} chance of running over; {spread}"
     if terms.allowance:
-        spread = f"with {100 * terms.allowance:g}% for review and breaks; {spread}"
+        spread = f"with {100 * terms.allowance:g}% for review and breaks; {spread} without"
     size = f"{quote.service.replace('ranslation', 'ranslating')} {count(quote.segments, 'segment')}"
     plain.tiles(
         [
@@ -102,7 +102,9 @@ def show_downloads(
 
 
 def show_bands(quote: Quote, offer: Offer) -> None:
-    frame.section("By band")
+    frame.section(
+        "By band", "The prices include the top-up to the minimum fee." * bool(offer.top_up)
+    )
     rows: list[_Row] = [
         {
             "Band": band_title(quote, line.name),

@@ -14,7 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gpal.errors import ChangedError, GpalError
 from gpal.service.estimating.quotes.results import Quote
-from gpal.service.pricing.amounts import read_number
+from gpal.service.pricing import amounts
 from gpal.service.pricing.saved import change_terms
 from gpal.service.pricing.terms import TERMS, PricingTerms
 from gpal.web import session
@@ -75,24 +75,23 @@ class _TermFields:
             self.errors[name] = str(error)
 
     def ask_number(
-        self, label: str, saved: float | None, changes: _Changes, placeholder: str, **more: Any
+        self, label: str, shown: str, changes: _Changes, placeholder: str, **more: Any
     ) -> None:
         """Ask for an optional number. A number input takes no comma, and cannot be emptied."""
 
         def read(text: str) -> dict[str, Any]:
-            return changes(read_number(text, label) if text.strip() else None)
+            return changes(amounts.read_number(text, label) if text.strip() else None)
 
-        shown = "" if saved is None else f"{saved:.12g}"
         more |= self.bind(label, shown, read)
         st.text_input(label, shown, placeholder=placeholder, **more)
 
     def number(self, terms: PricingTerms, name: str, placeholder: str = "") -> None:
         term, value = TERMS[name], getattr(terms, name)
+        shown = _written(value and value * term.scale)
+        if value is not None and term.is_money:
+            shown = f"{amounts.rate(value, terms.currency):f}"
         self.ask_number(
-            term.label,
-            value and value * term.scale,
-            lambda typed: {name: typed and typed / term.scale},
-            placeholder,
+            term.label, shown, lambda new: {name: new and new / term.scale}, placeholder
         )
 
     def text(self, terms: PricingTerms, name: str, ask: Callable[..., object], hint: str) -> None:
@@ -149,6 +148,10 @@ def ask_terms(job_id: int, quote: Quote, terms: PricingTerms) -> bool:
         return not fields.show_refusals()
 
 
+def _written(number: float | None) -> str:
+    return "" if number is None else f"{number:.12g}"
+
+
 def _row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
@@ -194,7 +197,7 @@ def _ask_own_hours(fields: _TermFields, terms: PricingTerms, number: int, name: 
         plain.text(name, "muted")  # a label would read the name as Markdown
         fields.ask_number(
             f"Hours a day of person {number}",
-            terms.own_hours_of(name),
+            _written(terms.own_hours_of(name)),
             lambda hours: {"own_hours_a_day": {name: hours}},
             f"{terms.hours_a_day:g}",
             label_visibility="collapsed",

@@ -42,6 +42,7 @@ class _Covariance:
 
     reference: Ints
     diagonal: Floats  # (pool,)
+    sums: Floats  # (pool,): down each column of R
     rows: Floats  # (reference, pool)
     waiting: tuple[Floats, Floats] | None = None  # signs (updates,), and u (updates, pool)
     ceiling: float = 0.0  # the largest of `squares` since they were last added up
@@ -57,6 +58,8 @@ class _Covariance:
         diagonal = self.diagonal + sign * column_squares(factor)
         if self.rows.size == 0:
             return replace(self, diagonal=diagonal)
+        sums = self.sums + sign * factor[:, self.reference].sum(axis=1) @ factor
+        kept = self.reference, diagonal, sums
         signs, updates = self.waiting or (np.zeros(0), factor[:0])
         waiting = np.append(signs, np.full(len(factor), sign)), np.vstack([updates, factor])
         if len(waiting[0]) <= _MOST_WAITING:
@@ -66,11 +69,11 @@ class _Covariance:
             squares = self.squares + (factor * (2 * sign * AR + A @ A.T @ factor)).sum(axis=0)
             ceiling = max(self.ceiling, self.squares.max())
             if squares.max() >= _MOST_FALL * ceiling:
-                return type(self)(self.reference, diagonal, self.rows, waiting, ceiling, squares)
+                return type(self)(*kept, self.rows, waiting, ceiling, squares)
         signs, updates = waiting
         rows = (updates[:, self.reference].T * signs) @ updates
         rows += self.rows
-        return type(self)(self.reference, diagonal, rows)
+        return type(self)(*kept, rows)
 
 
 class IncrementalPosterior:
@@ -97,9 +100,8 @@ class IncrementalPosterior:
         self._S: Floats = np.zeros((0, 0))
         self._whitened: Floats = np.zeros((0, *label_shape))
         self._shift = np.zeros((*label_shape, len(pool)))  # of the latent mean: whitenedᵀ V
-        self._given_labels = _Covariance(
-            reference, np.array(gp.kernel.diagonal(pool)), gp.kernel(pool.take(reference), pool)
-        )
+        diagonal, rows = np.array(gp.kernel.diagonal(pool)), gp.kernel(pool.take(reference), pool)
+        self._given_labels = _Covariance(reference, diagonal, rows.sum(axis=0), rows)
         # The same less what the pending explain, Cᵀ S⁻¹ C. None when it must be recomputed.
         self._given_all: _Covariance | None = None
         if summary:
@@ -131,6 +133,10 @@ class IncrementalPosterior:
     def covariance_squares(self) -> Floats:
         """Likewise, each pool row's squared covariances with the reference rows, summed."""
         return self._current().squares
+
+    def covariance_sums(self) -> Floats:
+        """The same, not squared."""
+        return self._current().sums
 
     def predictive(self) -> Predictive:
         """The pool's distributions, were the pending inputs' labels to turn out as predicted."""

@@ -22,7 +22,7 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.ratings import column_spans
 from gpal.learning.picking import draws
 from gpal.learning.picking.names import MARGIN, RANDOM, UNCERTAINTY, check_strategy
-from gpal.learning.picking.strategies import SCORING, closeness
+from gpal.learning.picking.strategies import closeness, scoring
 from gpal.targets import Target
 
 # Scores this close, relatively, are tied: rounding must not decide between equal sentences.
@@ -81,17 +81,18 @@ class Learner:
         self._multitask = gp if isinstance(gp, MultiTaskGP) else None
         self.gp = gp.typical() if isinstance(gp, MultiTaskGP) else gp
         self.pool, self.strategy = pool.indexed(), strategy
+        self._scoring = scoring(strategy, targets)
         spans = zip(targets, column_spans(targets), strict=True)
         self._classes = [span for target, span in spans if len(target.classes) > 1]
         self._label_shape = (len(gp.warps),) if isinstance(gp, MultiTaskGP) else ()
         #: Every label of a multi-task GP, in the batches that it was taught in.
         self._ratings = [(pool.take([]), np.zeros((0, *self._label_shape)))]
         self.capacity, self._seed = capacity or Capacity(), seed
-        defers = deferred is not None and SCORING[strategy].defers_trivial
+        defers = deferred is not None and self._scoring.defers_trivial
         self._deferred = self._mask(deferred) if defers else None
         rng = np.random.default_rng(seed)
         self._rank = rng.permutation(len(pool))
-        reference = rng.permutation(len(pool))[: SCORING[strategy].reference_size]
+        reference = rng.permutation(len(pool))[: self._scoring.reference_size]
         self._reference = np.sort(reference)
         self._residuals: Floats  # of the exact labels
         self._restart(None)
@@ -187,7 +188,7 @@ class Learner:
         """
         free = self._mask(available)
         count = max(0, min(n, int(free.sum())))
-        choices = self._draws(free) if SCORING[self.strategy].draws else self._best(free, count)
+        choices = self._draws(free) if self._scoring.draws else self._best(free, count)
         picks = Picks(np.empty(count, dtype=np.intp), *np.empty((3, count)))
         for turn, (row, probability, explained) in enumerate(islice(choices, count)):
             picks.rows[turn], picks.variances[turn] = row, self.variance()[row]
@@ -199,7 +200,7 @@ class Learner:
 
     def scores(self) -> Floats:
         """The strategy's score for each pool row, given the labelled and the pending sentences."""
-        scores = SCORING[self.strategy].score(self._state)
+        scores = self._scoring.score(self._state)
         return scores * closeness(self._state, self._classes) if self.strategy == MARGIN else scores
 
     def variance(self) -> Floats:
@@ -298,7 +299,7 @@ class Learner:
         Noise can leave a copy scoring well, but two people should not get one sentence at once.
         """
         rows = np.flatnonzero(free)
-        if SCORING[self.strategy].defers_copies and len(self.pending):
+        if self._scoring.defers_copies and len(self.pending):
             rows = _without(rows, np.isin(self.pool.keys[rows], self.pending.keys))
         return rows if self._deferred is None else _without(rows, self._deferred[rows])
 

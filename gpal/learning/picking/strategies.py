@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import roots_hermitenorm
@@ -17,6 +18,7 @@ from gpal.learning.picking.names import (
     UNCERTAINTY,
     VARIANCE_REDUCTION,
 )
+from gpal.targets import Target
 
 REFERENCE_SIZE = 500
 # Of the typical rate. A model whose warp allows negative rates must not find a sentence free.
@@ -38,17 +40,20 @@ class Strategy:
     draws: bool = False  # at random in proportion to the scores, where others take the highest
 
 
-def _variance_reduction(state: IncrementalPosterior) -> Floats:
+def _variance_reduction(state: IncrementalPosterior, *, centred: bool = False) -> Floats:
     """Return the mean fall in the reference rows' latent variance from each label (Cohn, 1996).
 
     A row's own fall is left out, or rows would win merely for being in the reference sample.
+    If `centred`, it is the variance of their differences from their mean.
     """
     variance, reference = state.variance(), state.reference
-    squares = state.covariance_squares().copy()
-    squares[reference] -= variance[reference] ** 2
-    others = np.full(len(squares), len(reference))
-    others[reference] -= 1
-    falls: Floats = np.maximum(squares, 0.0) / (variance + state.noise) / np.maximum(others, 1)
+    is_reference = np.zeros(len(variance), dtype=bool)
+    is_reference[reference] = True
+    own, others = variance * is_reference, np.maximum(len(reference) - is_reference, 1)
+    squares = state.covariance_squares() - own**2
+    if centred:
+        squares -= (state.covariance_sums() - own) ** 2 / others
+    falls: Floats = np.maximum(squares, 0.0) / (variance + state.noise) / others
     return falls
 
 
@@ -116,3 +121,12 @@ SCORING = {
         defers_trivial=False,
     ),
 }
+# Any rating teaches a scale's level, so picks go to how texts differ. Texts share few n-grams, and
+# so need more reference rows than features do.
+_FOR_SCALES = Strategy(partial(_variance_reduction, centred=True), 2 * REFERENCE_SIZE)
+
+
+def scoring(name: str, targets: Sequence[Target]) -> Strategy:
+    """Return the strategy of this name for these targets. Times have none."""
+    are_scales = bool(targets) and not any(target.classes for target in targets)
+    return _FOR_SCALES if name == VARIANCE_REDUCTION and are_scales else SCORING[name]

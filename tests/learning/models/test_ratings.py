@@ -70,6 +70,27 @@ def test_a_stored_model_and_its_learner_predict_the_same(fitted, untrained):
     assert_allclose(found[1].scores, expected[1].scores, atol=1e-9)
 
 
+def test_picks_for_scales_lower_the_variance_of_how_the_other_texts_differ(untrained):
+    model, pool = untrained
+    model = FittedModel.untrained(model.choice, model.featuriser, TARGETS[:1])
+    learner = Learner.of(model, pool, "variance-reduction")
+    learner.teach(pool.take(slice(5)), np.full((5, 1), 50.0))
+    known = [*range(5), *learner.pick(3, np.arange(90) >= 5).rows]
+    prior, noise = learner.gp.kernel(pool, pool), learner.gp.noise_variance(pool)[0]
+
+    def spread(labelled, others):
+        cross = prior[np.ix_(labelled, others)]
+        solved = np.linalg.solve(
+            prior[np.ix_(labelled, labelled)] + noise * np.eye(len(labelled)), cross
+        )
+        covariance = prior[np.ix_(others, others)] - cross.T @ solved
+        return covariance.diagonal().mean() - covariance.mean()
+
+    others = [np.delete(np.arange(90), row) for row in range(90)]
+    falls = [spread(known, rest) - spread([*known, row], rest) for row, rest in enumerate(others)]
+    assert_allclose(learner.scores(), falls, rtol=1e-6)
+
+
 def test_margin_weighs_variance_reduction_by_the_gap_between_classes(fitted, untrained):
     pool, (inputs, labels) = untrained[1], fitted.labels
     margin, plain = (Learner.of(fitted, pool, name) for name in ("margin", "variance-reduction"))

@@ -108,7 +108,7 @@ def measure(task, repeats, with_peers):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
-    parser.add_argument("--repeats", type=int, default=6)
+    parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
     with threadpool_limits(1):

@@ -5,7 +5,7 @@ import argparse
 import numpy as np
 
 from benchmarks.common import labelled_pool, print_table
-from benchmarks.studies import unseen
+from benchmarks.studies import QT21, unseen
 from gpal.learning.evaluation.cross_validation import cross_validate
 
 # NLPD, MAE and r: the best of the 15 models in Table 5.2 of Beck's thesis, figure by figure.
@@ -14,8 +14,6 @@ THESIS = {
     "fr-en": (0.751, 0.482, 0.323),
     "en-de": (1.566, 1.058, 0.369),
 }
-#: It has no `feat_*` columns, and no figures in the thesis.
-QT21 = "qt21-en-de"
 MODELS = {
     "all": ("default", "all", None),
     "text": ("default", "text", "none"),

@@ -7,11 +7,13 @@ from benchmarks.common import labelled_pool, languages
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.prior_fitting import Study, fit_prior
 
+#: Neural MT. It has no `feat_*` columns, and no figures in the thesis.
+QT21 = "qt21-en-de"
 # The files of a family share sentences.
 FAMILIES = {
     **dict.fromkeys(("en-es", "en-es-team", "wmt13-en-es", "pet-en-es"), "wmt"),
     **dict.fromkeys(("green-en-ar", "green-en-de", "green-en-fr"), "green"),
-    **dict.fromkeys(("en-de", "qt21-en-de"), "en-de"),
+    **dict.fromkeys(("en-de", QT21), "en-de"),
     **{name: name for name in ("fr-en", "schwartz-es-en", "matos-en-fr")},
 }
 

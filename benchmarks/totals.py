@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from benchmarks.common import print_table
-from benchmarks.studies import study, unseen
+from benchmarks.studies import QT21, study, unseen
 from gpal.gp.inputs import Inputs
 from gpal.gp.kernels import Kernel, Linear
 from gpal.gp.linalg import inner_products
@@ -207,7 +207,7 @@ PARTS = {"sampled": sampled, "in-order": in_order, "green": green, "glances": gl
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--pools", nargs="+", default=(*POOLS, "qt21-en-de"))
+    parser.add_argument("--pools", nargs="+", default=(*POOLS, QT21))
     parser.add_argument("--strategies", nargs="+", default=("random", "uncertainty"))
     parser.add_argument("--labels", type=int, default=100)
     parser.add_argument("--trials", type=int, default=100)

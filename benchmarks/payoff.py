@@ -1,7 +1,8 @@
 """The forecast of what 100 more labels add, beside what they did add on held-out texts.
 
 Ten labels are random, and the default strategy picks the rest, 25 at a time. Hyperparameters are
-refitted at each size that is scored.
+refitted at each size that is scored. As in a project, the forecast sees one evaluation label for
+every three that train. The real fall is measured on other texts.
 """
 
 import argparse
@@ -19,8 +20,8 @@ from gpal.learning.picking.learner import Learner
 from gpal.learning.picking.names import default_strategy
 
 RATED = ("headlines", "mlqe-ro-en", "mlqe-en-de", "questions")
-SIZES = (50, 100, 200, 400)
-MOST_TEST, MOST_CANDIDATES, BATCH = 1000, 1200, 25
+SIZES = (100, 200, 400)
+MOST_HELD_OUT, MOST_CANDIDATES, BATCH = 1000, 1200, 25
 
 
 def read(name):
@@ -53,11 +54,12 @@ def scores(model, inputs, labels):
 def trial(model, inputs, labels, last, sources, seed):
     """Yield the forecast at each of `SIZES`, the real fall in the error, and the score's rise."""
     order = np.argsort(np.random.default_rng(seed).permutation(len(labels))[sources])
-    test = order[: min(len(order) // 3, MOST_TEST)]
-    pool = order[~np.isin(sources[order], sources[test])][:MOST_CANDIDATES]
+    held_out = order[: min(len(order) * 2 // 5, MOST_HELD_OUT)]
+    reserved, test = np.split(held_out, [min(len(order) // 10, max(SIZES) // 3)])
+    pool = order[~np.isin(sources[order], sources[held_out])][:MOST_CANDIDATES]
     strategy, candidates = default_strategy(model.targets), inputs.take(pool)
     taken, learner, found, said = list(range(FIRST_FIT)), None, {}, {}
-    for size in sorted({FIRST_FIT, *SIZES, *(size + MORE_LABELS for size in SIZES)}):
+    for size in sorted({FIRST_FIT, 50, *SIZES, *(size + MORE_LABELS for size in SIZES)}):
         while len(taken) < size:
             free = ~np.isin(np.arange(len(pool)), taken)
             picks = learner.pick(min(BATCH, size - len(taken)), free).rows
@@ -69,7 +71,8 @@ def trial(model, inputs, labels, last, sources, seed):
             learner = Learner.of(model, candidates, strategy, seed, deferred=last[pool])
             learner.teach(*model.labels)
         if size in SIZES:
-            said[size] = forecast(learner.posterior, inputs.take(np.delete(pool, taken)), size)
+            rest, seen = inputs.take(np.delete(pool, taken)), reserved[: size // 3]
+            said[size] = forecast(learner, rest, (inputs.take(seen), labels[seen]), size)
     for size in SIZES:
         (error, score), (later_error, later_score) = found[size], found[size + MORE_LABELS]
         real = 1 - np.mean(later_error / error)
@@ -100,11 +103,12 @@ def report(runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pools", nargs="+", default=(*POOLS, QT21, *RATED))
-    parser.add_argument("--trials", type=int, default=4)
+    parser.add_argument("--trials", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=2, help="the rule was chosen on 0 and 1")
     options, runs = parser.parse_args(), []
     for name in options.pools:
         data = read(name)
-        for seed in range(options.trials):
+        for seed in range(options.seed, options.seed + options.trials):
             runs += [each | {"pool": name} for each in trial(*data, seed)]
     report(pd.DataFrame(runs))
 

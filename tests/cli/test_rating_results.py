@@ -40,3 +40,11 @@ def test_status_and_predict_straight_after_an_import(gpal):
     (ours, _), theirs = read("p.csv"), read("q.csv")[0]
     assert list(ours)[2:] == list(theirs)[2:] == ["median", "mean", "q10", "q90"]
     assert abs(float(ours["median"]) - truth(new)["joy"]) < 2.5
+
+
+def test_status_says_what_more_ratings_would_add(gpal):
+    write("a.csv", reviews(300), 50)
+    gpal(f"import a.csv --project P {TASK}")
+    fall = gpal("status --project P --json")["payoff"]["error_fall"]
+    said = gpal("status --project P")
+    assert f"100 more labels would lower the model's error by about {fall:.1%}." in said

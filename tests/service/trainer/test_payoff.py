@@ -15,6 +15,7 @@ from tests.projects import (
     post_edit,
     sentence_pairs,
 )
+from tests.service.trainer.test_ratings import TARGETS, reviews, truth
 
 
 @pytest.fixture
@@ -61,13 +62,16 @@ def test_people_get_runs_once_labels_stop_paying(db, project, little_is_added, a
     assert settings(db, project) == ("total", False)
 
 
-def test_a_rating_project_has_a_forecast_and_no_reading_order(db):
+@pytest.mark.parametrize("targets", [TARGETS[:1], TARGETS[2:], TARGETS])
+def test_a_rating_project_has_a_forecast_and_no_reading_order(db, targets):
     rows = [
-        {"text": source, "quality": str(1 + n % 5) if n < 40 else ""}
-        for n, (source, _) in enumerate(sentence_pairs(100))
+        {"text": text} | (truth(text) if n < 150 else {}) for n, text in enumerate(reviews(400))
     ]
-    project = make_rating_project(db, rows, "quality=1..5")
+    for row in rows[::7]:
+        row["anger"] = ""
+    project = make_rating_project(db, rows, *targets)
     catch_up(db, project)
-    assert 0 < project_status(db, project).payoff.error_fall < 0.5
+    found = project_status(db, project).payoff
+    assert found.labels == 100 and 0 < found.error_fall < 0.5
     with pytest.raises(InputError, match="is for rating"):
         set_auto_finish(db, project, True)

@@ -1,6 +1,6 @@
 from gpal.service import projects
 from gpal.store import models
-from tests.projects import make_project
+from tests.projects import make_project, make_rating_project
 
 
 def report(db, project, error_fall, stopped_paying):
@@ -19,6 +19,14 @@ def test_one_click_finishes_in_reading_order_once_labels_stop_paying(db, visit):
     assert "Labels have stopped paying" in tab.run().text
     assert "is being finished in reading order" in tab.click("Finish in reading order").text
     assert projects.get_project(db, project.slug).strategy == "document-order"
+
+
+def test_a_rating_project_is_pointed_to_the_export(db, visit):
+    project = make_rating_project(db, 5)
+    report(db, project, 0.004, True)
+    text = visit(db, "dashboard", project=project.slug).text
+    assert "Labels have stopped paying" in text and "The export has the model's value" in text
+    assert "reading order" not in text
 
 
 def test_the_setting(db, visit):

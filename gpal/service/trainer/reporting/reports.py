@@ -118,5 +118,7 @@ class Reports:
         if state == self._payoff_for:
             return {}
         self._payoff_for = state
-        found = payoff.forecast(live.learner.posterior, pool, live.row.fitted_on)
+        inputs = label_cache.inputs(labels.evaluation, live.cache)
+        evaluation = inputs, label_cache.values(labels.evaluation, labels.targets)
+        found = payoff.forecast(live.learner, pool, evaluation, live.row.fitted_on)
         return {"payoff": found and Payoff(**found._asdict())}

@@ -64,7 +64,7 @@ def test_a_word_file_is_uploaded_once_priced_translated_watched_and_delivered(
     follow(manager, "Upload the files")
     steps.pick_file(manager, ("letter.docx", with_body("".join(map(paragraph, sentences)))))
     steps.finish_import(manager, "Acme", "en", "de")
-    price = price_and_send(manager, "4000")
+    price = price_and_send(manager, "450")
     (project,) = projects.list_projects(own_server.db)
     (job,) = track(own_server.db, project)
     assert (job.quote.name, job.segments, job.not_imported) == ("letter.docx", 3, [])

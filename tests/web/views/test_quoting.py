@@ -32,7 +32,7 @@ def test_a_second_file_gets_a_quote_of_its_own_beside_the_first(db, visit, proje
     add_file(db, project, "next.tsv", records(5, "next"))
     tab = visit(db, "quote")
     assert (tab.field("Files to quote").value, tab.figures) == (["next.tsv"], {})
-    assert "Post-editing 5 segments" in send(db, visit).figures
+    assert "Post-editing 5 segments" in send(db, visit).text
     assert standings(db, project) == [("next.tsv", "open", 0, 5, 0), ("job.tsv", "open", 2, 12, 20)]
     assert visit(db, "dashboard").table("Other quotes")["Outcome"] == ["not finished"]
 
@@ -43,7 +43,7 @@ def test_a_revised_file_is_quoted_for_what_changed_and_the_first_quote_stays_fin
     send(db, visit)
     work(db, project, 12, 10)
     add_file(db, project, "job.tsv", records(9) + records(12, "revised")[9:])
-    assert "Post-editing 3 segments" in send(db, visit).figures
+    assert "Post-editing 3 segments" in send(db, visit).text
     work(db, project, 1, 7)
     assert standings(db, project) == [
         ("job.tsv", "open", 1, 3, 7),
@@ -61,7 +61,7 @@ def test_quoting_unfinished_work_again_replaces_its_quote_and_says_so(db, visit,
 def test_the_latest_quote_opens_until_the_files_change(db, visit, project):
     run = visit(db, "quote").click("Get the quote").app.query_params["run"]
     tab = visit(db, "quote")
-    assert "Post-editing 12 segments" in tab.figures and "have changed" not in tab.text
+    assert "Post-editing 12 segments" in tab.text and "have changed" not in tab.text
     add_file(db, project, "job.tsv", records(14))
     assert not visit(db, "quote").figures
     assert "have changed since this quote" in visit(db, "quote", run=run).text

@@ -1,7 +1,8 @@
 import time
-from decimal import Decimal
+from math import log
 
 import pytest
+from scipy.stats import norm
 
 from gpal.errors import ConflictError, InputError, NotFoundError
 from gpal.service import jobs, projects
@@ -37,11 +38,10 @@ def test_a_sent_quote_is_kept_once_and_outlasts_its_saved_quote_and_terms(db, pr
     quoted_at = jobs.get_job(db, job_id).created_at
     assert sent_moments(db, project) == {quoted_at}
     (before,) = track(db, project)
-    median = 36_000 / 1.04**0.5
-    assert before.quote.hours == round(Decimal(1.1 * median / 3600), 2)
-    assert before.quote.price == 50 * before.quote.hours
-    assert before.quote.editing_seconds == pytest.approx(median, rel=0.001)
-    assert before.quote.overrun_chance == pytest.approx(0.5, abs=0.002)
+    assert (before.quote.hours, before.quote.price) == (11, 550)
+    assert before.quote.editing_seconds == pytest.approx(36_000)
+    # A log-normal exceeds its mean when its normal is over half of its spread.
+    assert before.quote.overrun_chance == pytest.approx(norm.sf(log(1.04) ** 0.5 / 2), abs=0.002)
     jobs.delete_job(db, job_id)
     save_terms(db, project, PricingTerms(hourly_rate=1))
     assert track(db, project) == [before]

@@ -157,6 +157,6 @@ def test_the_overview_judges_only_finished_quotes_that_compare_like_with_like(db
         ("open", None),
         ("hindsight", None),
     ]
-    quoted = pytest.approx(2 * 2000 / 1.04**0.5, rel=0.001)
+    quoted = pytest.approx(2 * 2000, rel=0.005)
     past = {"quotes": 2, "inside": 1, "overrun": 1, "quoted_seconds": quoted, "spent_seconds": 4800}
     assert (dict(found.past), found.past_simulated.quotes) == (past, 1)

@@ -5,7 +5,7 @@ from gpal.web.views.references.questions import show_questions
 
 project = frame.require_project()
 if project.targets:
-    frame.project_heading("Questions", project)
+    frame.heading("Review", f"{project.name} · the raters' questions", frame.marks(project))
     show_questions(project)
 elif session.open_screen() == "questions":
     frame.go("review", project.slug, tab="Questions")

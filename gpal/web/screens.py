@@ -29,14 +29,14 @@ class Screen(NamedTuple):
     script: str
     title: str
     without_project: bool = False
-    for_post_editing: bool = True
     for_rating: bool = True
     for_simulated: bool = True
+    is_listed: bool = True
 
     def suits(self, project: Project | None) -> bool:
         if project is None:
             return self.without_project
-        for_task = self.for_rating if project.targets else self.for_post_editing
+        for_task = self.for_rating or not project.targets
         return for_task and (self.for_simulated or not project.simulated)
 
     def page(self) -> st.Page:
@@ -49,11 +49,8 @@ SCREENS = (
     HOME,
     Screen("dashboard", "dashboard", "dashboard", "Dashboard"),
     Screen("edit", "edit", "edit", "Post-edit", for_simulated=False),
-    Screen("review", "review", "review", "Review", for_rating=False, for_simulated=False),
-    # All of a rating project's Review. For post-editing it leads to one of Review's own tabs.
-    Screen(
-        "questions", "questions", "review", "Questions", for_post_editing=False, for_simulated=False
-    ),
+    Screen("review", "review", "review", "Review", for_simulated=False),
+    Screen("questions", "questions", "review", "Review", is_listed=False),  # opens that tab of it
     Screen("upload", "import", "files", "Import", without_project=True),
     Screen("brief", "brief", "files", "Brief", for_rating=False, for_simulated=False),
     Screen("export", "export", "files", "Export"),
@@ -71,4 +68,5 @@ NAMED = {screen.name: screen for screen in SCREENS}
 
 def tabs(script: str, project: Project | None) -> list[Screen]:
     """Return the screens of one page that suit the open project."""
-    return [screen for screen in SCREENS if screen.script == script and screen.suits(project)]
+    listed = (screen for screen in SCREENS if screen.script == script and screen.is_listed)
+    return [screen for screen in listed if screen.suits(project)]

@@ -42,11 +42,6 @@ def settle(page):
 
 def go_to(page, title):
     """By the sidebar and, if the screen is not its page's first, by its tab."""
-    if title == "Questions" and pages(page).get_by_role("link", name="Post-edit").count():
-        go_to(page, "Review")
-        page.get_by_role("tab", name=title).click()
-        expect(page.get_by_role("tab", name=title)).to_have_attribute("aria-selected", "true")
-        return settle(page)
     script = next((screen.script for screen in SCREENS if screen.title == title), "edit")
     titles = [screen.title for screen in SCREENS if screen.script == script]
     name = PAGES[script][0] if title in titles else title
@@ -58,7 +53,7 @@ def go_to(page, title):
         if title != titles[0] and tab.count():
             tab.click()
     expect(page).to_have_title(f"{title} · gpal")
-    return settle(page)
+    settle(page)
 
 
 def button(within, name):

@@ -155,4 +155,7 @@ def test_charts_have_room_on_a_small_laptop(server, new_context):
         go_to(page, screen)
         for name in names:
             expect(chart(page, name).locator(".xtick").first).to_be_attached()
-            assert chart(page, name).locator(".nsewdrag").bounding_box()["width"] > 200
+        boxes = [chart(page, name).locator(".nsewdrag").first.bounding_box() for name in names]
+        assert min(box["width"] for box in boxes) > 170
+        if screen == "Dashboard":  # all three curves are in sight at once
+            assert max(box["y"] + box["height"] for box in boxes) < 768

@@ -66,3 +66,14 @@ def test_a_laptop_shows_every_page_and_the_project_in_the_sidebar(server, new_co
     for name in (*(title for title, _ in PAGES.values()), "Sign out"):
         expect(sidebar.get_by_role("link", name=name)).to_be_in_viewport(ratio=1)
     expect(sidebar.get_by_role("combobox")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_the_sidebar_closes_once_a_page_is_chosen(server, new_context):
+    make_project(server.db)
+    page = new_context(viewport={"width": 390, "height": 800}).new_page()
+    page.goto(server.manager_link)
+    expect(page.get_by_role("link", name="New project")).to_be_in_viewport()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    go_to(page, "Settings")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(button(page, "Save")).to_be_in_viewport(ratio=1)

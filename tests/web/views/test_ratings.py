@@ -14,13 +14,14 @@ from gpal.web.screens import SCREENS
 from tests.projects import make_rating_project, rate
 
 TARGETS = "quality=1:poor..5:good", "topic=news,sport"
-UNSUITED = ["brief", "review", "team", "quote", "compare", "model"]
+UNSUITED = ["brief", "team", "quote", "compare", "model"]
 #: What each page says before and after Ana has rated two texts and asked a question.
 SAYS = {
     "projects": ("0% of 6", "33% of 6"),
     "upload": ("Texts Rated texts.tsv just now 6 0", "texts.tsv just now 6 2"),
     "export": ("Rated: 0 of 6 texts.", "Rated: 2 of 6 texts."),
     "settings": ("with 6 texts and 0 ratings", "with 6 texts and 2 ratings"),
+    "review": ("Nobody has asked anything.", "Is <b>this</b> news?"),
     "questions": ("Nobody has asked anything.", "Is <b>this</b> news?"),
     "people": ("They rate “Headlines”", "Ana Invited just now."),
     "timesheet": ("No time has been recorded", "Ana 0:00:04"),

@@ -46,6 +46,12 @@ history.pushState = (...entry) => {
   return passing ? history.replaceState(...entry) : pushState(...entry);
 };
 
+// On a phone the sidebar covers the page. Streamlit closes it only after its own list of pages.
+addEventListener("click", ({ target }) => {
+  if (!target.closest?.(".st-key-pages a") || !matchMedia("(width < 768px)").matches) return;
+  document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+});
+
 setInterval(check, WATCH_MS);
 addEventListener("pageshow", check);
 document.addEventListener("visibilitychange", check);

@@ -18,12 +18,13 @@ from gpal.web.views.plain import Tile
 
 
 def show_forecast(project: Project, jobs: Sequence[Tracking]) -> None:
-    """Show the latest quote's job and list the earlier. With no quote, show the forecast alone."""
+    """Show the latest quote's job and list the earlier. With no quote, fold the forecast away."""
     job, quote = jobs[0], jobs[0].quote
     points = forecasts_of(database(), project, job)
     if not quote and len(points) < 2:
         return
-    with st.container(border=True, key="forecast"):
+    box = st.container(border=True) if quote else frame.fold("Forecast of the hours")
+    with box, st.container(key="forecast"):
         with st.container():  # so that the chart keeps its place
             if quote:
                 _show_heading(project, job, quote)
@@ -31,7 +32,7 @@ def show_forecast(project: Project, jobs: Sequence[Tracking]) -> None:
                 if notes := wording.notes(job, quote):
                     plain.notice(" ".join(notes))
             else:
-                frame.section("Forecast", f"The whole job: {wording.forecast(job)}.")
+                plain.text(f"The whole job: {wording.forecast(job)}.", "strong")
         if job.finished or not quote:
             show_chart(
                 forecast_chart(points, quote.editing_seconds if quote else None, project.slug),

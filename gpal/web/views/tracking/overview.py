@@ -66,7 +66,8 @@ def _show_under_way(rows: Sequence[_Row]) -> None:
     # After the project and its progress, only the columns that say something.
     shown = [n for n in range(len(headers)) if n < 2 or any(row[n] != "–" for row in cells)]
     cells = [[row[n] for n in shown] for row in cells]
-    plain.table("Under way", [headers[n] for n in shown], cells, numbers=headers[2:])
+    numbers = "Spent", "Quoted", "Chance of an overrun"
+    plain.table("Under way", [headers[n] for n in shown], cells, numbers)
 
 
 def _show_past_quotes(found: Overview, ended: Sequence[_Row]) -> None:

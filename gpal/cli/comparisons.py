@@ -14,6 +14,7 @@ from gpal.errors import InputError
 from gpal.learning.models.catalogue import MODELS
 from gpal.service.comparisons.results import Comparison
 from gpal.service.comparisons.wording import in_figures
+from gpal.service.wording import count
 
 _KEYS = {"baseline": True, "conditions": {"__all__": {"name", "labels", "ratio", "low", "high"}}}
 
@@ -65,7 +66,7 @@ def compare(
 
 
 def _lines(result: Comparison) -> Iterator[str]:
-    yield f"{result.name}: {result.labels:,} labels, {result.hours:,.1f} hours."
+    yield f"{result.name}: {count(result.labels, 'label')}, {result.hours:,.1f} hours."
     for each in result.conditions:
         yield f"\n{each.verdict}"
         rows = [

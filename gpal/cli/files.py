@@ -139,10 +139,10 @@ def export(
         out.write(result.data)
     counts = ("segments", "unfinished", "unreviewed", "returned")
     reviews = f"{result.unreviewed:,} unreviewed and {result.returned:,} sent back"
-    state = "texts have no rating" if found.targets else f"segments are unfinished, {reviews}"
+    noun, state = ("text", "unrated") if found.targets else ("segment", f"unfinished, {reviews}")
     report(
         as_json,
         {name: getattr(result, name) for name in counts} | {"warnings": result.warnings},
-        f"{'Would write' if dry_run else 'Wrote'} {out}. {result.unfinished:,} of the "
-        f"{result.segments:,} {state}.",
+        f"{'Would write' if dry_run else 'Wrote'} {out}. {result.unfinished:,} of "
+        f"{count(result.segments, noun)} {state}.",
     )

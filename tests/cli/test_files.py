@@ -106,7 +106,7 @@ def test_a_word_document_from_quote_to_delivery(gpal):
     languages = "--source-lang en --target-lang de"
     assert gpal(f"quote report.docx {languages} --json")["words"] > 25
     assert gpal(f"import report.docx --project Job {languages} --json")["imported"] == 9
-    assert "9 of the 9 segments are unfinished" in gpal("export --project Job --out de.docx")
+    assert "9 of 9 segments unfinished" in gpal("export --project Job --out de.docx")
     assert sources(Path("de.docx").read_bytes()) == sources(report())
     assert "report.docx" in gpal("export --project Job --out de.pptx", fails=True)
 

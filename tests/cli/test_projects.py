@@ -24,11 +24,9 @@ def test_import_status_and_export(gpal, job):
     status = gpal("status --project job --json")
     assert status.pop("delivery").items() >= {"segments": 3, "only_timed": 1, "reviewed": 0}.items()
     assert status.pop("tracking").items() >= {"segments": 3, "finished": 1, "quote": None}.items()
-    assert status == counts | scores
+    assert status == counts | scores | {"targets": {}, "payoff": None}
     assert "1 of 3 segments done" in gpal("status --project job")
-    assert "2 of the 3 segments are unfinished" in gpal(
-        "export --project Job --out o.TSV --labelled"
-    )
+    assert "2 of 3 segments unfinished" in gpal("export --project Job --out o.TSV --labelled")
     (row,) = csv.DictReader(Path("o.TSV").read_text().splitlines(), delimiter="\t")
     assert (row["source"], row["seconds"], row["picked_by"]) == ("uno", "2.5", "import")
 

@@ -125,7 +125,7 @@ def test_shares_are_learned_and_leave_the_level_of_mt_alone(db):
         "MT": (1, False),
     }
     said = " ".join(by_file.notes)
-    assert "(measured on 60 times). 100% matches take 30% of the time of post-editing new" in said
+    assert "going by 60 timed segments. A 100% match is assumed to take 30% of the time" in said
     plain = prepare(table(job()), times=first).quick_quote()
     assert by_file.bands[-1].seconds == pytest.approx(plain.seconds, rel=0.01)
 

@@ -186,7 +186,7 @@ def test_a_changed_time_is_neither_taken_nor_passed_over_in_silence(db, translat
     old, new = (make_record("7", "a", "b", seconds=s, translator=translator) for s in (5.0, 50.0))
     project = make_project(db, [old], "Job")
     result = importing.import_file(db, "Job", ParsedFile("job.tsv", [new]))
-    assert "“7”) differ from a time" in result.warnings[0]
+    assert "is stored: 1 row of job.tsv, starting at the id “7”" in result.warnings[0]
     assert [row["seconds"] for row in exported(db, project)] == [5.0]
 
 

@@ -190,13 +190,11 @@ def _offer_pair(project: Project, counts: dict[str, int]) -> None:
         for label in ("Merge this person", "Into this person")
     )
     ready = name and into and name != into
-    if name and ready:
-        plain.text(
-            f"The {count(counts[name], task_words(project).label)} of {name} will go to {into}.",
-            "muted",
-        )
     labels = counts.get(name or "", 0)
-    refusal = f"Nothing was merged: {name} now has {count(labels, task_words(project).label)}."
+    work = count(labels, task_words(project).text)
+    if ready:
+        plain.text(f"The work of {name} on {work} will go to {into}.", "muted")
+    refusal = f"Nothing was merged: {name} has now worked on {work}."
     with drafts.confirming(f"merge {project.id} {name}", labels, refusal) as draft:
         if st.button("Merge", disabled=not ready) and name and into:
             merging.merge(database(), project, name, into, seen=draft.seen)

@@ -60,11 +60,11 @@ def test_a_strategy_or_a_model_must_suit_the_task(gpal, db):
     make_rating_project(db, 3, "q=0..5", name="P")
     make_project(db, 3, name="Edits")
     for options, words in [
-        ("P --strategy margin", "needs a target of classes"),
+        ("P --strategy margin", "needs a target with two classes or more"),
         ("P --strategy per-second", "needs editing times"),
         ("P --model aligned", "does not suit “P”. Choose from: default."),
         ("P --warp log", "needs positive targets"),
-        ("Edits --strategy margin", "needs a target of classes"),
+        ("Edits --strategy margin", "needs a target with two classes or more"),
         ("Edits --target q=0..5", "has no targets"),
     ]:
         assert words in gpal(f"configure --project {options}", fails=True)

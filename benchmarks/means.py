@@ -1,22 +1,25 @@
 """How well a pool's mean is known from a few ratings: python -m benchmarks.means [TRIALS] [POOL…]
 
 A trial follows the live loop: one rating in four is of the evaluation sample, ten more are random,
-and the project's default strategy picks the rest. To save time, the hyperparameters that pick are
-refitted only twice. The truth is the plain mean of all the file's ratings.
+and the project's default strategy picks the rest. To save time, the hyperparameters are fitted
+once, to 200 random ratings, and the kernel is tabulated. The truth is the mean of all the ratings.
 """
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.common import DATA, print_table
+from gpal.gp.inputs import Inputs
+from gpal.gp.kernels import Kernel, Offsets, Sum
+from gpal.gp.parameters import rewrite
 from gpal.learning.estimating.averages import PoolRatings, PoolTexts, averages
 from gpal.learning.estimating.means import Groups
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.choice import ModelChoice
-from gpal.learning.models.columns import edited_by
+from gpal.learning.models.columns import TRANSLATOR, edited_by
 from gpal.learning.models.featuriser import Featuriser
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.ratings import label_matrix
@@ -29,7 +32,6 @@ from gpal.targets import Target
 from gpal.text.tokens import count_tokens
 
 SIZES = (100, 200)
-REFITS = (FIRST_FIT, 40)
 EMOTIONS = [f"{name}=0..100" for name in ("anger", "disgust", "fear", "joy", "sadness", "surprise")]
 PAIR = ("source", "mt")
 #: The file, its texts, its targets and the model.
@@ -44,12 +46,28 @@ POOLS = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Tabulated(Kernel):
+    """A kernel that is looked up by the inputs' row numbers."""
+
+    table: np.ndarray
+
+    def matrix(self, pairs):
+        return self.table[np.ix_(pairs.a["row"], pairs.b["row"])].astype(float)
+
+    def diagonal(self, inputs):
+        return self.table.diagonal()[inputs["row"]].astype(float)
+
+    def gradient(self, pairs, weights):
+        yield from ()
+
+
 @dataclass
 class RatedPool:
     """A file in which every text has one rating."""
 
     model: FittedModel
-    inputs: object
+    inputs: Inputs
     labels: np.ndarray
     raters: np.ndarray
     sources: np.ndarray
@@ -83,6 +101,17 @@ class RatedPool:
             divisions,
         )
 
+    def tabulated(self):
+        rows = np.arange(len(self.labels))
+        model = self.model.refit(*self.rated(np.random.default_rng(0).permutation(rows)[:200]))
+        gp, offsets = model.any_gp, []
+        rewrite(gp.kernel, Offsets, offsets.append)
+        blocks = (self.inputs.take(some) for some in np.array_split(rows, 8))
+        table = np.vstack([gp.kernel(some, self.inputs).astype(np.float32) for some in blocks])
+        gp = replace(gp, kernel=Sum((Tabulated(table), *offsets)))
+        inputs = Inputs.of(row=rows, **{TRANSLATOR: self.inputs[TRANSLATOR]})
+        return replace(self, model=replace(model, estimator=gp, labels=None), inputs=inputs)
+
     def rated(self, rows):
         return edited_by(self.inputs.take(rows), self.raters[rows].tolist()), self.labels[rows]
 
@@ -108,19 +137,15 @@ def trial(pool, seed):
     )
     model, strategy = pool.model, default_strategy(pool.model.targets)
     taken = list(range(FIRST_FIT))
+    learner = Learner.of(model, pool.inputs.take(candidates), strategy, seed)
+    learner.teach(*pool.rated(candidates[taken]))
     for ratings in SIZES:
-        while len(taken) < (wanted := ratings - min(ratings // 4, len(evaluation))):
-            if len(taken) in REFITS:
-                model = model.refit(*pool.rated(candidates[taken]))
-                learner = Learner.of(model, pool.inputs.take(candidates), strategy, seed)
-                learner.teach(*pool.rated(candidates[taken]))
-            until = min(size for size in (*REFITS, wanted) if size > len(taken))
-            count = min(until - len(taken), 3 if reads_labels(strategy) else until)
+        while (left := ratings - min(ratings // 4, len(evaluation)) - len(taken)) > 0:
+            count = min(left, 3) if reads_labels(strategy) else left
             picks = learner.pick(count, ~np.isin(np.arange(len(candidates)), taken)).rows
             learner.set_pending(pool.inputs.take([]))
             learner.teach(*pool.rated(candidates[picks]))
             taken += picks.tolist()
-        model = model.refit(*pool.rated(candidates[taken]))
         rows = np.concatenate([candidates[taken], evaluation[: ratings // 4]])
         picked = np.isin(rows, candidates[taken[FIRST_FIT:]])
         yield model, PoolRatings(rows, pool.labels[rows], pool.raters[rows].tolist(), picked), texts
@@ -150,11 +175,11 @@ def table_rows(name, pool, found):
         yield name + part, *(f"{c:.0%}, {r:.2f}" for c, r in zip(covered, ratios, strict=True))
 
 
-def main(trials=40, *names):
+def main(trials=60, *names):
     print("Coverage of 90% intervals, and mean error over that of as many random ratings")
     rows = []
     for name in names or POOLS:
-        pool = RatedPool.read(name)
+        pool = RatedPool.read(name).tabulated()
         found = [[averages(*each) for each in trial(pool, seed)] for seed in range(int(trials))]
         rows += table_rows(name, pool, found)
     print_table(["Pool", *(f"{size} ratings" for size in SIZES)], rows)

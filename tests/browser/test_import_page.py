@@ -133,7 +133,7 @@ def test_a_file_that_tells_all_asks_nothing_and_can_copy_a_project(server, new_c
     expect(pickers).to_have_count(1)
     choose(page, "Copy memory, glossary and prices from", old.name)
     finish_import(page, "Copied")
-    expect(button(page, "See the price")).to_be_visible()
+    expect(page.get_by_role("link", name="See the price")).to_be_visible()
     project = projects.get_project(db, "Copied")
     assert [each.entries for each in memories.list_memories(db, project)] == [1]
 

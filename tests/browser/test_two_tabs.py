@@ -138,6 +138,7 @@ def test_brief(server, open_tab, stored, project):
     instructions.set_instructions(db, project, "Newest.")
     before, (first, second, *_) = switches.switches_of(project), CHECKS
     for page, name in ((mine, first), (theirs, second)):
+        steps.unfold(page, "Which checks to run")
         page.locator(".st-key-checks").get_by_text(CHECKS[name].title, exact=True).click()
     for page in (theirs, mine):
         button(page, "Save the checks").click()

@@ -13,7 +13,7 @@ from gpal.store.references import glossary, memory
 from gpal.store.schema import Memory, Project, Term
 
 #: The pricing terms that belong to one job.
-_OF_ONE_JOB = ("deadline", "available_hours")
+_OF_ONE_JOB = ("deadline", "available_hours", "number")
 
 
 def inherit(db: Database, project: Project, other: Project, write: Transactions) -> list[str]:

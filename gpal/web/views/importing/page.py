@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gpal.errors import NotFoundError
 from gpal.formats.tables.table import LanguagePair
-from gpal.service import Project, importing, projects
+from gpal.service import Project, importing, projects, translating
 from gpal.service.importing.job import IMPORT, ImportRequest, ImportResult, with_defaults
 from gpal.service.jobs import SavedJob
 from gpal.service.projects.tasks import task_words
@@ -39,9 +39,14 @@ def show_import() -> None:
     with st.container():
         is_open = current and not (current.simulated or current.archived)
         is_new = _ask_if_new(turn) if is_open else "new" in st.query_params
+        if current and not (is_open or is_new):
+            plain.text("This project takes no more files: any that you upload start a new one.")
     project = current if is_open and not is_new else None
     with head:
-        frame.project_heading("Import", project) if project else frame.heading("Import", _NEW)
+        if current and not is_new:
+            frame.project_heading("Import", current)
+        else:
+            frame.heading("Import", _NEW)
     chosen, aligned = _choose_files(turn)
     with st.container():
         if chosen:
@@ -56,9 +61,10 @@ def show_import() -> None:
     if chosen or running or is_new or not current:
         return
     is_fresh = session.page_memory().get("imported into") == current.id
-    with after if is_fresh else st.container():
+    with after if is_fresh and translating.configured() else st.container():
         offers_mt = show_translation(current)
-        if is_fresh:
+    if is_fresh:
+        with after:
             _offer_next_steps(current, is_main=not offers_mt)
     show_imports(current)
 
@@ -82,8 +88,9 @@ def _followed_job() -> SavedJob[ImportRequest, ImportResult] | None:
 
 def _choose_files(turn: int) -> tuple[list[UploadedFile], bool]:
     """Return the files, and whether they are a source and its MT, line by line."""
-    place = st.container()
-    aligned = st.toggle("Two text files, line by line: the source and its MT")
+    place, under = st.container(), st.container()
+    label = "Two text files, line by line: the source and its MT"
+    aligned = not st.session_state.get(f"files {turn}") and under.toggle(label)
     if aligned:
         labels = "Source sentences", "Machine translations"
         files = [
@@ -281,9 +288,7 @@ def _offer_next_steps(project: Project, *, is_main: bool) -> None:
         file.finished < file.segments for file in importing.list_imports(database(), project)
     ):
         steps = {"dashboard": steps["dashboard"]}
-    (screen, label), *others = steps.items()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(label, type="primary" if is_main else "secondary"):
-            frame.go(screen, project.slug)
-        for screen, label in others:
-            frame.link(screen, label, project.slug)
+        for place, (screen, label) in enumerate(steps.items()):
+            show = frame.main_link if is_main and not place else frame.link
+            show(screen, label, project.slug)

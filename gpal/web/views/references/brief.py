@@ -21,7 +21,8 @@ def show_brief(project: Project) -> None:
         show_glossary(project)
     with st.container(border=True, key="memories"):
         _show_memories(project)
-    with st.container(border=True, key="checks"):
+    about = "They run in the editor, on the Review page and before an export."
+    with st.container(key="checks"), frame.fold("Which checks to run", about):
         show_check_settings(project)
 
 

@@ -28,7 +28,6 @@ def show_glossary(project: Project) -> None:
 
 
 def show_check_settings(project: Project) -> None:
-    frame.section("Checks", "They run in the editor, on the Review page and before an export.")
     present = switches.switches_of(project)
     with drafts.form(f"checks {project.id}", present) as draft:
         with st.container(horizontal=True, gap="xsmall"):

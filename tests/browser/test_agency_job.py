@@ -43,7 +43,7 @@ def enter(page, label, value):
 
 def price_and_send(page, rate):
     """From an import's summary on. Returns the price that was shown."""
-    steps.button(page, "See the price").click()
+    page.get_by_role("link", name="See the price").click()
     steps.button(page, "Get the quote").click()
     expect(steps.button(page, "Mark as sent")).to_be_visible(timeout=180_000)
     enter(page, "Hourly rate", rate)

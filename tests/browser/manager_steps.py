@@ -125,8 +125,8 @@ def finish_import(page, name=None, source_lang="", target_lang=""):
 def start_project(page):
     """Opens Import for a new project."""
     go_to(page, "Import")
-    if (new := page.get_by_test_id("stRadio").get_by_text("A new project")).count():
-        new.click()
+    # It is a choice if a project is open, and else the subtitle. Either may be drawn late.
+    page.get_by_test_id("stMain").get_by_text("A new project", exact=True).last.click()
     expect(page.locator(".gpal-header").first).to_contain_text("A new project")
     settle(page)
 

@@ -52,7 +52,7 @@ def _ask(project: Project | None) -> None:
     if not (project and files):
         lead = "Nothing in this project is unfinished. " if project else ""
         plain.text(f"{lead}Upload the client's files once: they are priced here, then translated.")
-        frame.main_link("upload", "Upload the files", project and project.slug)
+        frame.main_link("upload", "Upload the files", project.slug if project else None)
         return
     chosen, model = _ask_files(project, files), projects.model_of(project)
     with st.container():

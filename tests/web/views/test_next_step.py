@@ -5,7 +5,7 @@ import pytest
 from gpal.service import people, projects
 from gpal.service.editing import claims
 from gpal.service.references import questions
-from tests.projects import make_project, make_rating_project, post_edit
+from tests.projects import make_project, make_rating_project, post_edit, submit
 
 
 def main_link(tab):
@@ -18,7 +18,7 @@ def test_the_dashboard_names_each_step_of_a_job(db, visit):
     tab = visit(db, "dashboard")
     assert main_link(tab) == ["Get a price"]
     assert "How well it predicts" not in tab.text
-    claims.claim_next(db, project, "Mo")  # the manager tries the editor
+    tried = claims.claim_next(db, project, "Mo")  # the manager tries the editor
     assert main_link(tab.run()) == ["Get a price"]
     people.invite(db, "Ana", project, "translator")
     assert main_link(tab.run()) == ["Invite more translators"]
@@ -26,12 +26,13 @@ def test_the_dashboard_names_each_step_of_a_job(db, visit):
     assert main_link(tab.run()) == []
     assert "The curves start once" in tab.text
     assert not [key for key in tab.components if "nlpd" in key]
-    questions.ask(db, claims.claim_next(db, project, "Ana").claim, "q", "Du or Sie?")
+    unclear = claims.claim_next(db, project, "Ana")
+    questions.ask(db, unclear.claim, "q", "Du or Sie?")
     assert main_link(tab.run()) == ["Answer questions"]
     (asked,) = questions.list_questions(db, project).questions
     questions.answer(db, project, asked.question, "Sie.", "Mo")
-    for name in ("Ana", "Mo"):
-        post_edit(db, project, name)
+    for assignment in (tried, unclear):
+        submit(db, assignment)
     assert main_link(tab.run()) == ["Export"]
 
 

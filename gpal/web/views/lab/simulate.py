@@ -116,7 +116,7 @@ def _offer_setting(job: lab.SavedSimulation, leader: Series | None) -> None:
     suitable = (each for each in session.reachable_projects() if not each.targets)
     known = {project.name: project for project in reversed(list(suitable))}
     if not known:
-        frame.link("upload", "Import a file to post-edit", current and current.slug, new="1")
+        frame.link("upload", "Import a file to post-edit", new="1")
         return
     models = {str(model): model for model in plan.models}
     pickings = {project.id: picking_with_prior(project) for project in known.values()}

@@ -27,7 +27,7 @@ def _ask_shares(form: SettingsForm, project: Project) -> None:
     if not segments:
         plain.notice("This project has no MT to compare. Import a file first.")
         return
-    present, wanted = project.conditions, {}
+    present, wanted = project.conditions, dict[str, float]()
     now = f"Now: {conditions.in_words(present)}." if present else "Nothing is being compared."
     plain.text(now, "strong")
     newer = f"{now} The conditions are {', '.join(segments)}."

@@ -81,7 +81,7 @@ def _show_groups(
     plain.text(f"{title}, by {division}", "strong")
     unit = 100 if target.classes else 1
     rows = [
-        (name, *(unit * x for x in (own.value, own.low, own.high)))
+        (name, unit * own.value, unit * own.low, unit * own.high)
         for name, group in groups.items()
         for own in [group.averages[column]]
     ]

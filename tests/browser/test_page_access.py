@@ -75,5 +75,5 @@ def test_on_a_phone_the_sidebar_closes_once_a_page_is_chosen(server, new_context
     expect(page.get_by_role("link", name="New project")).to_be_in_viewport()
     page.get_by_test_id("stExpandSidebarButton").click()
     go_to(page, "Settings")
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     expect(button(page, "Save")).to_be_in_viewport(ratio=1)

@@ -44,15 +44,16 @@ def name(tag: str) -> str:
         return tag
     codes = parsed.language, parsed.script, parsed.territory
     known = _ENGLISH.languages, _ENGLISH.scripts, _ENGLISH.territories
-    parts = [names.get(code) for names, code in zip(known, codes, strict=True) if code]
+    parts = [names.get(code, "") for names, code in zip(known, codes, strict=True) if code]
     if not (parsed.language and all(parts)):
         return tag
-    return f"{parts[0]} ({', '.join(parts[1:])})" if parts[1:] else str(parts[0])
+    return f"{parts[0]} ({', '.join(parts[1:])})" if parts[1:] else parts[0]
 
 
 def common() -> list[str]:
     """Return the tags that a list of languages offers, in the order of their names."""
-    return sorted([*(code for code in _ENGLISH.languages if len(code) == 2), *_VARIANTS], key=name)
+    codes = [code for code in map(str, _ENGLISH.languages) if len(code) == 2]
+    return sorted([*codes, *_VARIANTS], key=name)
 
 
 def primary(tag: str) -> str:

@@ -98,7 +98,7 @@ def evidence(
     found = []
     for span in column_spans(model.targets):
         has = ~np.isnan(values[:, span.start])
-        own = (each[has, span] for each in (values, errors, offsets))
+        own = values[has, span], errors[has, span], offsets[has, span]
         membership, lacks = pool.membership(texts[has]), ~np.isin(sample, texts[has])
         rated = RatedTexts(*own, picked[has], pool.weights(texts[has]), membership)
         found.append(

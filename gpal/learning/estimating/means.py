@@ -154,7 +154,7 @@ def _group_variances(values: Floats, membership: sparse.csr_array, groups: Group
             terms = (np.log(total) + means[seen] ** 2 / total).sum(axis=1)
             log_weights -= (terms + np.log((1 / total).sum(axis=1))) / 2
         variances[own] = special.softmax(log_weights) @ _SPREADS**2
-    return variances * values.var()
+    return variances * float(values.var())
 
 
 def _bias_variance(errors: Floats, picked: NDArray[np.bool_], weights: Floats) -> float:

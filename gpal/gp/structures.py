@@ -1,5 +1,6 @@
 """Strings and trees, as the kernels on them see them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -83,12 +84,25 @@ def pack(structures: Sequence[Structure], compose: Composition) -> tuple[Pack, W
     return Pack(starts, labels, arities, places), _composed(meanings, compose)
 
 
-def similarities(a: WordVectors, b: WordVectors) -> NDArray[np.float64]:
-    """Between the senses of two packs, with a row and a column of ones for having none."""
-    table = np.ones((len(a) + 1, len(b) + 1))
-    if len(a) and len(b):
-        table[1:, 1:] = a @ b.T
+def similarities(a: tuple[Pack, WordVectors], b: tuple[Pack, WordVectors]) -> NDArray[np.float64]:
+    """Between the senses of two packs, with a row and a column of ones for having none.
+
+    Only nodes of one label are ever compared, so other entries stay zero: most, with phrases.
+    """
+    table = np.zeros((len(a[1]) + 1, len(b[1]) + 1))
+    table[0], table[:, 0] = 1, 1
+    ours, theirs = _senses_by_label(a[0]), _senses_by_label(b[0])
+    for label in sorted(ours.keys() & theirs.keys()):
+        rows, columns = ours[label], theirs[label]
+        table[np.ix_(rows, columns)] = a[1][rows - 1] @ b[1][columns - 1].T
     return table
+
+
+def _senses_by_label(pack: Pack) -> dict[int, Ints]:
+    nodes, found = np.flatnonzero(pack.senses), defaultdict(set)
+    for label, sense in zip(pack.labels[nodes].tolist(), pack.senses[nodes].tolist(), strict=True):
+        found[label].add(sense)
+    return {label: np.array(sorted(senses)) for label, senses in found.items()}
 
 
 def _composed(meanings: list[list[WordVectors]], compose: Composition) -> WordVectors:

@@ -121,7 +121,7 @@ class Structural(Kernel):
         derive: bool,
     ) -> tuple[Floats, Floats]:
         weights = np.array(weights, dtype=float, order="C")
-        values, total = self.compare(a[0], b[0], similarities(a[1], b[1]), weights, derive)
+        values, total = self.compare(a[0], b[0], similarities(a, b), weights, derive)
         if not np.isfinite(values).all():
             raise np.linalg.LinAlgError("A string or tree has too many fragments to count.")
         return values, total

@@ -23,7 +23,7 @@ from gpal.learning.models.catalogue import SOFT_VIEWS, TEXT_KERNELS
 
 PENALTIES = 1, 10
 INNER_FOLDS = KFold(3)
-ROWS = "commonest", "words", "slides", "sums", "gp"
+ROWS = "commonest", "words", "slides", "best"
 
 
 def read(path, label="label"):
@@ -62,8 +62,6 @@ def bag_of_words(*columns):
 
 def gp(model, *columns, **options):
     def predict(train, test):
-        if len(set(labels(train))) == 1:
-            return commonest(train, test)
         fitted = TextClassifier(model, **options).fit(texts(train, columns), labels(train))
         return model, fitted.predict(texts(test, columns))
 
@@ -140,7 +138,7 @@ def paraphrase(options):
         options,
         words=bag_of_words(*pair),
         slides=best_of(kernels, "csptk", "words+csptk", most=options.kernel_pairs),
-        gp=gp("aligned", *pair, encoder=options.encoder, source_lang="en", target_lang="en"),
+        best=gp("aligned", *pair, encoder=options.encoder, source_lang="en", target_lang="en"),
     )
 
 
@@ -155,8 +153,7 @@ def metaphor(options):
         options,
         words=bag_of_words("text"),
         slides=best_of(kernels, *trees),
-        sums=best_of(kernels, "embeddings", *(f"{name}+embeddings" for name in trees)),
-        gp=gp("embeddings", "word", "text", encoder=options.encoder),
+        best=best_of(kernels, "embeddings", *(f"{name}+embeddings" for name in trees)),
     )
 
 
@@ -172,8 +169,7 @@ def roles(options):
         options,
         words=bag_of_words(*parts),
         slides=best_of(kernels, "ptk", "sptk"),
-        sums=best_of(kernels, "ptk+embeddings", "sptk+embeddings", "+".join(kernels)),
-        gp=gp("embeddings", *parts, encoder=options.encoder),
+        best=best_of(kernels, "ptk+embeddings", "sptk+embeddings", "+".join(kernels)),
     )
 
 
@@ -189,8 +185,7 @@ def questions(options):
         options,
         words=bag_of_words("text"),
         slides=best_of(kernels, "csptk"),
-        sums=best_of(kernels, "csptk+string", "csptk+embeddings", "+".join(kernels)),
-        gp=gp("default+embeddings", "text", encoder=options.encoder),
+        best=best_of(kernels, "csptk+string", "csptk+embeddings", "+".join(kernels)),
     )
 
 
@@ -202,7 +197,7 @@ if __name__ == "__main__":
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--parser", default="en_core_web_sm", help="a spaCy pipeline or its folder")
     parser.add_argument(
-        "--kernel-pairs", type=int, default=1000, help="that the SVMs on paraphrases learn from"
+        "--kernel-pairs", type=int, default=500, help="that the SVMs on paraphrases learn from"
     )
     parser.add_argument("--cache", help="a folder that keeps the kernels' matrices between runs")
     arguments = parser.parse_args()

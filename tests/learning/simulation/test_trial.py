@@ -148,7 +148,7 @@ def test_plans_and_curves_survive_json():
         ({"repeats": 10**6}, "limit is 1,000"),
         ({"batch": 1.5}, "batch size"),
         ({"seed": -1}, "seed"),
-        ({"initial": 73, "budget": 500}, "Only 72 of the 80"),
+        ({"initial": 73, "budget": 500}, "the labels come to 72 of 80"),
     ],
 )
 def test_a_bad_plan_is_refused_before_anything_runs(changes, message):

@@ -61,7 +61,7 @@ def test_curves_follow_the_work_and_keep_their_zoom(server, new_context):
     expect(page.get_by_role("cell", name=name)).to_be_visible()
     expect(page.get_by_role("table", name="Next picks")).to_be_visible()
 
-    area = chart(page).locator(".nsewdrag")
+    area = chart(page).locator(".nsewdrag").first
     area.scroll_into_view_if_needed()
     box, whole = area.bounding_box(), x_range(page)
     page.mouse.move(box["x"] + 30, box["y"] + 30)

@@ -98,7 +98,7 @@ def test_a_table_is_simulated_saved_downloaded_and_applied(server, new_context):
     expect(page.locator(".gpal-mark")).to_have_count(0)
     chosen, random = job.result["series"]
     expect(page.locator(".st-key-verdicts")).to_have_text(chosen["verdict"]["text"])
-    assert curve(page, "comparison", "variance-reduction")["y"] == chosen["nlpd"]["mean"]
+    wait_for(lambda: curve(page, "comparison", "variance-reduction")["y"] == chosen["nlpd"]["mean"])
     assert curve(page, "comparison", "Constant")["y"] == random["baseline"]["nlpd"]
     page.get_by_text("Translator hours").click()
     wait_for(lambda: curve(page, "comparison", "random")["x"] == random["hours"])
@@ -145,7 +145,7 @@ def test_a_shared_tasks_files_are_checked_and_then_run(server, new_context):
     expect(page.locator(".st-key-verdicts")).to_contain_text("Model thesis: Too few repeats")
     hours = open_run(page, server.db).result["series"][0]["hours"]
     assert 12 * min(seconds) <= 3600 * hours[-1] <= 12 * max(seconds)
-    assert curve(page, "comparison", "random, thesis")["x"] == [10, 11, 12]
+    wait_for(lambda: curve(page, "comparison", "random, thesis")["x"] == [10, 11, 12])
 
 
 def test_settings_choose_a_projects_strategy_and_model(server, new_context):

@@ -49,6 +49,9 @@ def _show(project: Project) -> None:
     with st.container():
         if status.segments or status.times:
             plain.tiles(_tiles(status))
+        if status.flagged:
+            label = f"Check {count(status.flagged, 'flagged time')}"
+            frame.link("review", label, project.slug, tab="Flagged times")
         show_payoff(project, status.payoff)
         job = status.delivery
         if (job.post_edited or job.open_questions) and not project.simulated:
@@ -56,7 +59,7 @@ def _show(project: Project) -> None:
     with st.container():
         show_forecast(project, jobs)
     with frame.fold("Who is working"):
-        _show_translators(project, status)
+        _show_translators(status)
     with frame.fold("The model and its next picks"):
         _show_model(status)
 
@@ -211,7 +214,7 @@ def _show_raters(status: ProjectStatus, chosen: TargetStatus) -> None:
         )
 
 
-def _show_translators(project: Project, status: ProjectStatus) -> None:
+def _show_translators(status: ProjectStatus) -> None:
     if not status.translators:
         plain.text("No translator is invited yet.", "muted")
     rows = [
@@ -227,9 +230,6 @@ def _show_translators(project: Project, status: ProjectStatus) -> None:
     headers = ("Translator", "State", "Last edit", "Labels", "Time")
     plain.table("Translators", headers, rows, numbers=("Labels", "Time"))
     _show_reviewers(status.delivery.reviewers)
-    if status.flagged:
-        label = f"Check {count(status.flagged, 'flagged time')}"
-        frame.link("review", label, project.slug, tab="Flagged times")
 
 
 def _show_model(status: ProjectStatus) -> None:

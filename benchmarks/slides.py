@@ -197,7 +197,7 @@ if __name__ == "__main__":
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--parser", default="en_core_web_sm", help="a spaCy pipeline or its folder")
     parser.add_argument(
-        "--kernel-pairs", type=int, default=500, help="that the SVMs on paraphrases learn from"
+        "--kernel-pairs", type=int, default=1000, help="that the SVMs on paraphrases learn from"
     )
     parser.add_argument("--cache", help="a folder that keeps the kernels' matrices between runs")
     arguments = parser.parse_args()

@@ -22,7 +22,7 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.ratings import column_spans
 from gpal.learning.picking import draws
 from gpal.learning.picking.names import MARGIN, RANDOM, UNCERTAINTY, check_strategy
-from gpal.learning.picking.strategies import closeness, scoring
+from gpal.learning.picking.strategies import Strategy, closeness, scoring
 from gpal.targets import Target
 
 # Scores this close, relatively, are tied: rounding must not decide between equal sentences.
@@ -81,7 +81,7 @@ class Learner:
         self._multitask = gp if isinstance(gp, MultiTaskGP) else None
         self.gp = gp.typical() if isinstance(gp, MultiTaskGP) else gp
         self.pool, self.strategy = pool.indexed(), strategy
-        self._scoring = scoring(strategy, targets)
+        self._targets = targets
         spans = zip(targets, column_spans(targets), strict=True)
         self._classes = [span for target, span in spans if len(target.classes) > 1]
         self._label_shape = (len(gp.warps),) if isinstance(gp, MultiTaskGP) else ()
@@ -109,6 +109,10 @@ class Learner:
     ) -> Self:
         """Return a learner with the model's hyperparameters and targets, and no labels yet."""
         return cls(model.any_gp, pool, strategy, seed, capacity, deferred, model.targets)
+
+    @property
+    def _scoring(self) -> Strategy:
+        return scoring(self.strategy, self._targets)
 
     @property
     def labelled(self) -> Inputs:

@@ -35,6 +35,15 @@ SLOW_TESTS = [
     "tests/service/estimating/test_odd_labels.py::*",
     "tests/service/estimating/test_quotes.py::*answers_from_what_it_saved*",
     "tests/service/trainer/*",
+    # These start worker processes, or build large databases.
+    "tests/service/projects/test_one_job.py::*[[]sqlite-[1-9]*",
+    "tests/service/estimating/test_one_rule.py::*",
+    "tests/store/test_backups.py::*",
+    "tests/store/test_plans.py::*",
+    "tests/web/api/test_leaks.py::*",
+    "tests/web/api/test_quotes.py::*",
+    "tests/web/api/test_managing.py::*from_creation_to_export",
+    "tests/web/views/test_quoting.py::*",
     # These compile numba's kernels.
     "tests/cli/test_any_text.py::*",
     "tests/gp/test_structural.py::*recovered*",

@@ -119,7 +119,8 @@ def _parameters(command):
         if each in arguments:
             names = [f"argument {arguments.index(each) + 1}"]
         annotation = each.type_descriptor.annotation
-        facts = {"accepts": {int: "integer", float: "number"}.get(annotation, "string")}
+        # An option of text takes a typed number too; RUNS show that it is read as one.
+        facts = {"accepts": {int: "integer", float: "number"}.get(annotation, "number|string")}
         if getattr(each, "is_flag", False):
             facts = {"flag": True}
         if each.multiple or each.nargs == -1:

@@ -83,13 +83,14 @@ def test_a_waiting_writer_comes_before_the_one_that_has_just_written(file):
     assert names == [f"{who} {turn}" for turn in range(5) for who in ("Waiting", "Again")]
 
 
+@pytest.mark.slow
 def test_a_writer_outwaits_a_long_transaction_that_is_getting_on(file, monkeypatch):
-    monkeypatch.setattr(base, "BUSY_TIMEOUT", 1.0)
+    monkeypatch.setattr(base, "BUSY_TIMEOUT", 3.0)
     with closing(Database(file.url)) as other, ThreadPoolExecutor() as pool:
         with file.write() as tx:
             tx.execute(text("CREATE TABLE bulk (data)"))
             waiting = pool.submit(projects.create, other, "Patient", None, None)
-            for _ in range(12):
+            for _ in range(30):
                 tx.execute(text("INSERT INTO bulk VALUES (zeroblob(3000000))"))
                 time.sleep(0.2)
         assert waiting.result().name == "Patient"

@@ -8,6 +8,7 @@ from tests import texts
 from tests.projects import sentence_pairs
 
 HEADERS = ["id", "Line", "tree", "wet", "dry", "kind"]
+OF_A_FIT = "hyperparameters", "log_marginal_likelihood"
 
 
 def write(name, rows, **dialect):
@@ -34,7 +35,7 @@ def rows(gpal):
 def test_several_targets_are_scored_and_their_correlation_learnt(gpal, rows):
     command = "evaluate all.csv --text line --target wet dry --model string --folds 3 --jobs 1"
     result = gpal(f"{command} --json")
-    assert list(result) == ["nlpd", "mae", "r", "coverage80", "targets", "correlations"]
+    assert list(result) == ["nlpd", "mae", "r", "coverage80", "targets", "correlations", *OF_A_FIT]
     assert result["r"] == pytest.approx(np.mean([t["r"] for t in result["targets"].values()]))
     assert result["r"] > 0.7 and result["correlations"][0][1] < -0.8
     assert gpal(f"{command} --rank 0 --json")["correlations"] == [[1, 0], [0, 1]]
@@ -47,7 +48,7 @@ def test_several_targets_are_scored_and_their_correlation_learnt(gpal, rows):
 def test_class_names_are_scored_by_accuracy_from_text_or_trees(gpal, rows):
     for options in ("--text line", "--text tree --model ptk", "--text line --text tree"):
         result = gpal(f"evaluate all.csv {options} --target kind --folds 2 --jobs 1 --json")
-        assert list(result) == ["accuracy"] and result["accuracy"] > 0.75
+        assert list(result) == ["accuracy", *OF_A_FIT] and result["accuracy"] > 0.75
 
 
 def test_predict_fills_every_row_in_order(gpal, rows):

@@ -23,6 +23,8 @@ def observe():
     found = {"__all__": sorted(gpal.__all__)}
     for name, instance in instances.items():
         found[name] = {"()": _signature(getattr(gpal, name)), **_members(instance)}
+    # This default follows the model, so what counts is the one that a GPRegressor gets.
+    found["ActiveLearner"]["()"]["strategy"]["default"] = learner._strategy
     for name in ("GPRegressor", "ActiveLearner"):
         found[f"{name}.predict_distribution()"] = _members(instances[name].predict_distribution(X))
     return found

@@ -163,10 +163,10 @@ def _offer_merging(project: Project) -> None:
     twice = "Of two ratings of one text, the later stands." if project.targets else twice
     about = f"Merging keeps every edit and link. {twice} It cannot be undone."
     groups = merging.twins(database(), project)
-    with (
-        frame.fold("One person, two names", about, is_open=bool(groups)),
-        st.container(key="merging"),
-    ):
+    if groups:  # remembered, so that merging them does not close the fold
+        st.session_state[f"had twins {project.id}"] = True
+    is_open = f"had twins {project.id}" in st.session_state
+    with frame.fold("One person, two names", about, is_open=is_open), st.container(key="merging"):
         _offer_twins(project, groups)
         _offer_pair(project, counts)
 

@@ -20,7 +20,7 @@ def test_the_chosen_team_and_shares_count_and_a_switch_closes_the_quote(server, 
     page.get_by_text("Team and matches").click()
     steps.choose(page, "Who will do it?", "Ana")
     page.keyboard.press("Escape")
-    page.get_by_label("Repeats, %", exact=True).fill("20")
+    page.get_by_label("Repeats, % of the time", exact=True).fill("20")
     page.keyboard.press("Enter")
     steps.settle(page)
     steps.button(page, "Get the quote").click()
@@ -37,5 +37,5 @@ def test_the_chosen_team_and_shares_count_and_a_switch_closes_the_quote(server, 
 
     steps.settle(page)
     steps.choose(page, "Project", other.name)
-    expect(page.get_by_label("Repeats, %", exact=True)).to_have_value("30")
+    expect(page.get_by_label("Repeats, % of the time", exact=True)).to_have_value("30")
     expect(page.get_by_text("may have been deleted")).to_have_count(0)

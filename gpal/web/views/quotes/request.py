@@ -149,7 +149,7 @@ def _ask_shares(project: Project) -> StatedShares:
     )
     saved, percents = StatedShares.of(project).by_band, []
     for column, (band, share) in zip(st.columns(len(saved)), saved.items(), strict=True):
-        label, key = f"{_BANDS[band]}, %", f"share of {band} in {project.id}"
+        label, key = f"{_BANDS[band]}, % of the time", f"share of {band} in {project.id}"
         percent = round(100.0 * share, 6)
         percents.append(
             column.number_input(label, 100 * LEAST, 100 * MOST, percent, 5.0, "%g", key)

@@ -55,7 +55,8 @@ def test_a_projects_dataset_and_team_report_hold_only_post_editing(db):
     assert (dataset.pool.seconds / dataset.pool.sentences.tokens).tolist() == [2.0] * 4
     assert dataset.left_out == []
     (ana,) = team_report(db, project).members
-    assert (ana.labels, ana.words_per_hour, ana.edit_rate) == (6, pytest.approx(1200), 0)
+    pace = 4 * 2 / (dataset.pool.seconds.sum() / 3600)  # four sources of two words were post-edited
+    assert (ana.labels, ana.words_per_hour, ana.edit_rate) == (6, pytest.approx(pace), 0)
 
 
 def test_the_time_rule_and_the_flags_read_the_source_of_a_scratch_label(db):

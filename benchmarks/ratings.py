@@ -29,8 +29,9 @@ EMOTIONS = ["anger", "disgust", "fear", "joy", "sadness", "surprise"]
 TASKS = {
     "headlines": ("emotions/headlines.tsv", ["text"], EMOTIONS, "default"),
     "headlines-embeddings": ("emotions/headlines.tsv", ["text"], EMOTIONS, "embeddings"),
-    "ro-en": ("ratings/mlqe-ro-en.tsv", ["source", "mt"], ["da"], "aligned"),
-    "en-de": ("ratings/mlqe-en-de.tsv", ["source", "mt"], ["da"], "aligned"),
+    "ro-en": ("ratings/mlqe-ro-en.tsv", ["source", "mt"], ["da"], "default"),
+    "ro-en-aligned": ("ratings/mlqe-ro-en.tsv", ["source", "mt"], ["da"], "aligned"),
+    "en-de": ("ratings/mlqe-en-de.tsv", ["source", "mt"], ["da"], "default"),
     "questions": ("questions/train.tsv", ["text"], ["coarse"], "default"),
 }
 FIRST, BUDGET, BATCH, TIMED_STEPS = 10, 200, 5, 64

@@ -132,7 +132,8 @@ def test_the_status_command_recovers_and_the_warning_lasts_a_day(db, project, gp
     before = gpal("status --project job --json")
     damage(db, project, "tokeniser")
     after = gpal("status --project job --json")
-    assert after.pop("delivery") == before.pop("delivery")
+    for nested in ("delivery", "targets"):
+        assert after.pop(nested) == before.pop(nested)
     assert after.pop("tracking")["spent"] == before.pop("tracking")["spent"]
     assert after == pytest.approx(before, abs=1e-4)
     assert "tokeniser" in project_status(db, project).warning

@@ -126,7 +126,7 @@ def test_without_int8_operators_the_encoder_runs_in_float32(aligner, monkeypatch
 @pytest.mark.parametrize("words", [30, 31, 56, 57, 200])
 def test_every_piece_beyond_the_window_is_encoded_once(aligner, words):
     text = " ".join(WORDS[number % 5] for number in range(words))
-    _, found = alignment._load(aligner, "").encode(["red", text])
+    _, found = alignment._load(aligner, "", None).encode(["red", text])
     assert [text[start:end] for start, end in found.spans] == text.split()
     assert len(found.vectors) == words
 

@@ -22,7 +22,7 @@ from gpal.learning.picking.names import (
     default_strategy,
 )
 from gpal.learning.regressor import GPRegressor, RandomState, seed_from
-from gpal.learning.text_estimators import TextClassifier, TextEstimator
+from gpal.learning.text_estimators import TextClassifier, TextEstimator, check_labelled
 
 #: From the pool's predicted distribution and its latent variances, to a score for each row.
 OwnStrategy: TypeAlias = Callable[[Any, Floats], ArrayLike]
@@ -117,13 +117,15 @@ class ActiveLearner:
 
     def teach(self, rows: ArrayLike, y: ArrayLike) -> None:
         """Label rows of the pool, queried or not. A row's second label counts beside its first."""
+        if np.ndim(rows) == 0 and np.ndim(y) == 1 and np.size(y) > 1:  # one row's targets
+            y = np.array(y)[None]
         index, labels = self._positions(rows), np.array(y, ndmin=1)
-        if np.ndim(rows) == 0 and np.ndim(y) == 1 and len(labels) > 1:  # one row's targets
-            labels = labels[None]
         if len(labels) != len(index):
             raise InputError(f"{len(index)} rows need a label each, but there are {len(labels)}.")
         if len(index) == 0:
             return
+        check_labelled(y)
+        self._check_like_earlier(labels)
         with self._device():
             if self._needs_refit(labels):
                 self._refit([*self._rows, *index], [*self._labels, labels])
@@ -157,6 +159,16 @@ class ActiveLearner:
         with self._device():
             return self._model._read(self._learner.predict(inputs))
 
+    def _check_like_earlier(self, labels: NDArray[Any]) -> None:
+        """Refuse another number of targets, or class names mixed with class numbers."""
+        if not len(earlier := self._model.y_train_):
+            return
+        if labels.shape[1:] != earlier.shape[1:]:
+            raise InputError("Each row needs as many labels as those before it.")
+        are_names = {isinstance(each, str) for each in (earlier[0], *labels)}
+        if isinstance(self._model, TextClassifier) and len(are_names) > 1:
+            raise InputError("The classes must all be names, or all numbers.")
+
     def _needs_refit(self, labels: NDArray[Any]) -> bool:
         """The first labels set the model's scale, and a new class changes its shape."""
         fitted_on = len(self._model.y_train_)
@@ -169,8 +181,6 @@ class ActiveLearner:
     def _refit(self, rows: list[int], labels: list[NDArray[Any]]) -> None:
         old = self._model
         batches = [each for each in (old.y_train_, *labels) if len(each)]
-        if len({each.shape[1:] for each in batches}) > 1:
-            raise InputError("Each row needs as many labels as those before it.")
         X = np.concatenate([old.X_train_, self._pool[rows]])
         model = clone(old)._fit(X, np.concatenate(batches), like=self._blank)
         if hasattr(old, "feature_names_in_"):

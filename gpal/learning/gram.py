@@ -13,11 +13,10 @@ from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.parameters import Parameter, rewrite
 from gpal.learning.models.catalogue import TEXT_KERNELS
-from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.naming import DECAYS
 from gpal.learning.models.text_kernels import text_terms
 from gpal.learning.models.text_views import TextViews
-from gpal.learning.text_estimators import sentences_of, text_rows
+from gpal.learning.text_estimators import choice_of, sentences_of, text_rows
 from gpal.trees import are_trees
 
 _OPTIONS = "encoder", "vectors", "parser", "tree_form", "source_lang", "target_lang"
@@ -37,14 +36,12 @@ def gram(
     `gap_decay`, and those of `TextRegressor` that say how to read a text. Word vectors are centred
     on Y's words, so `gram(name, new, train)` agrees with `gram(name, train)`.
     """
-    if kernel not in TEXT_KERNELS:
+    if str(kernel) not in TEXT_KERNELS:
         raise InputError(
             f"There is no kernel on the text called {kernel!r}. "
             f"Choose from: {', '.join(TEXT_KERNELS)}."
         )
-    choice = ModelChoice(
-        kernel, **{name: options.pop(name) for name in _OPTIONS if name in options}
-    )
+    choice = choice_of(kernel, {name: options.pop(name, None) for name in _OPTIONS})
     rows = [text_rows(X)] if Y is None else [text_rows(X), text_rows(Y)]
     if not all(map(len, rows)):
         return np.zeros((len(rows[0]), len(rows[-1])))
@@ -83,6 +80,8 @@ def _parameter(key: str, value: ArrayLike, usual: Parameter) -> Parameter:
     numbers = np.array(value, dtype=float)
     shape = (max(numbers.size, 1),) if key == "order_weights" else usual.value.shape
     fits = numbers.size == 1 or numbers.shape == shape
+    if key == "lengthscale" and (numbers == 0).any():
+        raise InputError("A lengthscale must be positive.")
     if not (fits and np.isfinite(numbers).all() and (numbers >= 0).all()):
         count = "one number" if np.prod(shape) == 1 else f"{np.prod(shape)} numbers"
         raise InputError(f"{key} needs {count}, finite and not negative, not {value!r}.")

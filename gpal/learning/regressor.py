@@ -19,6 +19,7 @@ from gpal.gp.inputs import Inputs
 from gpal.gp.model import GP
 from gpal.gp.posterior import Posterior, condition
 from gpal.gp.predictive import Predictive
+from gpal.learning.models.catalogue import TEXT_KERNELS
 from gpal.learning.models.columns import FEATURES, TOKENS
 from gpal.learning.models.components import dense_gp, fit_dense, standardised
 from gpal.learning.models.naming import NamedValues, named_values
@@ -105,6 +106,8 @@ class GPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, X: ArrayLike, y: ArrayLike, like: Self | None = None) -> Self:
         """Fit, with the feature statistics of `like` if it is given."""
+        if str(self.kernel) in TEXT_KERNELS:
+            raise InputError(f"For texts, use TextRegressor(model={self.kernel!r}).")
         features, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
         labels, start = np.array(labels, dtype=float), self._untrained(features.shape[1])
         start = replace(start, warp=standardised(start.warp, labels))
@@ -122,9 +125,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def _untrained(self, width: int) -> GP:
         if not isinstance(self.restarts, Integral) or self.restarts < 0:
             raise InputError(f"restarts must be a whole number from 0, not {self.restarts!r}.")
-        for name, switch in (("ard", self.ard), ("priors", self.priors)):
-            if switch not in (True, False):
-                raise InputError(f"{name} must be True or False, not {switch!r}.")
+        check_switches(ard=self.ard, priors=self.priors)
         warp = "none" if self.warp is None else str(self.warp)
         return dense_gp(FEATURES, width, str(self.kernel), warp, priors=self.priors)
 
@@ -151,6 +152,12 @@ class GPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _encode(self, features: Floats, tokens: Floats | None = None) -> Inputs:
         return _inputs(self._scaler, features, tokens)
+
+
+def check_switches(**switches: object) -> None:
+    for name, switch in switches.items():
+        if switch not in (True, False):
+            raise InputError(f"{name} must be True or False, not {switch!r}.")
 
 
 def seed_from(random_state: RandomState) -> int:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
@@ -15,6 +17,7 @@ from gpal.errors import InputError
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
 from gpal.gp.predictive import Predictive
+from gpal.languages import checked
 from gpal.learning.models.catalogue import DEFAULT, Features
 from gpal.learning.models.choice import ModelChoice
 from gpal.learning.models.featuriser import Featuriser
@@ -22,7 +25,7 @@ from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.naming import NamedValues
 from gpal.learning.models.ratings import ClassPredictive, InferredTarget
 from gpal.learning.picking.learner import Learner
-from gpal.learning.regressor import RandomState, point_predictions, seed_from
+from gpal.learning.regressor import RandomState, check_switches, point_predictions, seed_from
 from gpal.learning.sentences import Sentences
 from gpal.targets import Target
 from gpal.text.tokens import count_tokens
@@ -51,6 +54,22 @@ def sentences_of(rows: TextRows, have_trees: Sequence[bool]) -> Sentences:
         for cells, has in zip(columns, have_trees, strict=True)
     ]
     return Sentences.of_texts(columns, trees)
+
+
+def check_labelled(y: ArrayLike) -> None:
+    """Refuse a row that has only None or NaN. Among class names, NumPy would read it as "nan"."""
+    missing = pd.isna(np.array(y, dtype=object, ndmin=1))
+    if (rows := missing.all(axis=tuple(range(1, missing.ndim)))).any():
+        raise InputError(f"Row {rows.argmax()} of y is missing.")
+
+
+def choice_of(name: str, keywords: dict[str, Any]) -> ModelChoice:
+    """Return the named model with those keywords that are its options, read as the commands do."""
+    given = {f.name: keywords.get(f.name) for f in fields(ModelChoice)} | {"name": name}
+    given = {key: x.item() if isinstance(x, np.generic) else x for key, x in given.items()}
+    for side in ("source_lang", "target_lang"):
+        given[side] = checked(given[side] and str(given[side]))
+    return ModelChoice(**given | {"ard": given["ard"] or None})
 
 
 class TextEstimator(BaseEstimator):  # type: ignore[misc]
@@ -114,21 +133,25 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
     def _fit(self, X: Any, y: ArrayLike, like: Self | None = None) -> Self:
         """Fit, with the feature statistics of `like` if it is given. A failure changes nothing."""
         rows, new = text_rows(X), type(self)(**self.get_params())
+        check_labelled(y)
         new.y_train_ = new._learn_targets(y)
         if len(rows) != len(new.y_train_):
             raise InputError(f"X has {len(rows):,} rows, but y has {len(new.y_train_):,}.")
+        labels = new._labels(new.y_train_)
+        if not like and len(rows) and (empty := np.isnan(labels).all(axis=0)).any():
+            raise InputError(f"Column {empty.argmax()} of y has no label.")
         new._have_trees = like._have_trees if like else list(map(are_trees, rows.T.tolist()))
         with on_device(self.device):
             new._model = FittedModel.fit(
                 self._choice,
                 new._sentences(rows),
-                new._labels(new.y_train_),
+                labels,
                 targets=new._targets,
                 seed=self._seed,
                 featuriser=like and like._model.featuriser,
             )
         self.__dict__.update(vars(new), X_train_=rows)
-        return self
+        return self._keep_names(X)
 
     def _start_on(self, X: Any) -> Self:
         """Take the feature statistics of a pool, and the hyperparameters from before any label."""
@@ -143,20 +166,25 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
             )
         self.X_train_: TextRows = rows[:0]
         self.y_train_: NDArray[Any] = np.zeros(0)
+        return self._keep_names(X)
+
+    def _keep_names(self, X: Any) -> Self:
+        """Remember a DataFrame's columns, so that a pair's sides cannot be swapped unnoticed."""
+        vars(self).pop("feature_names_in_", None)
+        if isinstance(X, pd.DataFrame):
+            self.feature_names_in_ = np.array(X.columns, dtype=object)
         return self
 
     @property
     def _choice(self) -> ModelChoice:
-        given = self.get_params() | {"name": self.model, "ard": self.ard or None}
-        return ModelChoice(
-            **{f.name: given[f.name] for f in fields(ModelChoice) if f.name in given}
-        )
+        check_switches(ard=self.ard)
+        return choice_of(self.model, self.get_params())
 
     @property
     def _seed(self) -> int:
         """A whole number is the commands' `--seed`."""
         state = self.random_state
-        return state if isinstance(state, int) else seed_from(state)
+        return int(state) if isinstance(state, Integral) else seed_from(state)
 
     def _check(self, X: Any) -> TextRows:
         check_is_fitted(self)
@@ -164,6 +192,9 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
         if len(rows) and rows.shape[1] != width:
             wanted = "pairs of texts" if width == 2 else "single texts"
             raise InputError(f"The model was fitted to {wanted}, so X must hold {wanted} too.")
+        names = list(getattr(self, "feature_names_in_", ()))
+        if names and isinstance(X, pd.DataFrame) and list(X.columns) != names:
+            raise InputError(f"The model was fitted to the columns {names}, not {list(X.columns)}.")
         return rows.reshape(len(rows), width)
 
     def _sentences(self, rows: TextRows) -> Sentences:
@@ -262,6 +293,7 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
     _points = staticmethod(point_predictions)
 
     def _first_targets(self) -> tuple[Target, ...]:
+        check_switches(timed=self.timed)
         return () if self.timed or not self._choice.recipe.is_gp else (InferredTarget("y"),)
 
     def _learn_targets(self, y: ArrayLike) -> Floats:
@@ -278,8 +310,6 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
     def _labels(self, y: NDArray[Any]) -> Floats:
         """Of several targets, NaN is one that a row lacks."""
         labels = np.array(y, dtype=float)
-        if labels.shape[1:] != self.y_train_.shape[1:]:
-            raise InputError(f"Each row needs {len(self._targets) or 1} labels, as before.")
         rows = labels if labels.ndim > 1 else labels[:, None]
         if (wrong := np.isinf(rows).any(axis=1) | np.isnan(rows).all(axis=1)).any():
             raise InputError(f"Row {wrong.argmax()} of y is missing or infinite.")
@@ -300,7 +330,7 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     def decision_function(self, X: Any) -> Floats:
         """Each class's score, where −1 means no and 1 yes. Of two classes, the second's lead."""
         scores: Floats = self.predict_distribution(X).scores.T
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
     def _points(self, found: ClassPredictive, return_std: bool = False) -> NDArray[Any]:
         if return_std or not len(self.y_train_):

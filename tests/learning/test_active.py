@@ -89,7 +89,7 @@ def test_per_second_prefers_short_rows(model):
         (lambda learner: learner.teach([-1], [1.0]), "no row -1"),
         (lambda learner: learner.teach([1.5], [1.0]), "whole numbers"),
         (lambda learner: learner.teach([1, 2], [1.0]), "a label each"),
-        (lambda learner: learner.teach([1, 2], [1.0, np.nan]), "label 2 is nan"),
+        (lambda learner: learner.teach([1, 2], [1.0, np.nan]), "Row 1 of y is missing"),
         (lambda learner: learner.release([1, 2]), "Row 2 is not pending"),
         (lambda learner: learner.query(-1), "whole number"),
     ],

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import multivariate_normal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.svm import SVC
 
 import gpal
@@ -105,6 +105,24 @@ def test_several_targets_keep_the_shape_of_y_and_may_lack_labels():
     assert model.predict([]).shape == (0, 2)
 
 
+def test_a_grid_may_hold_numpys_numbers():
+    grid = {"rank": np.arange(2), "random_state": np.array([3])}
+    search = GridSearchCV(gpal.TextRegressor(), grid, cv=2, error_score="raise")
+    assert search.fit(TEXTS[:20], Y[:20]).best_estimator_._seed == 3
+
+
+def test_a_data_frames_columns_cannot_be_swapped_unnoticed():
+    table = pd.DataFrame(PAIRS[:12], columns=["source", "mt"])
+    model = gpal.TextRegressor("constant").fit(table, Y[:12, 0])
+    learner = gpal.ActiveLearner(clone(model), table)
+    learner.teach([0, 1], Y[:2, 0])
+    for each in (model, learner):
+        assert_array_equal(each.predict(table), each.predict(PAIRS[:12]))
+        with pytest.raises(InputError, match="fitted to the columns"):
+            each.predict(table[["mt", "source"]])
+    assert len(model.fit(PAIRS[:12], Y[:12, 0]).predict(table[["mt", "source"]])) == 12
+
+
 def test_the_classifier_is_a_scikit_learn_estimator():
     model = gpal.TextClassifier("string")
     assert cross_val_score(model, TEXTS, CLASSES, cv=2).mean() > 0.8
@@ -124,6 +142,15 @@ def test_the_classifier_is_a_scikit_learn_estimator():
         (lambda model: model.fit(["a", None], [1, 2]), "Row 1 of X holds None"),
         (lambda model: model.fit(TEXTS, Y[:5]), "80 rows, but y has 5"),
         (lambda model: model.fit(["a", "b"], [1, np.nan]), "Row 1 of y"),
+        (lambda model: model.fit(["a", "b"], [[1, np.nan], [2, None]]), "Column 1 of y"),
+        (lambda model: model.fit(["a"], None), "y is missing"),
+        (lambda model: gpal.TextClassifier().fit(["a", "b"], ["x", np.nan]), "Row 1 of y"),
+        (lambda model: gpal.TextClassifier().fit(["a", "b"], ["x", None]), "Row 1 of y"),
+        (lambda model: gpal.TextRegressor(ard="no").fit(TEXTS, Y), "ard must be True or False"),
+        (lambda model: gpal.TextRegressor(timed="no").fit(PAIRS, Y), "timed must be True or"),
+        (lambda model: gpal.TextRegressor(source_lang="English").fit(TEXTS, Y), "language code"),
+        (lambda model: gpal.gram("string", TEXTS, source_lang=3), "language code"),
+        (lambda model: gpal.GPRegressor("string").fit(TEXTS, Y), "use TextRegressor"),
         (lambda model: model.fit([*TREES[:2], "(S (N a)"], [1, 2, 3]), "Row 2 of X: the tree"),
         (lambda model: model.predict(PAIRS), "single texts"),
         (lambda model: gpal.TextRegressor("strong").fit(TEXTS, Y), "no model called"),
@@ -161,6 +188,24 @@ def test_a_learner_takes_a_class_that_its_model_has_not_met():
     learner = gpal.ActiveLearner(gpal.TextClassifier().fit(TEXTS[:20], CLASSES[:20]), ["zz"] * 3)
     learner.teach([0, 1], ["a new class"] * 2)
     assert learner.predict(["zz"]).tolist() == ["a new class"]
+
+
+@pytest.mark.parametrize(
+    ("known", "label", "message"),
+    [
+        (["a", "b"], np.nan, "Row 0 of y is missing"),
+        (["a", "b"], None, "Row 0 of y is missing"),
+        (["a", "b"], 3, "all be names"),
+        ([0, 1], "yes", "all be names"),
+        (["a", "b"], ["a"], "as many labels"),
+    ],
+)
+def test_a_learner_refuses_a_class_that_is_missing_or_of_another_kind(known, label, message):
+    learner = gpal.ActiveLearner(gpal.TextClassifier(), TEXTS[:5])
+    learner.teach([0, 1], known)
+    with pytest.raises(InputError, match=message):
+        learner.teach([2], [label])
+    assert learner.refit().model.classes_.tolist() == known
 
 
 def test_a_learner_predicts_as_its_model_does():

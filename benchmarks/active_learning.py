@@ -183,8 +183,8 @@ def total(options):
 def print_verdicts(series):
     for name, lines in series.items():
         for line in lines:
-            if line.verdict:
-                print(f"- {name}: {line.verdict.text}")
+            if usual := next(iter(line.verdicts.values()), None):
+                print(f"- {name}: {usual.text}")
 
 
 def draw(series, path):

@@ -97,7 +97,7 @@ def test_a_table_is_simulated_saved_downloaded_and_applied(server, new_context):
     expect(page.get_by_role("heading", name=f"Run {job.id}: {MARKUP}.tsv")).to_be_visible()
     expect(page.locator(".gpal-mark")).to_have_count(0)
     chosen, random = job.result["series"]
-    expect(page.locator(".st-key-verdicts")).to_have_text(chosen["verdict"]["text"])
+    expect(page.locator(".st-key-verdicts")).to_have_text(chosen["verdicts"]["nlpd"]["text"])
     wait_for(lambda: curve(page, "comparison", "variance-reduction")["y"] == chosen["nlpd"]["mean"])
     assert curve(page, "comparison", "Constant")["y"] == random["baseline"]["nlpd"]
     page.get_by_text("Translator hours").click()

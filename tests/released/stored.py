@@ -46,6 +46,13 @@ def assert_same(then, now, place=""):
         assert now == wanted, f"{place} was {then!r}, and is {now!r}"
 
 
+def with_one_verdict(result):
+    """A job's result as the releases had it: each series of a simulation had a single verdict."""
+    for series in (result or {}).get("series", ()):
+        (series["verdict"],) = series.pop("verdicts").values() or [None]
+    return result
+
+
 def as_shown_now(then):
     """What a released page showed. A quote now has one figure for the hours, its workbook's."""
     if "workbook" not in then:

@@ -20,7 +20,7 @@ from gpal.service.trainer.input_cache import InputCache
 from gpal.service.trainer.stand_in import catch_up
 from gpal.store import backups, models, segments
 from tests.projects import exported, post_edit
-from tests.released.stored import assert_same, write_database
+from tests.released.stored import assert_same, with_one_verdict, write_database
 from tests.store.released import open_released, recorded
 
 
@@ -70,14 +70,17 @@ def test_a_released_database_opens_whole_and_work_goes_on(db, tmp_path):
 
 @pytest.mark.parametrize("kind", [lab.SIMULATION, lab.EVALUATION], ids=lambda kind: kind.name)
 def test_released_lab_jobs_keep_every_field(kind, tmp_path):
-    with closing(Database(f"sqlite:///{write_database(tmp_path)}")) as db:
+    with closing(sqlite3.connect(path := write_database(tmp_path))) as raw:
+        then = dict(raw.execute("SELECT id, coalesce(result, 'null') FROM jobs"))
+    with closing(Database(f"sqlite:///{path}")) as db:
         saved = [(jobs.get_job(db, job.id), kind.get(db, job.id)) for job in kind.saved(db)]
     assert any(typed.result for _, typed in saved)
     for stored, typed in saved:
         assert_same(
             stored.params, typed.request.model_dump(mode="json") | {"files": stored.params["files"]}
         )
-        assert stored.result == (typed.result and typed.result.model_dump(exclude_unset=True))
+        now = typed.result and typed.result.model_dump(exclude_unset=True)
+        assert json.loads(then[stored.id]) == with_one_verdict(now)
 
 
 def test_a_released_quote_keeps_its_figures_and_gets_what_later_ones_have(db, tmp_path_factory):

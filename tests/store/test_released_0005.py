@@ -20,7 +20,7 @@ from gpal.service.pricing.saved import saved_terms
 from gpal.service.pricing.terms import terms_of
 from tests.projects import exported
 from tests.released.commands import run_json
-from tests.released.stored import as_json, assert_same, use_regressor
+from tests.released.stored import as_json, assert_same, use_regressor, with_one_verdict
 from tests.server import Server
 from tests.store.released import FOLDER, copy_to_postgres, recorded, write_released
 from tests.store.released.reading import get, read_database
@@ -172,7 +172,8 @@ def test_saved_jobs_and_forecasts_are_kept(location):
     with closing(Database(location)) as db:
         for number, then in THEN["jobs"].items():
             result = kinds[then["kind"]].get(db, int(number)).result
-            assert_same(then["result"], result.model_dump(mode="json"), then["kind"])
+            now = with_one_verdict(result.model_dump(mode="json"))
+            assert_same(then["result"], now, then["kind"])
         (simulation,) = lab.SIMULATION.saved(db)
         assert lab.saved_curves(db, simulation.id).decode() == THEN["curves"]
         with db.read() as tx:

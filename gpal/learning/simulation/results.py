@@ -68,9 +68,8 @@ class Series(BaseModel, frozen=True):
     total_error: MeanCurve | None = None  # defined at a thinned set of steps
     baseline: dict[str, list[float | None]]  # the constant model's; for the total, a flat rate's
     correlations: list[list[float]] | None = None  # between several targets
-    #: Against `random`, if the model ran with it, by each score. Older saved runs have none.
+    #: Against `random`, if the model ran with it, by each score.
     verdicts: dict[str, StrategyVerdict] = {}
-    verdict: StrategyVerdict | None = None  # by the first of `judged_scores`
     total_verdict: TotalVerdict | None = None
 
     @property

@@ -58,7 +58,6 @@ def _series(model: str, strategy: str, paired: dict[str, Repeats], comparisons: 
         baseline={m: plain(own[f"baseline_{m}"].mean(axis=0)) for m in metrics if m != "r"},
         correlations=own.correlations,
         verdicts=verdicts,
-        verdict=next(iter(verdicts.values()), None),
         total_verdict=total_verdict,
         **{m: _band(_scores(own, m), [_scores(x, m) for x in paired.values()]) for m in metrics},
     )

@@ -35,7 +35,7 @@ from gpal.store.schema.references import Dismissal, Memory, MemoryEntry, Questio
 from gpal.store.schema.training import FeatureSet, Model, Pick, Training
 
 #: The newest migration in `db/versions`.
-SCHEMA_VERSION = "0017"
+SCHEMA_VERSION = "0018"
 
 __all__ = [
     "SCHEMA_VERSION",

@@ -45,7 +45,7 @@ def verdict(repeats=10, **options):
     random = curves(
         "random", repeats, **{k: options[k] for k in options.keys() & {"noise", "seed"}}
     )
-    return summarise(ours + random)[0].verdict
+    return summarise(ours + random)[0].verdicts["nlpd"]
 
 
 def test_a_known_saving_is_found():
@@ -73,7 +73,7 @@ def test_a_lead_that_is_gone_by_the_end_is_no_saving():
     random = curves("random")
     lead = 0.05 * (LABELS > 50) * (LABELS < 200)
     ours = [replace(c, strategy="uncertainty", nlpd=list(c.nlpd - lead)) for c in random]
-    found = summarise(ours + random)[0].verdict
+    found = summarise(ours + random)[0].verdicts["nlpd"]
     assert found.labels.outcome == "ahead" and found.labels.saved is None
     assert "within noise" in found.text
 
@@ -89,7 +89,7 @@ def test_equal_strategies_are_seldom_told_apart(repeats):
 def test_identical_curves_are_within_noise():
     random = curves("random")
     ours = [replace(curve, strategy="uncertainty") for curve in random]
-    assert "is within noise" in summarise(ours + random)[0].verdict.text
+    assert "is within noise" in summarise(ours + random)[0].verdicts["nlpd"].text
 
 
 def test_two_repeats_are_too_few():
@@ -154,7 +154,7 @@ def quoting(strategy, pace, repeats=10):
 )
 def test_the_total_has_a_verdict_of_its_own(pace, outcome, words):
     ours, random = summarise(quoting("total", pace) + quoting("random", 1.0))
-    assert ours.verdict.hours.outcome == "noise" and random.total_verdict is None
+    assert ours.verdicts["nlpd"].hours.outcome == "noise" and random.total_verdict is None
     assert ours.total_verdict.hours.outcome == outcome
     assert f"job, total {words} random" in ours.total_verdict.text
     assert ours.total_error.mean[-1] is None

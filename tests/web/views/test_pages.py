@@ -133,6 +133,15 @@ def test_a_saved_job_shows_its_figures_tables_and_charts(name, released, visit):
     stored.assert_same(stored.as_shown_now(then), shown)
 
 
+@pytest.mark.parametrize(
+    ("run", "score", "verdict"),
+    [("4", "NLPD", "Over 3 repeats"), ("5", "NLPD", "Too few"), ("6", "accuracy", "Too few")],
+)
+def test_a_saved_simulation_shows_its_verdict(run, score, verdict, released, visit):
+    text = visit(released, "simulate", project="crew", run=run).text
+    assert f"judged by {score}" in text and verdict in text
+
+
 def test_a_failed_job_says_why(released, visit):
     assert visit(released, "quote", project="crew", run="7").errors == [THEN["failed"]["message"]]
 

@@ -91,7 +91,7 @@ def _show_curves(named: Named, about: DatasetFacts, view: str) -> str:
 def _show_verdicts(
     job: SavedSimulation, series: Sequence[Series], about: DatasetFacts, metric: str
 ) -> None:
-    if not any(metric in each.verdicts for each in series):  # the total, or an older saved run
+    if not any(metric in each.verdicts for each in series):  # such as the total
         metric = "accuracy" if about.classes else "nlpd"
     synthetic, judge = about.synthetic, metric if metric in ("r", "accuracy") else metric.upper()
     caveat = " The times are synthetic, so this says nothing about real translators." * synthetic
@@ -99,7 +99,7 @@ def _show_verdicts(
         "The verdict so far" if job.state == "running" else "The verdict",
         f"Each strategy against random picks with the same model, judged by {judge}.{caveat}",
     )
-    judged = [(s.model, s.verdicts.get(metric, s.verdict)) for s in series if s.verdict]
+    judged = [(s.model, s.verdicts[metric]) for s in series if s.verdicts]
     several = len(job.request.plan.models) > 1
     with st.container(gap="xsmall", key="verdicts"):
         for model, verdict in judged:

@@ -76,6 +76,25 @@ def test_inviting_taking_a_translators_link_merging_and_signing_out(server, new_
     steps.sign_in(context, manager.link)
 
 
+def redraw_needlessly(page):
+    """As when the watcher hears of the page's own change just before the page shows it."""
+    steps.settle(page)
+    page.evaluate(
+        """async () => {
+          const app = document.querySelector("[data-testid=stApp]"), real = fetch;
+          const started = new Promise((resolve) => new MutationObserver(resolve).observe(
+            app, { attributeFilter: ["data-test-script-state"] }));
+          window.fetch = async (url, options) => {
+            if (!String(url).startsWith("/watch/page")) return real(url, options);
+            window.fetch = real;
+            return Response.json({ ...await (await real(url, options)).json(), project: "other" });
+          };
+          await started;
+        }"""
+    )
+    steps.settle(page)
+
+
 def test_an_archived_or_deleted_project_shows_as_such_in_every_tab(server, new_context):
     other, project, context = make_project(server.db), make_project(server.db), new_context()
     link = server.invite("Max", role="manager").link
@@ -84,6 +103,8 @@ def test_an_archived_or_deleted_project_shows_as_such_in_every_tab(server, new_c
     steps.go_to(page, "Settings")
     steps.unfold(page, "Archive or delete")
     button(page, "Archive the project").click()
+    expect(page.get_by_text("The project is archived.")).to_be_in_viewport()
+    redraw_needlessly(page)
     expect(page.get_by_text("The project is archived.")).to_be_in_viewport()
     expect(second.get_by_text("Archived", exact=True)).to_be_visible()
 

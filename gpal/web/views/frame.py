@@ -33,7 +33,8 @@ def heading(title: str, subtitle: str = "", marks: Iterable[str] = ()) -> None:
     """Show the title and any message from `done`, in one container so nothing below remounts."""
     with st.container():
         plain.header(title, subtitle, marks)
-        if message := st.session_state.pop("done", None):
+        st.session_state["last done"] = message = st.session_state.pop("done", None)
+        if message:
             plain.toast(message)
 
 
@@ -78,6 +79,11 @@ def done(message: str) -> NoReturn:
     """Draw the page afresh after a change, with the message as a toast."""
     st.session_state["done"] = message
     st.rerun()
+
+
+def keep_toast() -> None:
+    """Show the last run's message from `done` again, in a run that nobody asked for."""
+    st.session_state.setdefault("done", st.session_state.get("last done"))
 
 
 def link(screen: str, label: str, project: str | None = None, **more: str) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from gpal.service import Project
 from gpal.service.people import Visitor
 from gpal.web.views import drafts
-from gpal.web.views.frame import STATIC
+from gpal.web.views.frame import STATIC, keep_toast
 from gpal.web.watching import page_state
 
 # Sent with the page, to be there before the first key is pressed.
@@ -29,6 +29,10 @@ def watch(visitor: Visitor, project: Project | None) -> None:
         key="watcher", data=data, on_stale_change=lambda: None, on_touched_change=lambda: None
     )
     st.session_state[drafts.TOUCHED] = state.get("touched") or ()
+    # The browser may hear of this page's own change just before the page shows it.
+    if state.get("stale") and st.session_state.get("watched") == data:
+        keep_toast()
+    st.session_state["watched"] = data
 
 
 def watch_server() -> None:

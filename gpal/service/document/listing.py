@@ -12,6 +12,7 @@ from gpal.errors import InputError
 from gpal.service.checks.checker import Checker, project_warnings
 from gpal.service.comparisons.blinding import Blinding
 from gpal.service.document import index
+from gpal.service.editing.choosing import is_reviewing
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store import job, projects
 from gpal.store.database import Database, Transaction
@@ -166,7 +167,7 @@ def _page(
     shown = [entry.id for entry in entries if entry.target is not None]
     checked = project_warnings(tx, project.id, shown, hidden=blinding.sources)
     warnings = {text.segment: each for text, each in checked}
-    review = role == "reviewer" or (search.review and role == "manager")
+    review = is_reviewing(role, search.review)
     is_closed = project.archived or project.simulated
     listed = [
         ListedSegment(
@@ -232,7 +233,7 @@ def _opening(
     if is_holder and (entry.held_as == "review" or not review):
         return "review" if entry.held_as == "review" else "edit"
     if entry.state in ("free", "skipped"):
-        return None if review else "edit"
+        return "edit" if not review and (entry.is_open or role == "manager") else None
     is_reviewable = entry.target is not None and entry.held_as in (None, "edit")
     return "review" if is_reviewable and role != "translator" else None
 

@@ -14,6 +14,11 @@ from gpal.store.editing import versions as stored
 from gpal.store.schema import Claim, Person, Project, Role, Segment
 
 
+def is_reviewing(role: Role, asked: bool) -> bool:
+    """Return whether a person reviews: a reviewer always does, and a manager who has `asked`."""
+    return role == "reviewer" or (asked and role == "manager")
+
+
 def claim(
     db: Database,
     project: Project,
@@ -27,10 +32,9 @@ def claim(
 ) -> Assignment | NothingFree:
     """Claim the given segment, the person's oldest skip, or else their next.
 
-    A reviewer always reviews. A manager does if they ask to, or if they choose another's work.
+    A manager who chooses another's finished work reviews it.
     """
-    review = role == "reviewer" or (review and role == "manager")
-    if review:
+    if review := is_reviewing(role, review):
         check_post_editing(project, "A review")
     choose: claims.Chooser
     if segment is not None:

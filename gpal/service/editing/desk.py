@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gpal.service.editing import assignments, claims
 from gpal.service.editing.assignments import Assignment, Feedback
+from gpal.service.editing.choosing import is_reviewing
 from gpal.service.projects.tasks import check_post_editing, targets_of
 from gpal.store import job, labels, projects
 from gpal.store.database import Database
@@ -52,8 +53,7 @@ def editor_state(
     db: Database, project: Project, name: str, role: Role = "translator", *, review: bool = False
 ) -> EditorState:
     """Return the person's desk: for review if they are a reviewer, or a manager who asks."""
-    review = role == "reviewer" or (review and role == "manager")
-    if review:
+    if review := is_reviewing(role, review):
         check_post_editing(project, "A review")
     done, seconds, skipped, recent, feedback = 0, 0.0, 0, [], []
     with db.read() as tx:

@@ -14,7 +14,7 @@ from gpal.store.editing.conditions import EDITED_MT
 from gpal.store.editing.versions import DELIVERED, LATEST, TARGET, is_done
 from gpal.store.job import WORK_STATE, WorkState, in_job
 from gpal.store.schema import Claim, ClaimKind, Json, Label, Person, Segment
-from gpal.store.segments import batches, not_skipped_by
+from gpal.store.segments import batches, not_assigned_away, not_skipped_by
 
 #: A `skipped` segment is free, and the reader skipped it.
 ListedState = WorkState | Literal["skipped"]
@@ -47,6 +47,8 @@ class DocumentEntry(NamedTuple):
     has_reviewed_text: bool
     #: The reader has a label on it, delivered or not.
     is_own: bool
+    #: Its file is assigned to nobody else, or that person has skipped it.
+    is_open: bool
     #: The MT that the delivered text was made from or, until there is one, the segment's own.
     mt: str
 
@@ -93,6 +95,7 @@ class DocumentReader:
             *(self._state, TARGET, LATEST, self._person, name, _lease.person_id, _lease.kind),
             Segment.reviewed_text.is_not(None),
             own.where(_own.person_id.is_not(None)).exists(),
+            not_assigned_away(self.reader_id or 0),
             EDITED_MT,
             among=ids,
         )

@@ -1,10 +1,13 @@
 """A file that is assigned goes to its translator alone, and never stays with one who has left."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from gpal.errors import ChangedError, ConflictError, InputError, NotFoundError
 from gpal.formats import ParsedFile
 from gpal.service import importing, people, projects
+from gpal.service.document import listing
 from gpal.service.editing import choosing, claims
 from gpal.service.people import merging
 from gpal.service.people.assigning import assign, candidates
@@ -53,6 +56,23 @@ def test_it_goes_to_its_translator_first_and_in_order(db, project, strategy):
 def test_its_translator_then_joins_the_others(db, project):
     sources, _ = work(db, project, "Ana")
     assert (sources[:6], len(sources)) == (OWN, 14)
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "opens"),
+    [
+        ("Ana", "translator", ["edit"] * 6),
+        ("Bo", "translator", ["edit", *[None] * 5]),
+        ("Max", "manager", ["edit"] * 6),
+    ],
+)
+def test_the_document_view_offers_only_what_can_be_claimed(db, project, name, role, opens):
+    claims.skip(db, claims.claim_next(db, project, "Ana").claim)
+    rows = listing.list_segments(db, project, name, role, listing.Search(offset=8)).segments
+    assert [row.opens for row in rows] == opens
+    for row in rows:
+        with nullcontext() if row.opens else pytest.raises(ConflictError, match="assigned"):
+            choosing.claim(db, project, name, role, segment=row.segment)
 
 
 def test_others_get_only_what_its_translator_skips(db, project):

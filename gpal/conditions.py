@@ -2,7 +2,7 @@
 
 from gpal.errors import InputError
 from gpal.names import name_key
-from gpal.normal_forms import canonical
+from gpal.normal_forms import single_spaced
 
 #: Translating with no MT.
 SCRATCH = "scratch"
@@ -20,7 +20,7 @@ _SCRATCH_KEYS = {
 def condition_name(text: str) -> str:
     """Return the name with its spacing tidied, or `SCRATCH` for any plain spelling of that."""
     is_scratch = name_key(text).replace("-", "").replace("_", "") in _SCRATCH_KEYS
-    return SCRATCH if is_scratch else canonical(" ".join(text.split()))
+    return SCRATCH if is_scratch else single_spaced(text)
 
 
 def condition_key(text: str) -> str:

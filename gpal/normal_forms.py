@@ -13,6 +13,11 @@ def canonical(text: str) -> str:
     return normalize("NFC", text.strip())
 
 
+def single_spaced(text: str) -> str:
+    """Return the canonical form with one space for each run of white space, as names are stored."""
+    return canonical(" ".join(text.split()))
+
+
 def digest(text: str) -> int:
     """Return a 64-bit hash of the canonical form. Databases store it, so it never changes."""
     return int.from_bytes(blake2b(canonical(text).encode(), digest_size=8).digest(), signed=True)

@@ -25,10 +25,6 @@ def interval(span: TimeEstimate) -> str:
     return f"{span.low / size:{form}}–{span.high / size:{form}} {unit}"
 
 
-def about(span: TimeEstimate) -> str:
-    return f"About {duration(span.seconds)} (90%: {interval(span)})"
-
-
 def chance(probability: float) -> str:
     """Return a percentage, but never 0% or 100%: no model is that sure."""
     if 0.01 <= probability <= 0.99:

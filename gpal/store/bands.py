@@ -7,7 +7,7 @@ from sqlalchemy import case, func, or_, select
 
 from gpal.store.database import Transaction
 from gpal.store.job import in_job
-from gpal.store.schema import Label, Mt, Project, Segment
+from gpal.store.schema import Label, Mt, Segment
 
 
 def times_of_twins(tx: Transaction, project_id: int) -> Iterable[Any]:
@@ -40,8 +40,3 @@ def unusual(tx: Transaction, project_id: int) -> Sequence[Any]:
     is_matched = every.match.is_not(None) | every.best_match.is_not(None)
     wanted = every.is_left, or_(~every.has_mt, is_matched, every.is_repeat)
     return tx.execute(select(*every[:-1]).where(*wanted)).all()
-
-
-def hold_project(tx: Transaction, project_id: int) -> None:
-    """Take the project's row as a change does, without raising its revision."""
-    tx.execute(select(Project.id).where(Project.id == project_id).with_for_update(key_share=True))

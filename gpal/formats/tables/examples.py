@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.tables.choice import feature_headers
-from gpal.formats.tables.rows import NumberReader, Rows, named
-from gpal.formats.tables.table import Number, Table, excerpt, first_few
+from gpal.formats.tables.rows import NumberReader, Rows, named, required
+from gpal.formats.tables.table import Number, Table, first_few
 from gpal.formats.tables.values import NumberColumn, is_missing
 from gpal.trees import Tree, are_trees, check_tree
 
@@ -44,7 +44,7 @@ def parse_examples(
     if not 1 <= len(texts) <= 2:
         raise InputError(f"Name one or two columns of text, not {len(texts)}.")
     limits.TARGETS.check(len(targets), table.name)
-    texts, targets = ([_header(table, name) for name in names] for names in (texts, targets))
+    texts, targets = ([required(table, name) for name in names] for names in (texts, targets))
     if len({*texts, *targets}) < len(texts) + len(targets):
         raise InputError("A column is named twice among the texts and the targets.")
     rows = Rows.having(table, texts)
@@ -54,7 +54,7 @@ def parse_examples(
     if worded and len(targets) > 1 and not mixed:
         raise InputError(f"“{worded[0]}” holds class names, so it must be the only target.")
     features = feature_headers(table, {header: header for header in (*texts, *targets)})
-    folds = rows.texts(_header(table, fold) if fold else named(table, "fold"))
+    folds = rows.texts(required(table, fold) if fold else named(table, "fold"))
     return Examples(
         rows.kept,
         [rows.texts(header) for header in texts],
@@ -64,13 +64,6 @@ def parse_examples(
         {name: _numbers(table, rows, header) for name, header in features.items()},
         folds if any(folds) else None,
     )
-
-
-def _header(table: Table, name: str) -> str:
-    if header := named(table, name.strip()):
-        return header
-    known = first_few(list(map(excerpt, table.headers)))
-    raise InputError(f"{table.name} has no column “{name}”. Its columns are {known}.")
 
 
 def _numbers(table: Table, rows: Rows, header: str) -> list[float | None]:

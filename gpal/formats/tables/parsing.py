@@ -21,7 +21,7 @@ from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named
 from gpal.formats.tables.table import Few, Table
 from gpal.formats.tables.values import NumberColumn, have_points
 from gpal.names import name_key
-from gpal.normal_forms import canonical
+from gpal.normal_forms import single_spaced
 from gpal.trees import check_tree
 
 _TRUE = ("true", "yes", "1")
@@ -283,7 +283,7 @@ class _Parser:
         """Return each row's translator, spelt as in the first row that names that person."""
         names = self._texts(rows, "translator")
         spelt = {
-            name: self._spellings.setdefault(key, canonical(" ".join(name.split())))
+            name: self._spellings.setdefault(key, single_spaced(name))
             for name in dict.fromkeys(names)
             if (key := name_key(name))
         }

@@ -12,7 +12,7 @@ from gpal.formats.records import LabelRecord, MtRecord, Origin, ParsedFile, Reco
 from gpal.formats.tables.choice import feature_headers
 from gpal.formats.tables.headers import field_match, words_of
 from gpal.formats.tables.lengths import check_lengths
-from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named
+from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named, required
 from gpal.formats.tables.table import Few, Number, Table, excerpt, first_few
 from gpal.formats.tables.values import NumberColumn, have_points, is_missing
 from gpal.targets import RatingTask, Target
@@ -69,7 +69,7 @@ class _Parser:
 
     def __init__(self, table: Table, task: RatingTask, given: Mapping[str, str | None]) -> None:
         self._table = table
-        self.texts = [_required(table, name) for name in task.text_columns]
+        self.texts = [required(table, name) for name in task.text_columns]
         targets = {each: header for each in task.targets if (header := named(table, each.name))}
         self._absent = [each.name for each in task.targets if each not in targets]
         self.headers = rating_fields(table, task.names, given)
@@ -146,13 +146,6 @@ class _Parser:
         ]
 
 
-def _required(table: Table, name: str) -> str:
-    if header := named(table, name.strip()):
-        return header
-    known = first_few(list(map(excerpt, table.headers)))
-    raise InputError(f"{table.name} has no column “{name}”. Its columns are {known}.")
-
-
 def rating_fields(
     table: Table, taken: Collection[str], given: Mapping[str, str | None]
 ) -> dict[str, str]:
@@ -165,7 +158,7 @@ def rating_fields(
     own = {name: named(table, own_header(name, taken)) for name in (*RATING_FIELDS, *_OF_EXPORTS)}
     if not own["picked_by"]:
         own = {field: own[field] for field in RATING_FIELDS}
-    chosen = {field: header and _required(table, header) for field, header in given.items()}
+    chosen = {field: header and required(table, header) for field, header in given.items()}
     used = {name.lower() for name in (*taken, *own.values(), *chosen.values()) if name}
     guesses = sorted(
         (match[1], match[0], header)

@@ -9,7 +9,7 @@ from gpal.errors import InputError
 from gpal.formats import limits
 from gpal.formats.decoding import storable
 from gpal.formats.tables.headers import time_unit
-from gpal.formats.tables.table import Number, Table, excerpt
+from gpal.formats.tables.table import Number, Table, excerpt, first_few
 from gpal.formats.tables.values import NumberColumn
 
 T = TypeVar("T")
@@ -143,6 +143,14 @@ def field_readers(table: Table, headers: Mapping[str, str]) -> dict[str, NumberR
         for field, (read, whole, warns) in ways.items()
         if field in headers
     }
+
+
+def required(table: Table, name: str) -> str:
+    """Return the header that a user named, or raise with the table's own."""
+    if header := named(table, name.strip()):
+        return header
+    known = first_few(list(map(excerpt, table.headers)))
+    raise InputError(f"{table.name} has no column “{name}”. Its columns are {known}.")
 
 
 def named(table: Table, name: str) -> str | None:

@@ -15,7 +15,7 @@ from gpal.gp.warps import Identity
 from gpal.learning.estimating.means import Groups, Means, RatedTexts, UnratedSample, pool_means
 from gpal.learning.models.columns import edited_by
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.models.ratings import column_spans
+from gpal.learning.models.ratings import class_columns, column_spans
 from gpal.learning.sampling import capped_sample
 from gpal.learning.sentences import ANYONE
 
@@ -84,7 +84,7 @@ def evidence(
     the text that is left out.
     """
     texts, values, raters, picked = _by_text(ratings)
-    labels, values = values, _as_shares(model, values)
+    labels, values = values, np.where(class_columns(model.targets), (values + 1) / 2, values)
     is_complete = ~np.isnan(values).any(axis=1)
     sample = np.setdiff1d(pool.sample, texts[is_complete])
     errors, offsets = np.full((2, *values.shape), np.nan)
@@ -117,12 +117,6 @@ def _by_text(ratings: PoolRatings) -> tuple[Ints, Floats, NDArray[np.str_], NDAr
     np.add.at(given, place, ~np.isnan(ratings.values))
     raters = np.where(counts == 1, np.array(ratings.raters, dtype=str)[first], ANYONE)
     return texts, sums / np.where(given > 0, given, np.nan), raters, ratings.picked[first]
-
-
-def _as_shares(model: FittedModel, labels: Floats) -> Floats:
-    """Return a label matrix with each class's column from 0 to 1."""
-    is_class = [bool(target.classes) for target in model.targets for _ in target.classes or [0]]
-    return np.where(is_class, (labels + 1) / 2, labels)
 
 
 def _left_out(model: FittedModel) -> Floats:

@@ -40,31 +40,16 @@ def score_points(predictive: Predictive, rates: Floats) -> Metrics[list[float | 
     return Metrics(*(plain(metric[:, 0]) for metric in metrics))
 
 
-def bands(
-    predictives: Sequence[Predictive],
-    rates: ArrayLike,
-    groups: ArrayLike | None = None,
-    *,
-    resamples: int = _RESAMPLES,
-) -> Metrics[BootstrapBand]:
-    """Return a curve's metrics with 90% percentile bootstrap intervals.
-
-    Each predictive has shape (points, rates), and their points are joined in order. Labels of one
-    group are resampled together. The resamples depend only on the groups, so they are paired
-    across points and across calls.
-    """
-    rates = np.asarray(rates, dtype=float)
-    weights = _resamples(len(rates), groups, resamples)
-    return Metrics(*(_band(metric) for metric in _weighted(predictives, rates, weights)))
-
-
 def compared(
     predictives: Sequence[Predictive],
     baseline: Predictive,
     rates: ArrayLike,
     groups: ArrayLike | None = None,
 ) -> tuple[Metrics[BootstrapBand], Metrics[BootstrapBand], Metrics[BootstrapBand]]:
-    """Return the `bands` of a model, of a baseline, and of the model's lead over the baseline.
+    """Return the curves of a model, a baseline and the model's lead, with 90% bootstrap intervals.
+
+    Each predictive has shape (points, rates), and their points are joined in order. Labels of one
+    group are resampled together. The resamples depend only on the groups.
 
     A lead is positive where the model is better. Both are scored on the same resamples, so the
     luck of the sample cancels, and the lead's band is far narrower than either's own.
@@ -77,7 +62,7 @@ def compared(
 
 
 def mean_band(scores: Floats, groups: ArrayLike | None = None) -> BootstrapBand:
-    """Return the mean at each point of `scores`, of shape (points, labels), as `bands` would."""
+    """Return the mean at each point of `scores`, of shape (points, labels), with its interval."""
     weights = _resamples(scores.shape[1], groups)
     return _band(scores @ (weights.T / weights.sum(axis=1)))
 
@@ -90,7 +75,7 @@ def verdict(lead: BootstrapBand) -> Literal["better", "worse", "level"]:
     return "better" if low > 0 else "worse"
 
 
-def _resamples(size: int, groups: ArrayLike | None, resamples: int = _RESAMPLES) -> Floats:
+def _resamples(size: int, groups: ArrayLike | None) -> Floats:
     """Return how often each label counts: in the sample itself, then in each resample."""
     names, group = np.unique(
         np.arange(size) if groups is None else np.asarray(groups), return_inverse=True
@@ -98,7 +83,7 @@ def _resamples(size: int, groups: ArrayLike | None, resamples: int = _RESAMPLES)
     weights = np.ones((1, size))
     if len(names) > 1:
         chances = np.full(len(names), 1 / len(names))
-        draws = np.random.default_rng(0).multinomial(len(names), chances, size=resamples)
+        draws = np.random.default_rng(0).multinomial(len(names), chances, size=_RESAMPLES)
         weights = np.vstack([weights, draws[:, group]])
     return weights
 

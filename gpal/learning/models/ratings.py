@@ -94,6 +94,11 @@ def column_spans(targets: Sequence[Target]) -> list[slice]:
     return [slice(*ends) for ends in pairwise(accumulate(widths, initial=0))]
 
 
+def class_columns(targets: Sequence[Target]) -> list[bool]:
+    """Return whether each column of the label matrix is a class's."""
+    return [bool(target.classes) for target in targets for _ in target.classes or [0]]
+
+
 def scale_columns(targets: Sequence[Target]) -> dict[str, int]:
     """Return the column of each target that is a scale, by its name."""
     spans = zip(targets, column_spans(targets), strict=True)
@@ -169,8 +174,7 @@ def by_target(
 
 def unit_warps(targets: Sequence[Target], warps: Sequence[Warp]) -> list[Warp]:
     """Return the warps with each class's changed to take a share from 0 to 1."""
-    are_classes = [bool(target.classes) for target in targets for _ in target.classes or [0]]
-    share = Rescaled(Identity(), 0.5, 0.5)
+    are_classes, share = class_columns(targets), Rescaled(Identity(), 0.5, 0.5)
     return [share if is_class else warp for is_class, warp in zip(are_classes, warps, strict=True)]
 
 

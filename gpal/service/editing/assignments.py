@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from gpal.errors import ConflictError
+from gpal.learning.picking.names import DOCUMENT_ORDER
 from gpal.service.comparisons.blinding import Blinding, is_blind
 from gpal.service.editing import versions
 from gpal.service.editing.visits import VisitDraft
@@ -115,7 +116,7 @@ def reopened(tx: Transaction, project: Project, claim: Claim, label: Label) -> A
         unread=[Feedback.of(review) for review in reviews[:-1] if not review.seen],
         mt=label.mt_text,
         post_edit=versions.latest(tx, label),
-        translator=label.person.name if label.person else None,
+        translator=label.person_name,
         review=Feedback.of(reviews[-1]) if reviews else None,
     )
 
@@ -160,7 +161,7 @@ def _first_visit(tx: Transaction, project: Project, claim: Claim) -> Assignment:
         ({}, {}, None) if project.targets else prepared.surroundings(tx, segment, CONTEXT)
     )
     # In any other order, sentences that come late would be timed with more help than early ones.
-    is_in_order = project.strategy == "document-order" or claim.kind == "review"
+    is_in_order = project.strategy == DOCUMENT_ORDER or claim.kind == "review"
     near = _neighbours(tx, claim, [*before, *after]) if is_in_order else []
     return Assignment(
         claim=claim.id,

@@ -81,7 +81,7 @@ def _check_reviewable(tx: Transaction, segment: Segment, role: Role) -> None:
     if label is None:
         raise ConflictError("This sentence was imported as finished, with no text to work on.")
     if role == "translator":
-        who = label.person.name if label.person else "Somebody else"
+        who = label.person_name or "Somebody else"
         message = f"{who} finished this sentence. Only they or a reviewer can change it."
         raise ConflictError(message, reason="finished")
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from gpal.errors import ConflictError, NotFoundError
 from gpal.learning.models.catalogue import FIRST_FIT
+from gpal.learning.picking.names import DOCUMENT_ORDER, RANDOM
 from gpal.service import projects
 from gpal.service.comparisons import allocation
 from gpal.service.editing import assignments, versions
@@ -239,7 +240,7 @@ def locked(
 
 def uses_queue(project: Project) -> bool:
     """Return whether the strategy needs the trainer. The two baselines work without it."""
-    return project.strategy not in ("random", "document-order")
+    return project.strategy not in (RANDOM, DOCUMENT_ORDER)
 
 
 def random_picks_left(tx: Transaction, project: Project) -> int:
@@ -272,7 +273,7 @@ def _is_reviewed_since(tx: Transaction, claim: Claim) -> bool:
 
 def _pick(tx: Transaction, project: Project, person: Person, started: int) -> Handout | None:
     """Return the person's next segment, given how many training segments have been `started`."""
-    in_order = project.strategy == "document-order"
+    in_order = project.strategy == DOCUMENT_ORDER
     if in_order and (segment := next_in_run(tx, project, person)):
         return Handout(segment, "order")
     # The overlap is a random share. In document order it waits, so that no run is broken.

@@ -145,7 +145,7 @@ def _receipt(tx: Transaction, claim: Claim, text: str) -> Receipt:
     if label is None or claim.kind == "overlap" or segment.review == "returned":
         return Receipt()
     if claim.kind != "review" and label.person_id != claim.person_id:
-        who = label.person.name if label.person else "somebody else"
+        who = label.person_name or "somebody else"
         notice = f"Your text and time are kept, but the version by {who} is the one delivered."
         return Receipt(delivered=False, notice=notice)
     if claim.kind != "review" and segment.reviewed_text not in (None, text):

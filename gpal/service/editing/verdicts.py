@@ -34,7 +34,7 @@ class LabelView:
     words: int
     synthetic: bool
     started_from: Start
-    #: One of `service.bands`.
+    #: A place in `service.projects.bands.NAMES`.
     band: int
     #: Why the time is implausible, in words.
     flag: str | None
@@ -147,7 +147,7 @@ def label_view(label: Label) -> LabelView:
         condition=label.condition,
         post_edit=label.post_edit,
         reviewed_text=label.segment.reviewed_text,
-        translator=label.person.name if label.person else None,
+        translator=label.person_name,
         seconds=label.seconds,
         tokens=timing.tokens_of(label.mt, label.segment.source),
         words=round(count_words(label.segment.source)),

@@ -142,7 +142,7 @@ def history(
                 edit.version,
                 TextVersion(
                     edit.post_edit,
-                    label.person.name if label.person else None,
+                    label.person_name,
                     "imported" if edit.claim_id is None and edit.started_from == "mt" else "edited",
                     "",
                     blinding.shown_time(edit.created_at, label.person_id),

@@ -126,7 +126,7 @@ def _label_cells(label: Label) -> dict[str, Any]:
         "started_from": label.started_from,
         "band": bands.NAMES[label.band],
         "seconds": label.seconds,
-        "translator": label.person.name if label.person else None,
+        "translator": label.person_name,
         "picked_by": label.picked_by,
         "order": label.order,
         "weight": label.weight,

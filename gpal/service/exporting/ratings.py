@@ -101,7 +101,7 @@ def _segment_cells(segment: Segment, file: str) -> dict[str, Cell]:
 
 def _label_cells(label: Label) -> dict[str, Cell]:
     return {
-        "rater": label.person.name if label.person else None,
+        "rater": label.person_name,
         # A file that gave no time is stored with none.
         "seconds": label.seconds if label.seconds or label.timing == "measured" else None,
         "picked_by": label.picked_by,

@@ -10,7 +10,7 @@ from gpal.names import name_key
 from gpal.normal_forms import canonical
 from gpal.service.projects import clean_name
 from gpal.service.projects.bands import EXACT, MT, NAMES, REPEATS, band_of_time
-from gpal.store.schema import PickedBy, Start, default_weight
+from gpal.store.schema import Flag, PickedBy, Start, Verdict, default_weight
 
 _WAYS_TO_PICK, _STARTS = get_args(PickedBy), get_args(Start)
 _clean_name, _name_key = lru_cache(clean_name), lru_cache(name_key)
@@ -77,6 +77,13 @@ def _sum(earlier: LabelRecord, later: LabelRecord) -> LabelRecord:
         unjudged=later.unjudged,
         ratings=earlier.ratings and earlier.ratings | (later.ratings or {}),
     )
+
+
+def verdict_of(label: LabelRecord, flag: Flag | None) -> Verdict | None:
+    """Return the manager's verdict that a file gives for a time with this flag, if any."""
+    if label.excluded and not (flag and label.unjudged):
+        return "excluded"
+    return "restored" if flag and label.restored else None
 
 
 def band_of_label(row: Record, label: LabelRecord) -> int:

@@ -8,7 +8,7 @@ from gpal.formats import MtRecord, ParsedFile, Record
 from gpal.learning.sentences import ANYONE
 from gpal.names import name_key
 from gpal.normal_forms import canonical
-from gpal.service.files.labels import band_of_label, labels_of
+from gpal.service.files.labels import band_of_label, labels_of, verdict_of
 from gpal.service.projects import timing
 from gpal.service.projects.bands import REPEATS, Encounter, repeats_among
 from gpal.service.projects.tasks import check_post_editing
@@ -45,7 +45,7 @@ class Time(NamedTuple):
             label.segment.key,
             label.segment.file_id,
             label.seconds,
-            label.person.name if label.person else ANYONE,
+            label.person_name or ANYONE,
             label.order,
             label.weight,
             label.band,
@@ -97,7 +97,6 @@ class Times:
 def _times_in(file: ParsedFile) -> Iterator[Time]:
     for row, label in labels_of(file):
         flag = timing.flag_for(label.seconds, tokens_of(label.mt, row.source))
-        is_excluded = label.excluded and not (flag and label.unjudged)
         yield Time(
             row,
             label.mt,
@@ -110,7 +109,7 @@ def _times_in(file: ParsedFile) -> Iterator[Time]:
             band_of_label(row, label),
             label.condition,
             flag,
-            "excluded" if is_excluded else "restored" if label.restored else None,
+            verdict_of(label, flag),
             label.synthetic,
         )
 

@@ -14,7 +14,7 @@ from gpal.formats.records import ReviewRecord
 from gpal.names import name_key
 from gpal.normal_forms import canonical
 from gpal.service import projects
-from gpal.service.files.labels import band_of_label
+from gpal.service.files.labels import band_of_label, verdict_of
 from gpal.service.importing.mts import same_text
 from gpal.service.projects.repeats import mark_repeats
 from gpal.service.projects.timing import flag_for, tokens_of
@@ -23,7 +23,7 @@ from gpal.store import labels, segments
 from gpal.store import projects as stored_projects
 from gpal.store.database import Transaction
 from gpal.store.files import imports
-from gpal.store.schema import Json, Mt, Outcome, Project, Review, Segment, Verdict
+from gpal.store.schema import Json, Mt, Outcome, Project, Review, Segment
 
 
 class NewLabels(NamedTuple):
@@ -158,7 +158,7 @@ class LabelWriter:
             "timing": "synthetic" if label.synthetic else "imported",
             "revision": self.project.revision,
             "flag": flag,
-            "verdict": _verdict(label, flagged=flag is not None),
+            "verdict": verdict_of(label, flag),
             "started_from": label.started_from,
             "band": band_of_label(new.record, label),
             "condition": label.condition,
@@ -213,12 +213,6 @@ def _review_state(review: ReviewRecord) -> Json:
         "reviewed_text": review.text,
         "changed": review.state in ("changed", "returned") and review.text is not None,
     }
-
-
-def _verdict(label: LabelRecord, *, flagged: bool) -> Verdict | None:
-    if label.excluded and not (flagged and label.unjudged):
-        return "excluded"
-    return "restored" if flagged and label.restored else None
 
 
 def _compared(seconds: float, post_edit: str | None, ratings: Json | None) -> tuple[float, str]:

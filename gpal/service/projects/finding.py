@@ -8,7 +8,7 @@ from itertools import count
 from gpal import languages
 from gpal.errors import ConflictError, InputError, NotFoundError
 from gpal.names import name_key
-from gpal.normal_forms import folded
+from gpal.normal_forms import folded, single_spaced
 from gpal.store import projects as stored
 from gpal.store.database import Database, Transaction
 from gpal.store.schema import Person, Project
@@ -53,7 +53,7 @@ def address(db: Database, typed: str) -> str:
     """Return what to look up for a name or slug that a person typed. An exact name comes first."""
     with db.glance() as tx:
         project = named(tx, typed)
-    return project.slug if project and project.name == _tidy(typed) else typed
+    return project.slug if project and project.name == single_spaced(typed) else typed
 
 
 def check_name_is_free(tx: Transaction, name: str, owner: Project | None = None) -> None:
@@ -104,11 +104,13 @@ def check_not_archived(project: Project) -> None:
 
 def member(tx: Transaction, project: Project, name: str) -> Person:
     """Return the project's person of that name, however it is spelled, added if new."""
-    return stored.person(tx, project.id, name) or stored.add_person(tx, project.id, _tidy(name))
+    return stored.person(tx, project.id, name) or stored.add_person(
+        tx, project.id, single_spaced(name)
+    )
 
 
 def clean_name(name: str, what: str) -> str:
-    name = _tidy(name)
+    name = single_spaced(name)
     if not name_key(name):
         raise InputError(f"Give the {what} a name.")
     if len(name) > MAX_NAME:
@@ -123,10 +125,6 @@ def named(tx: Transaction, name: str) -> Project | None:
 
     Spaces count, unlike in people's names: “Job 1 2” is not “Job 12”.
     """
-    name = _tidy(name)
+    name = single_spaced(name)
     alike = [project for project in stored.every(tx) if folded(project.name) == folded(name)]
     return min(alike, key=lambda project: project.name != name, default=None)
-
-
-def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))

@@ -8,7 +8,7 @@ from gpal.formats import glossaries
 from gpal.formats.decoding import storable
 from gpal.formats.tables.table import Few, excerpt
 from gpal.glossary import GlossaryEntry
-from gpal.normal_forms import canonical, folded
+from gpal.normal_forms import folded, single_spaced
 from gpal.service.projects.finding import check_not_archived, lock
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store import schema
@@ -161,4 +161,4 @@ def _store(
 
 
 def _tidy(text: str | None) -> str:
-    return canonical(" ".join(storable(text or "").split()))
+    return single_spaced(storable(text or ""))

@@ -87,7 +87,7 @@ class LabelCache:
 
 
 def _cached(label: Label) -> CachedLabel:
-    segment, person = label.segment, label.person.name if label.person else ANYONE
+    segment, person = label.segment, label.person_name or ANYONE
     known = partial(CachedLabel, label.id, segment.id, label.seconds)
     if label.ratings:
         weight = 0.0 if label.picked_by == "order" else label.weight  # no random sample

@@ -37,7 +37,9 @@ def upload(tx: Transaction, job: Job) -> bytes:
 
 def delete_of_job(tx: Transaction, job_id: int) -> bool:
     """Delete one piece of a job's upload. Return whether there was one."""
-    return _delete_one(tx, Piece.job_id == job_id)
+    if (found := tx.scalar(select(Piece.id).where(Piece.job_id == job_id).limit(1))) is not None:
+        tx.execute(delete(Piece).where(Piece.id == found))
+    return found is not None
 
 
 def _joined(tx: Transaction, wanted: ColumnElement[bool]) -> bytes:
@@ -45,9 +47,3 @@ def _joined(tx: Transaction, wanted: ColumnElement[bool]) -> bytes:
     query = select(Piece.data).where(wanted).order_by(Piece.id)
     whole.writelines(tx.scalars(query.execution_options(yield_per=1)))
     return whole.getvalue()
-
-
-def _delete_one(tx: Transaction, wanted: ColumnElement[bool]) -> bool:
-    if (found := tx.scalar(select(Piece.id).where(wanted).limit(1))) is not None:
-        tx.execute(delete(Piece).where(Piece.id == found))
-    return found is not None

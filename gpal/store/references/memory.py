@@ -45,12 +45,6 @@ def size(tx: Transaction, memory_id: int) -> int:
     return tx.scalar(select(func.count()).where(MemoryEntry.memory_id == memory_id)) or 0
 
 
-def total_size(tx: Transaction, project_id: int) -> int:
-    """Return the number of entries in all of the project's memories."""
-    query = select(func.count()).select_from(MemoryEntry).join(Memory)
-    return tx.scalar(query.where(Memory.project_id == project_id)) or 0
-
-
 def add_entries(tx: Transaction, memory_id: int, pairs: Sequence[tuple[str, str]]) -> None:
     rows = [{"memory_id": memory_id, "source": one, "target": other} for one, other in pairs]
     tx.execute(insert(MemoryEntry), rows)

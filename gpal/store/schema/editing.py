@@ -153,6 +153,10 @@ class Label(OnMt, Versioned, Row):
     person: Mapped[Person | None] = relationship()
     edits: Mapped[list["Edit"]] = relationship(order_by="Edit.id", passive_deletes=True)
 
+    @property
+    def person_name(self) -> str | None:
+        return self.person.name if self.person else None
+
 
 class Edit(Timed, Versioned, Row):
     """One visit to a segment, as it was reported. Never changed."""

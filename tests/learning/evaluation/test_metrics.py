@@ -6,7 +6,7 @@ from scipy import stats
 from gpal.gp.predictive import Predictive
 from gpal.gp.warps import Log
 from gpal.learning.evaluation.constant import baseline_prefixes
-from gpal.learning.evaluation.metrics import bands, compared, mean_band, score, verdict
+from gpal.learning.evaluation.metrics import compared, mean_band, score, verdict
 
 MEANS, ERRORS = np.random.default_rng(0).normal(0, 0.5, (2, 120))
 RATES = np.exp(MEANS + ERRORS)
@@ -14,6 +14,10 @@ RATES = np.exp(MEANS + ERRORS)
 
 def log_normal(means):
     return Predictive(means, np.full_like(means, 0.05), np.full(means.shape[-1], 0.2), Log())
+
+
+def bands(predictives, rates, groups=None):
+    return compared(predictives, log_normal(np.zeros((1, len(rates)))), rates, groups)[0]
 
 
 def by_scipy(means, rates):
@@ -29,8 +33,9 @@ def test_scores_match_scipy():
     assert_allclose(score(log_normal(MEANS), RATES), by_scipy(MEANS, RATES))
 
 
-def test_bands_match_scipys_bootstrap():
-    curve = bands([log_normal(np.stack([MEANS / 2, MEANS]))], RATES, resamples=4000)
+def test_bands_match_scipys_bootstrap(monkeypatch):
+    monkeypatch.setattr("gpal.learning.evaluation.metrics._RESAMPLES", 4000)
+    curve = bands([log_normal(np.stack([MEANS / 2, MEANS]))], RATES)
     rows = np.random.default_rng(1).integers(120, size=(4000, 120))
     resampled = by_scipy(MEANS[rows], RATES[rows])
     for band, value, values in zip(curve, by_scipy(MEANS, RATES), resampled, strict=True):

@@ -75,7 +75,7 @@ class Quote(Caveats, TimeEstimate, frozen=True):
     source_lang: str | None = None  # if it is known, and the same in all the files
     target_lang: str | None = None
     model: str
-    quantiles: list[float]  # of the total, at `learning.quotes.total.SCORES`
+    quantiles: list[float]  # of the total, at `learning.estimating.total.SCORES`
     segments: int
     tokens: int
     words: int  # of the source, repeats included

@@ -20,7 +20,7 @@ from gpal.service.projects import timing
 from gpal.store import projects as stored
 from gpal.store.database import Database, Transaction
 from gpal.store.editing import visits
-from gpal.store.schema import Label, Link, Person, Project
+from gpal.store.schema import Link, Person, Project
 
 
 def timesheet(
@@ -100,11 +100,7 @@ def _visits(
     """Yield each visit's person, moment, kind of time, and seconds under the time rule."""
     for edit, label in visits.edits(tx, project.id, people, start, end):
         seconds = timing.counted_seconds(edit, label.segment, project, label.mt)
-        yield label.person_id, edit.created_at, _kind(label), seconds
+        kind = "editing" if timing.is_plausible(label.flag, label.verdict) else "flagged"
+        yield label.person_id, edit.created_at, kind, seconds
     for person, moment, seconds in visits.reviews(tx, project.id, people, start, end):
         yield person, moment, "review", seconds
-
-
-def _kind(label: Label) -> str:
-    is_doubted = label.verdict == "excluded" or (label.flag and label.verdict != "restored")
-    return "flagged" if is_doubted else "editing"

@@ -65,6 +65,6 @@ class Matcher:
         pairs = zip(found, best, strict=True)
         if changes := [{"row_id": s.id, "best_match": n} for s, n in pairs if n != s.best_match]:
             with self._db.write() as tx:
-                bands.hold_project(tx, project.id)
+                projects.hold(tx, project.id)
                 check_same_pool(tx, project)
                 segments.update_many(tx, Segment, changes, Segment.state != "done")

@@ -13,7 +13,7 @@ from gpal.normal_forms import folded
 from gpal.text.markup import GAP
 
 #: Values that together make one number, as the fields of a date do. Mostly there is one.
-Reading = frozenset[Decimal]
+PossibleValues = frozenset[Decimal]
 
 _HAN_DIGITS = str.maketrans("〇零一二两兩三四五六七八九", "0012223456789")
 _HAN_UNITS = {
@@ -79,9 +79,9 @@ _RANGE_GAP = 8
 class Numeral:
     written: str
     #: All that it may stand for: "6 pm" is 6 or 18, and "5 m" is 5 or 5,000,000.
-    readings: frozenset[Reading]
+    readings: frozenset[PossibleValues]
     #: The readings of its first figure alone: 2, of "2 million".
-    figure: frozenset[Reading]
+    figure: frozenset[PossibleValues]
 
     @property
     def is_in_digits(self) -> bool:
@@ -133,7 +133,7 @@ def knows_magnitudes(language: str | None) -> bool:
 
 def _amount(
     first: regex.Match[str], value: Decimal, language: str | None
-) -> tuple[set[Reading], int, int]:
+) -> tuple[set[PossibleValues], int, int]:
     """Return the readings of a figure with the words after it, their end, and the last factor.
 
     A word multiplies all the smaller parts before it: 1億2千5百万 is 1億 + (2千 + 5百) × 万.
@@ -190,7 +190,7 @@ def _possible_factors(word: str, language: str | None) -> list[int]:
     return listed + [factor for length, factor in shared if length == most]
 
 
-def _times(match: regex.Match[str], *, after_noon: bool) -> Iterator[Reading]:
+def _times(match: regex.Match[str], *, after_noon: bool) -> Iterator[PossibleValues]:
     """Yield a figure's readings as a time on either clock, in one piece and field by field."""
     hour, *rest = _DIGITS.findall(match[0]) or [""]
     if len(hour) not in (1, 2) or any(len(field) != 2 for field in rest):
@@ -219,10 +219,10 @@ def _values(written: str, language: str | None) -> list[Decimal]:
     return [values[mark]] if mark in values else sorted(set(values.values()))
 
 
-def _alone(values: list[Decimal]) -> set[Reading]:
+def _alone(values: list[Decimal]) -> set[PossibleValues]:
     return {frozenset([value]) for value in values}
 
 
-def _fields(written: str) -> set[Reading]:
+def _fields(written: str) -> set[PossibleValues]:
     """Return the reading of a date, a time or a version, which a translation may write apart."""
     return {frozenset(map(Decimal, _DIGITS.findall(written)))}

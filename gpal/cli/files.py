@@ -26,9 +26,9 @@ def import_(
     *,
     how: o.FileOptions,
     aligned: o.Aligned,
-    text: o.RatedTexts = None,
-    target: o.RatedTargets = None,
-    instructions: o.Instructions = None,
+    text: o.RatedTextsOption = None,
+    target: o.RatedTargetsOption = None,
+    instructions: o.InstructionsOption = None,
     include_approved: o.IncludeApproved = False,
     history: Annotated[
         bool, Option("--history", help="Take only the rows with a time, as past work.")

@@ -50,11 +50,11 @@ TargetColumns = Annotated[
     list[str] | None,
     Option("--target", metavar="COLUMN…", help="Learn these numbers or class names, not times."),
 ]
-RatedTexts = Annotated[
+RatedTextsOption = Annotated[
     list[str] | None,
     Option("--text", metavar="COLUMN", help="For a rating project: a column of texts, or two."),
 ]
-RatedTargets = Annotated[
+RatedTargetsOption = Annotated[
     list[str] | None,
     Option(
         "--target",
@@ -62,7 +62,7 @@ RatedTargets = Annotated[
         help="What people rate: NAME=1..5, NAME=1:poor..5:good or NAME=yes,no.",
     ),
 ]
-Instructions = Annotated[
+InstructionsOption = Annotated[
     str | None, Option(metavar="TEXT", help="What everybody who works on it is told.")
 ]
 

@@ -14,7 +14,7 @@ from gpal.formats.decoding import decode
 from gpal.formats.files import read_table
 from gpal.formats.glossary_columns import Columns, find_columns
 from gpal.formats.tables.quotation_marks import split_rows
-from gpal.formats.tables.table import Few, Table, first_few
+from gpal.formats.tables.table import Few, LanguagePair, Table, first_few
 from gpal.formats.terms import FORBIDDING, KEEPING, NO, YES, ParsedGlossary
 from gpal.glossary import GlossaryEntry
 
@@ -28,7 +28,6 @@ _NO_HEADER = "No header was recognised, so each row is a term and its translatio
 #: A header is looked for in this many rows, since the table reader knows only a job's headers.
 _HEAD = 10
 
-LanguagePair = tuple[str | None, str | None]
 #: A row's cells by their field.
 Fields = dict[str, list[str]]
 

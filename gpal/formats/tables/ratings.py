@@ -38,7 +38,7 @@ def parse_ratings(
 
     `columns` corrects the guessed header of each of the `RATING_FIELDS`.
     """
-    parser = _Parser(table, task, columns or {})
+    parser = _RatingParser(table, task, columns or {})
     for rows in parser.blocks():
         parser.survey(rows)
     records, skipped = Packed[Record](), array("i")
@@ -64,7 +64,7 @@ def parse_ratings(
     )
 
 
-class _Parser:
+class _RatingParser:
     """Makes records of blocks of rows, once it has surveyed how each column is written."""
 
     def __init__(self, table: Table, task: RatingTask, given: Mapping[str, str | None]) -> None:

@@ -13,7 +13,7 @@ NumberedRow = tuple[int, list[str]]
 LanguagePair = tuple[str | None, str | None]
 
 #: How a number is shown. A time of day or a duration is a "clock". Dates and clocks count days.
-Style = Literal["number", "percent", "clock", "date"]
+NumberStyle = Literal["number", "percent", "clock", "date"]
 
 
 class CellSyntax(NamedTuple):
@@ -30,14 +30,14 @@ class Number(str):
 
     __slots__ = ("style", "value")
     value: float
-    style: Style
+    style: NumberStyle
 
-    def __new__(cls, text: str, value: float | None = None, style: Style = "number") -> Self:
+    def __new__(cls, text: str, value: float | None = None, style: NumberStyle = "number") -> Self:
         cell = super().__new__(cls, text)
         cell.value, cell.style = float(text) if value is None else value, style
         return cell
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str, float, Style]]:
+    def __reduce__(self) -> tuple[type[Self], tuple[str, float, NumberStyle]]:
         return type(self), (str(self), self.value, self.style)
 
 

@@ -23,7 +23,7 @@ _AGENCY = "agency"  # the key of the database's setting
 
 
 @dataclass(frozen=True)
-class Term:
+class TermSpec:
     """A term's label on the page, and the name and help of its option in the command and route."""
 
     label: str
@@ -37,34 +37,37 @@ class Term:
         return self.limits == _MONEY
 
 
-def _band(label: str) -> Term:
-    return Term(f"{label}, %", help=f"{label}, in percent of the price per word.", limits=_PERCENT)
+def _band(label: str) -> TermSpec:
+    return TermSpec(
+        f"{label}, %", help=f"{label}, in percent of the price per word.", limits=_PERCENT
+    )
 
 
 class PricingTerms(BaseModel, frozen=True):
     """The choices that turn a quote into an offer. Saved terms hold these fields by name."""
 
     hourly_rate: Annotated[
-        float | None, Term("Hourly rate", "rate", "The price of an hour.", _MONEY)
+        float | None, TermSpec("Hourly rate", "rate", "The price of an hour.", _MONEY)
     ] = None
     #: If given, it sets the price, and the hourly rate the cost.
     word_price: Annotated[
-        float | None, Term("Price per word", help="The price of a new source word.", limits=_MONEY)
+        float | None,
+        TermSpec("Price per word", help="The price of a new source word.", limits=_MONEY),
     ] = None
     repeats_percent: Annotated[float, _band("Repeats")] = 30.0
     exact_percent: Annotated[float, _band("100% matches")] = 30.0
     fuzzy_percent: Annotated[float, _band("Fuzzy matches")] = 80.0
     scratch_percent: Annotated[float, _band("Translation from scratch")] = 100.0
-    currency: Annotated[str | None, Term("Currency", help="A code such as EUR.")] = None
+    currency: Annotated[str | None, TermSpec("Currency", help="A code such as EUR.")] = None
     minimum_fee: Annotated[
-        float | None, Term("Minimum fee", help="The least price, before tax.", limits=_MONEY)
+        float | None, TermSpec("Minimum fee", help="The least price, before tax.", limits=_MONEY)
     ] = None
     tax_percent: Annotated[
-        float | None, Term("Tax, %", help="The tax on the price, such as 19.", limits=(0, 100))
+        float | None, TermSpec("Tax, %", help="The tax on the price, such as 19.", limits=(0, 100))
     ] = None
     overrun_weight: Annotated[
         float | None,
-        Term(
+        TermSpec(
             "The weight of running over",
             "risk",
             "How many times worse running over is than finishing early. "
@@ -74,7 +77,7 @@ class PricingTerms(BaseModel, frozen=True):
     ] = None
     allowance: Annotated[
         float,
-        Term(
+        TermSpec(
             "Allowance for review and breaks, %",
             help="For review and breaks, as a share of editing, such as 0.2.",
             limits=_PERCENT,
@@ -82,11 +85,11 @@ class PricingTerms(BaseModel, frozen=True):
         ),
     ] = 0.0
     #: The last day of work.
-    deadline: Annotated[date | None, Term("Deadline")] = None
+    deadline: Annotated[date | None, TermSpec("Deadline")] = None
     #: They stand in for the date.
     available_hours: Annotated[
         float | None,
-        Term(
+        TermSpec(
             "Working hours until the deadline",
             "deadline_hours",
             "The working hours available, over the whole team.",
@@ -94,18 +97,18 @@ class PricingTerms(BaseModel, frozen=True):
         ),
     ] = None
     #: Of anyone who is not in `own_hours_a_day`.
-    hours_a_day: Annotated[float, Term("Hours a day", limits=(0.1, 24))] = 8.0
+    hours_a_day: Annotated[float, TermSpec("Hours a day", limits=(0.1, 24))] = 8.0
     own_hours_a_day: dict[str, float] = {}
     agency: Annotated[
-        str | None, Term("Your agency", help="Your name and address, for the client's page.")
+        str | None, TermSpec("Your agency", help="Your name and address, for the client's page.")
     ] = None
-    client: Annotated[str | None, Term("Client", help="The client's name and address.")] = None
+    client: Annotated[str | None, TermSpec("Client", help="The client's name and address.")] = None
     #: It is one quote's own, so no project keeps it.
     number: Annotated[
-        str | None, Term("Quote number", help="The quote's number. By default, gpal gives one.")
+        str | None, TermSpec("Quote number", help="The quote's number. By default, gpal gives one.")
     ] = None
     valid_days: Annotated[
-        float, Term("Valid for, days", help="How long the quote holds.", limits=(0, 3650))
+        float, TermSpec("Valid for, days", help="How long the quote holds.", limits=(0, 3650))
     ] = 30.0
     #: Unlike the other terms, these act when a quote is computed.
     stated_shares: StatedShares = StatedShares()
@@ -160,7 +163,7 @@ TERMS = {
     name: term
     for name, field in PricingTerms.model_fields.items()
     for term in field.metadata
-    if isinstance(term, Term)
+    if isinstance(term, TermSpec)
 }
 
 

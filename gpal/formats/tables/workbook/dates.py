@@ -9,7 +9,7 @@ from locale import windows_locale
 
 from babel import Locale, UnknownLocaleError
 
-from gpal.formats.tables.table import Style
+from gpal.formats.tables.table import NumberStyle
 
 _PART = re.compile(r"y+|m+|d+|h+|s+|\[(h+|m+|s+)\]", re.IGNORECASE)
 _LOCALE = re.compile(r"\[\$[^-]*-([\w-]+).*\]")  # [$-407], [$-de-DE] or [$-de-DE,1]
@@ -17,7 +17,7 @@ _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 _LAST_DAY = 2_957_003  # in the year 9999, by either way of counting
 
 
-def clock_or_date(tokens: list[str]) -> Style | None:
+def clock_or_date(tokens: list[str]) -> NumberStyle | None:
     """Return whether the tokens show a date, only a time, or neither."""
     if not (parts := set(_parts(tokens).values())):
         return None

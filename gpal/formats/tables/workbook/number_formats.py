@@ -11,7 +11,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 from itertools import takewhile
 
-from gpal.formats.tables.table import Number, Style
+from gpal.formats.tables.table import Number, NumberStyle
 from gpal.formats.tables.workbook.dates import clock_or_date, shown_date
 
 _TOKEN = re.compile(
@@ -71,7 +71,7 @@ class NumberFormat:
 
     def number(self, value: float) -> Number:
         tokens, signed = self._section(value)
-        style: Style | None = clock_or_date(tokens)
+        style: NumberStyle | None = clock_or_date(tokens)
         if style:
             shown = shown_date(tokens, value, _literal, from_1904=self._from_1904)
             return Number(general(value) if shown is None else shown.strip(), value, style)

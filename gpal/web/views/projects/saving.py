@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Setting(Generic[T]):
+class SettingFields(Generic[T]):
     """The fields of one stored value."""
 
     name: str
@@ -45,18 +45,18 @@ class SettingsForm:
         # Keyed as a draft is, so that static/frame/drafts.js drops a double click's second half.
         self._foot = st.container(key="draft-save", gap="small")
         self.notices = self._foot.container(gap="small")
-        self._settings: list[Setting[Any]] = []
+        self._settings: list[SettingFields[Any]] = []
 
     def fold(self, title: str, explanation: str = "") -> DeltaGenerator:
         """Return a `frame.fold`, which is open if the address names it as its `part`."""
         return frame.fold(title, explanation, is_open=st.query_params.get("part") == title)
 
     @contextmanager
-    def setting(self, name: str, stored: T, newer: str) -> Iterator[Setting[T]]:
+    def setting(self, name: str, stored: T, newer: str) -> Iterator[SettingFields[T]]:
         """Hold the fields that change `stored`. `newer` says that value in words, in a refusal."""
         refusal = f"{drafts.REFUSAL}\n\n{newer}"
         with drafts.confirming(f"{name} {self.project.id}", stored, refusal, self.notices) as draft:
-            self._settings.append(Setting(name, draft))
+            self._settings.append(SettingFields(name, draft))
             yield self._settings[-1]
 
     def offer_save(self) -> None:
@@ -72,7 +72,7 @@ class SettingsForm:
             if changed:
                 plain.text(f"Changed: {_listed(changed)}.", "muted")
 
-    def _save(self, changed: list[Setting[Any]], faults: dict[str, str]) -> NoReturn:
+    def _save(self, changed: list[SettingFields[Any]], faults: dict[str, str]) -> NoReturn:
         """Draw nothing meanwhile: Streamlit may end a run at any element."""
         faults.clear()
         saved, every = [], drafts.every()
@@ -96,5 +96,5 @@ class SettingsForm:
         frame.done(f"Saved: {_listed(saved)}." if saved else "There was nothing to save.")
 
 
-def _listed(settings: list[Setting[Any]]) -> str:
+def _listed(settings: list[SettingFields[Any]]) -> str:
     return ", ".join(each.name for each in settings)

@@ -21,6 +21,7 @@ from gpal.store.schema import (
     SentQuote,
     Training,
 )
+from gpal.store.segments import assigned_files
 
 _other = aliased(Label)
 #: False for the labels of the overlap.
@@ -125,6 +126,17 @@ def unfinished_by_file(tx: Transaction, project_id: int) -> dict[int, Size]:
     query = select(Segment.file_id, func.count(), func.sum(Segment.tokens))
     query = query.where(is_unfinished(project_id))
     return {file_id: Size(*size) for file_id, *size in tx.execute(query.group_by(Segment.file_id))}
+
+
+def assigned_parts(
+    tx: Transaction, project_id: int, sizes: Mapping[int, float]
+) -> dict[str, float]:
+    """Return the share of some work that is assigned to each person, given its size by file."""
+    parts, whole = dict[str, float](), sum(sizes.values())
+    for file_id, name in assigned_files(tx, project_id).items():
+        if size := sizes.get(file_id):
+            parts[name] = parts.get(name, 0) + size / whole
+    return parts
 
 
 def without_mt_by_file(tx: Transaction, project_id: int) -> Counter[int]:

@@ -6,6 +6,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import brentq
 
 from gpal.gp.arrays import Floats
 from gpal.gp.inputs import Inputs
@@ -36,6 +37,28 @@ def shares_so_far(posterior: Posterior) -> TeamShares:
     if len(labelled) == 0 or not (people_of(gp) or gp.trend):
         return {ANYONE: 1.0}
     return shares_of(labelled[TRANSLATOR], labelled[TOKENS])
+
+
+def with_assigned(usual: TeamShares, assigned: Mapping[str, float]) -> TeamShares:
+    """Return the shares of a job of which some parts are `assigned`, each to one person.
+
+    People do their own part first, and then join in the rest, which the others share as `usual`.
+    If no name is known, the team is those who have a part.
+    """
+    if not assigned:
+        return usual
+    if set(usual) == {ANYONE}:
+        usual = dict.fromkeys(assigned, 1 / len(assigned))
+
+    def loads(level: float) -> dict[str, float]:
+        names = {**usual, **assigned}
+        return {name: max(assigned.get(name, 0), level * usual.get(name, 0)) for name in names}
+
+    def excess(level: float) -> float:
+        return sum(loads(level).values()) - 1
+
+    level = 0 if np.isclose(excess(0), 0) else brentq(excess, 0, 2)
+    return {name: load for name, load in loads(level).items() if load}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The one forecast of a job's hours. A quote and the dashboard differ only in their samples."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from gpal.gp.posterior import Posterior
 from gpal.learning.estimating.calibration import Calibration
 from gpal.learning.estimating.costs import Cost, Costs
 from gpal.learning.estimating.quote import JobHours, quote
-from gpal.learning.estimating.shares import TeamShares, shares_so_far
+from gpal.learning.estimating.shares import TeamShares, shares_so_far, with_assigned
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.columns import TOKENS, edited_by
 from gpal.learning.sampling import capped_sample
@@ -85,6 +85,8 @@ class Forecaster:
     expansion: float = 1.0
     #: Segments with no MT will get one, and are not translated from scratch.
     expects_mt: bool = False
+    #: The share of the job that is assigned to each person. A given team allows for it already.
+    assigned: Mapping[str, float] = field(default_factory=dict)
 
     def forecast(
         self,
@@ -116,7 +118,7 @@ class Forecaster:
             self.posterior,
             inputs,
             len(sample.segments),
-            team or shares_so_far(self.posterior),
+            team or with_assigned(shares_so_far(self.posterior), self.assigned),
             documents,
             job=(size, float(by_band @ [cost.share for cost in costs])) if size else None,
             calibration=self.calibration,

@@ -78,7 +78,8 @@ def prepare(
     known = Spellings(dataset.pool.sentences.translator or (), former)
     team = list(dict.fromkeys(map(known.of, request.team)))
     job = replace(job, named=list(map(known.of, job.named)))
-    model = model.with_newcomers(team or (job.named_shares() if request.banded else ()))
+    named = team or (job.named_shares() if request.banded else ())
+    model = model.with_newcomers([*named, *job.assigned])
     running = project.conditions if project and request.banded and not request.files else {}
     forecaster = Forecaster(
         model.posterior,

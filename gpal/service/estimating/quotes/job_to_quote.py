@@ -1,7 +1,7 @@
 """The segments that a quote is for."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -25,7 +25,7 @@ from gpal.service.projects import clean_name
 from gpal.service.projects.bands import MT, NO_MT, band_of
 from gpal.service.references.matches import best_matches
 from gpal.service.wording import count
-from gpal.store import bands, job, segments
+from gpal.store import bands, job, segments, tracking
 from gpal.store.database import Database
 from gpal.store.schema import Project
 from gpal.text.tokens import count_words
@@ -48,6 +48,8 @@ class JobToQuote:
     #: Whose MT the segments have, where there is a choice.
     engine: str | None = None
     languages: set[tuple[str | None, str | None]] = field(default_factory=set)
+    #: The share of its tokens that is assigned to each person.
+    assigned: Mapping[str, float] = field(default_factory=dict)
     skipped: int = 0
     repeats: int = 0
     notes: list[str] = field(default_factory=list)
@@ -157,7 +159,7 @@ class JobToQuote:
     @classmethod
     def rest_of(cls, db: Database, project: Project, only: Collection[str] = ()) -> Self:
         """Return the unfinished segments of the project's job, or of `only` these files."""
-        left, owed = [], 0
+        left, owed, tokens = [], 0, Counter[int]()
         with db.read() as tx:
             names = {file.id: file.name for file in segments.files(tx, project.id)}
             unusual = {
@@ -170,6 +172,8 @@ class JobToQuote:
                 owed += segment.overlap_left
                 if state in ("free", "held"):
                     left.append(segment)
+                    tokens[segment.file_id] += segment.tokens
+            assigned = tracking.assigned_parts(tx, project.id, tokens)
         if not left:
             what = ", ".join(only) or f"“{project.name}”"
             raise InputError(f"Every segment of {what} is finished. Quote a new file.")
@@ -184,6 +188,7 @@ class JobToQuote:
             range(len(left)),
             [ANYONE] * len(left),
             np.full(len(left), np.nan),
+            assigned=assigned,
             repeats=repeats,
             notes=[note] if repeats else [],
         )

@@ -13,7 +13,7 @@ from gpal.learning.estimating import quote as engine
 from gpal.learning.estimating.costs import Costs
 from gpal.learning.estimating.marginals import Marginals
 from gpal.learning.estimating.novelty import novelty
-from gpal.learning.estimating.shares import TeamShares, shares_so_far
+from gpal.learning.estimating.shares import TeamShares, shares_so_far, with_assigned
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.fitted import FittedModel
 from gpal.learning.models.priors import Prior
@@ -100,6 +100,12 @@ class Quoter:
 
     def _shares(self) -> tuple[TeamShares, str]:
         """Return each person's share of the work, and the reason in words."""
+        usual, why = self._usual_shares()
+        if self.job.assigned:
+            why = "People do the files that are assigned to them, and then share the rest."
+        return with_assigned(usual, self.job.assigned), why
+
+    def _usual_shares(self) -> tuple[TeamShares, str]:
         job, team, apart = self.job, self.team, people_of(self.model.gp)
         if team:
             alike = "" if apart or len(team) == 1 else " The model does not tell them apart."
@@ -133,7 +139,7 @@ class Quoter:
         )
         bands, costs = breakdown.bands(job, sampled, found), Costs(job.bands, sampled.by_band)
         people, correlations = breakdown.translators(found, shares, labels)
-        has_people = bool(self.team or all(job.named) or people_of(self.model.gp))
+        has_people = bool(self.team or job.assigned or all(job.named) or people_of(self.model.gp))
         flat_rate = pool.seconds.sum() / pool.sentences.tokens.sum() if len(pool) else None
         flat = flat_rate and flat_rate * (costs.shares @ tokens)
         rests_on = caveats.rests_on(self.model, self.dataset, sum(c.times for c in costs.by_band))

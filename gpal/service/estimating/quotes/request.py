@@ -23,7 +23,7 @@ class QuoteRequest(FileRequest, frozen=True):
     project: str | None = None
     #: With no `files`, the names of the project's own that are quoted. By default, all.
     project_files: Sequence[str] = ()
-    #: The project's when the quote was asked for. Another means that its files or MT have changed.
+    #: The project's when the quote was asked for. A change of files or MT, or a merge, raises it.
     pool_version: int | None = None
     #: Who will share the work equally. By default, those who gave the labels, as they shared them.
     team: Sequence[str] = ()

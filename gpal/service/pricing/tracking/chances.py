@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from gpal.learning.estimating.total import SCORES, Total
+from gpal.names import name_key
 from gpal.service.estimating.quotes.results import Quote
 from gpal.service.pricing import deadlines
 from gpal.service.pricing.distributions import log_moments
@@ -29,14 +30,15 @@ def deadline_chance(
 ) -> float | None:
     """Return the chance of meeting the deadline, as an offer gives it, for what is left of both.
 
-    The work that is left is split among people as the quote was.
+    The work that is left is split among people as the quote was. But nobody can help with an
+    assigned file, so the chance is at most that of each person finishing their own.
     """
+    daily = sum(terms.hours_a_day_of(each.name) for each in quote.translators) or terms.hours_a_day
     if terms.available_hours is not None:
         hours = terms.available_hours - work.spent.seconds * (1 + terms.allowance) / 3600
         in_time = hours >= 0
     elif terms.deadline:
-        daily = sum(terms.hours_a_day_of(each.name) for each in quote.translators)
-        hours = (daily or terms.hours_a_day) * _days_left(quoted_on, terms.deadline, now)
+        hours = daily * _days_left(quoted_on, terms.deadline, now)
         last = work.last_finished_at
         in_time = (date.fromtimestamp(last) if last else quoted_on) <= terms.deadline
     else:
@@ -44,7 +46,14 @@ def deadline_chance(
     if not (work.remaining and work.remaining.seconds):
         return float(in_time)
     left = terms.model_copy(update={"available_hours": max(hours, 0.0)})
-    return deadlines.deadline_chance(_rescaled(quote, work.remaining), left, quoted_on)
+    chance = deadlines.deadline_chance(_rescaled(quote, work.remaining), left, quoted_on) or 0.0
+    paces = {name_key(each.name): each.alone.seconds / quote.seconds for each in quote.translators}
+    centre, spread = log_moments(work.remaining)
+    for name, share in work.assigned.items() if chance else ():
+        seconds = 3600 * hours / daily * terms.hours_a_day_of(name) / (1 + terms.allowance)
+        affordable = seconds / (share * paces.get(name_key(name), 1))
+        chance = min(chance, float(ndtr((log(affordable) - centre) / spread)))
+    return chance
 
 
 def _days_left(quoted_on: date, deadline: date, now: datetime) -> float:

@@ -44,6 +44,8 @@ class JobStanding(BaseModel, frozen=True):
     untimed: int = Field(0, exclude=True)
     #: The files whose unfinished segments are in the job.
     file_ids: set[int] = Field(set(), exclude=True)
+    #: The share of the unfinished work that is assigned to each person.
+    assigned: dict[str, float] = Field({}, exclude=True)
 
     @property
     def is_finished(self) -> bool:
@@ -71,8 +73,8 @@ def work_on(
     done = tracking.label_sums(tx, project_id, span)
     unfinished = tracking.unfinished_by_file(tx, project_id)
     file_ids = set(unfinished if span.file_ids is None else span.file_ids) - set(span.until)
-    own = [size for id_, size in unfinished.items() if id_ in file_ids]
-    left, tokens = sum(size.segments for size in own), sum(size.tokens for size in own)
+    own = {id_: size.tokens for id_, size in unfinished.items() if id_ in file_ids}
+    left, tokens = sum(unfinished[id_].segments for id_ in own), sum(own.values())
     to_come = sum(file.segments for file in missing)
 
     # A quote knows the team and pace that were planned, so it stands until there is news.
@@ -98,6 +100,7 @@ def work_on(
         forecast=remaining and _sum((1, remaining), start=done.seconds),
         follows_quote=follows_quote,
         file_ids=file_ids,
+        assigned=tracking.assigned_parts(tx, project_id, own),
         not_imported=[file.name for file in missing],
         unquoted=sum(size.segments for size in unfinished.values()) - left,
     )

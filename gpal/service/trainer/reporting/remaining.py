@@ -38,6 +38,8 @@ def remaining_time(
     """Return the time of the unfinished segments, if there are any and the model can tell."""
     with db.read() as tx:
         sample, by_file = _sample(tx, project)
+        tokens = {id_: float(own.sum()) for id_, own in by_file.items()}
+        assigned = tracking.assigned_parts(tx, project.id, tokens)
     if not (
         any(map(sum, by_file.values())) and (live.row.fitted_on or live.model.featuriser.prior)
     ):
@@ -52,6 +54,7 @@ def remaining_time(
         ConditionCosts.of(Times.of_project(db, project) if project.conditions else Times()),
         project.conditions,
         expansion=cache.featuriser.expansion,
+        assigned=assigned,
     )
     if cache.is_slow:
         forecaster = replace(forecaster, engine_sample=_ENCODED_AT_ONCE)

@@ -17,6 +17,7 @@ from gpal.service.trainer.reporting.averaging import pool_averages
 from gpal.service.trainer.reporting.matching import Matcher
 from gpal.service.trainer.reporting.remaining import remaining_time
 from gpal.service.trainer.reporting.scoring import Scorer
+from gpal.store import segments
 from gpal.store.database import Database
 from gpal.store.references import memory
 from gpal.store.schema import Json, Project
@@ -72,10 +73,11 @@ class Reports:
         """Take note of what the reports should reflect, and let the picks follow a new memory."""
         with self._db.read() as tx:
             self._memories = [each.id for each in memory.memories(tx, project.id)]
+            assigned = segments.assigned_files(tx, project.id)
         if self._memories != self._matcher.searched:
             self._matcher.has_caught_up(project, live, self._memories)
         self._project, shares = project, (StatedShares.of(project), project.conditions)
-        self._state = live.row.id, labels.changed_at, shares, self._memories
+        self._state = live.row.id, labels.changed_at, shares, self._memories, assigned
 
     def refresh(self, live: LiveModel, labels: LabelCache, *, final: bool, busy: bool) -> Json:
         """Return new values for columns of `Training`. `final` makes resting reports too."""

@@ -178,6 +178,6 @@ def _show(project: Project | None, sent: set[float], job: _SavedQuote, quote: Qu
     with st.container():
         is_stale = project and job.request.pool_version not in (None, project.pool_version)
         if is_stale and job.created_at not in sent:
-            changed = "The project's files or MT have changed since this quote was made."
+            changed = "The project's files, MT or people have changed since this quote was made."
             plain.notice(f"{changed} Get a new quote before you send it.", "warning")
     show_result(project, job.id, quote)

@@ -75,7 +75,8 @@ def test_the_deadline_holds_what_is_left_of_each_share_against_the_days_left(day
         **{name: share * getattr(quote, name) for name in TimeEstimate.model_fields}
     )
     terms = PricingTerms(deadline=date(2027, 3, 5), hours_a_day=5, own_hours_a_day={"Cy": 2.5})
-    job, now = SimpleNamespace(remaining=left, last_finished_at=0), datetime(2027, 3, day, hour)
+    job = SimpleNamespace(remaining=left, last_finished_at=0, assigned={})
+    now = datetime(2027, 3, day, hour)
     truth = np.all(share * draw_hours() <= days * np.array([5, 5, 2.5]), axis=1).mean()
     assert deadline_chance(job, quote, terms, MONDAY, now) == pytest.approx(truth, abs=0.005)
 

@@ -15,6 +15,7 @@ from gpal.formats.tables.workbook.reading import damage_refused
 from gpal.formats.tables.workbook.writing import writable
 
 _CALCULATION_ORDER = re.compile(rb"<[^<>]*calcChain\.xml[^<>]*/>")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>]")
 
 
 def fill_in_sheet(table: Table, source: int, target: int, cells: Mapping[int, str]) -> Written:
@@ -31,7 +32,8 @@ def fill_in_sheet(table: Table, source: int, target: int, cells: Mapping[int, st
         sheet = XmlFile(table.name, old.read(part))
         filler = _SheetFiller(sheet, source + 1, target + 1, target == len(table.headers), cells)
         changed = {part: sheet.patched(filler.patches())}
-        if filler.is_referred_to:
+        # A formula on any sheet may depend on the new texts, if only through a name or a table.
+        if any(_FORMULA.search(old.read(each)) for each in package.sheets.values()):
             main = XmlFile(table.name, old.read(package.main_part))
             for node in main.units("calcPr"):
                 changes = main.set_attributes(node, {"fullCalcOnLoad": "1"})
@@ -59,11 +61,10 @@ class _SheetFiller:
 
         self._sheet, self._cells, self._is_added = sheet, cells, is_added
         self._source, self._target, self._letter = source, target, get_column_letter(target)
-        self._reference = re.compile(rf"(?<![\w.]){self._letter}(?:\$?\d|:)|:\$?{self._letter}\b")
         self._column_style = ""
         #: By their index, the text and the cell of shared formulas whose first cell was replaced.
         self._orphaned: dict[str, tuple[str, str]] = {}
-        self.has_replaced_formula = self.is_referred_to = False
+        self.has_replaced_formula = False
         self.hidden = Few()
 
     def patches(self) -> Iterator[Patch]:
@@ -160,5 +161,3 @@ class _SheetFiller:
             own = escape(Translator(*self._orphaned[index]).translate_formula(address)[1:])
             end = self._sheet.insert_after(formula, "")[0]
             yield formula.start, end, f"<{formula.tag}>{own}</{formula.tag}>"
-        elif self._reference.search(text):
-            self.is_referred_to = True

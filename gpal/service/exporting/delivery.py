@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import astuple, dataclass
+from hashlib import sha256
 from io import BytesIO
 from itertools import chain
 from pathlib import PurePath
@@ -94,8 +95,12 @@ def deliver(
     check_post_editing(project, "An export that is not a table (.tsv, .csv, .xlsx or .jsonl)")
     with db.read() as tx:
         files = segments.files(tx, project.id)
+        sheets = _with_other_sheets(tx, files)
+        if original and name is None:
+            files = [file for file in files if sheets[file][0] is file]
         chosen = [] if new else _choose(files, extension, name, original)
-        parts: dict[int, list[Deliverable]] = {file.id: [] for file in chosen or files}
+        sent = [each for file in chosen for each in sheets[file]]
+        parts: dict[int, list[Deliverable]] = {file.id: [] for file in sent or files}
         unedited = 0
         for segment, labels in exports.by_segment(tx, project.id):
             if segment.in_job and segment.file_id in parts:
@@ -108,7 +113,7 @@ def deliver(
     written = [
         formats.write_back(file.name, content, parts[file.id], *languages)
         if file.bilingual
-        else write_table_back(file, content, parts[file.id], languages)
+        else write_table_back({f: parts[f.id] for f in sheets[file]}, content, languages)
         for file, content in contents.items()
     ] or [formats.write_bilingual(extension, chain(*parts.values()), *languages)]
     if original and extension == ALL_ORIGINALS and name is None:
@@ -123,6 +128,19 @@ def deliver(
     warnings += [warning for each in written for warning in each.warnings]
     data = _zipped(chosen, written) if extension == ALL_ORIGINALS else written[0].data
     return Export.of(data, counts, warnings)
+
+
+def _with_other_sheets(tx: Transaction, files: Sequence[File]) -> dict[File, list[File]]:
+    """Return each file among those that are sheets of the same workbook, which go back together."""
+    found = {file: [file] for file in files}
+    tables = [file for file in files if (file.layout or {}).get("sheet") and delivered_name(file)]
+    workbooks: dict[bytes, list[File]] = {}
+    for file in tables if len(tables) > 1 else ():
+        same = workbooks.setdefault(sha256(pieces.original(tx, file)).digest(), [])
+        if all((each.layout or {})["sheet"] != (file.layout or {})["sheet"] for each in same):
+            same.append(file)
+            found[file] = same
+    return found
 
 
 def _deliverable(segment: Segment, labels: Sequence[Label]) -> Deliverable:

@@ -1,7 +1,7 @@
 """A client's table with the job's translations in its target column."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 from gpal import formats
@@ -33,6 +33,18 @@ def not_kept(name: str) -> str:
 
 
 def write_table_back(
+    sheets: Mapping[File, Sequence[Deliverable]], content: bytes, languages: LanguagePair
+) -> Written:
+    """Return a table, or a workbook of several, with the translations of each."""
+    warnings = []
+    for file, job in sheets.items():
+        written = _filled_in(file, content, job, languages)
+        content = written.data
+        warnings += written.warnings
+    return Written(content, warnings)
+
+
+def _filled_in(
     file: File, content: bytes, job: Sequence[Deliverable], languages: LanguagePair
 ) -> Written:
     """Return the table with the translations. Its rows are paired as a new version's are."""

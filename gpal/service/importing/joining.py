@@ -136,7 +136,7 @@ def _described(
                 conditions.update(label.condition for label in segment.labels)
             yield segment
 
-    keys = matching.keys_of(noted(), rated=bool(file.task))
+    keys = matching.keys_of(noted(), file)
     has_conditions = any([*engines, *conditions])
     return JoinedFile(
         file, name, segments, keys, [*engines], is_timed, has_conditions, warnings, rows

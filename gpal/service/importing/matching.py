@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpal.formats import Record
+from gpal.formats import ParsedFile, Record
 from gpal.gp.arrays import Ints
 from gpal.normal_forms import canonical
 
@@ -18,9 +18,11 @@ _KEYS = np.dtype([(name, "i8") for name in ("id", "texts", "context", "source")]
 MatchKeys = NDArray[np.void]
 
 
-def keys_of(segments: Iterable[Any], *, rated: bool = False) -> MatchKeys:
-    """Return the keys of records, or of rows with the same fields."""
-    keys = _rated_keys if rated else _keys
+def keys_of(segments: Iterable[Any], like: ParsedFile | None = None) -> MatchKeys:
+    """Return the keys of records, or of rows with the same fields, to pair them with a file's."""
+    if like and like.is_document:
+        return _document_keys(segments)
+    keys = _rated_keys if like and like.task else _keys
     return np.fromiter((keys(segment, segment.mt) for segment in segments), _KEYS)
 
 
@@ -33,6 +35,17 @@ def _keys(segment: Any, mt: str) -> tuple[int, ...]:
     source = hash(canonical(segment.source))
     context = hash((source, segment.document, segment.note))
     return hash((source, segment.id)), hash((context, canonical(mt))), context, source
+
+
+def _document_keys(segments: Iterable[Any]) -> MatchKeys:
+    """A document's ids are places, which any insertion shifts, so the neighbours stand for them."""
+    texts = ((hash(canonical(each.source)), hash(each.note)) for each in segments)
+    source, note = np.fromiter(texts, np.dtype((np.int64, 2))).T
+    keys = np.empty(len(source), _KEYS)
+    keys["source"], keys["context"] = source, source + 3 * note
+    keys["texts"] = keys["context"] + 5 * np.roll(source, 1)
+    keys["id"] = keys["texts"] + 7 * np.roll(source, -1)
+    return keys
 
 
 def _rated_keys(segment: Any, second: str) -> tuple[int, ...]:

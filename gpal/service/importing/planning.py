@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from gpal.errors import InputError, NotFoundError
+from gpal.formats import ParsedFile
 from gpal.formats.documents.text.posts import page_of
 from gpal.formats.tables.table import excerpt, first_few
 from gpal.gp.arrays import Ints
@@ -75,7 +76,7 @@ class FilePlan:
 class _StoredSegments:
     """What identifies some stored segments, in arrays."""
 
-    def __init__(self, rows: Iterable[Any] = (), *, rated: bool = False) -> None:
+    def __init__(self, rows: Iterable[Any] = (), like: ParsedFile | None = None) -> None:
         facts, self.engines, self.last_number = array("q"), list[str | None](), 0
 
         def noted() -> Iterator[Any]:
@@ -86,7 +87,7 @@ class _StoredSegments:
                     self.last_number = max(self.last_number, int(row.id))
                 yield row
 
-        self.keys = matching.keys_of(noted(), rated=rated)
+        self.keys = matching.keys_of(noted(), like)
         self.ids, *flags = np.reshape(facts, (-1, 5)).T
         self.in_job, self.history, self.done, self.has_mt = np.array(flags, bool)
 
@@ -181,7 +182,7 @@ class Planner:
         """
         own, rows = stored.id if stored else 0, np.flatnonzero(ids == NEW)
         listed = imports.to_match(self._tx, self._project_id, own, of_others=True)
-        others = _StoredSegments(listed if len(rows) else (), rated=True)
+        others = _StoredSegments(listed if len(rows) else (), file.given)
         has_ids = file.given.has_ids
         found = matching.pair_up(others.keys, file.keys[rows], has_ids=has_ids, in_context=True)
         if 2 * (found != NONE).sum() <= len(rows):
@@ -232,6 +233,7 @@ class Planner:
             return namesake, self._segments_of(namesake, file)
         alike = namesakes(self._files, name, file.given.name)
         alike = [each for each in alike if original is None or _can_update(file, each)]
+        alike = [each for each in alike if not self._is_other_sheet(each, file.given)]
         versions = [(each, self._segments_of(each, file)) for each in alike]
         shares = [
             (matching.shared_share(old.keys, file.keys), f.name == name) for f, old in versions
@@ -239,6 +241,11 @@ class Planner:
         if shares and max(shares)[0] >= _SAME_FILE:
             return versions[shares.index(max(shares))]
         return None, _StoredSegments()
+
+    def _is_other_sheet(self, stored: File, given: ParsedFile) -> bool:
+        """Whether the two are different sheets of the very same workbook."""
+        sheets = {(stored.layout or {}).get("sheet"), given.layout and given.layout.sheet} - {None}
+        return len(sheets) == 2 and pieces.original(self._tx, stored) == given.table_data
 
     def _stated_version(self, stated: str, file: JoinedFile) -> File:
         found = next((each for each in self._files if folded(each.name) == folded(stated)), None)
@@ -320,7 +327,7 @@ class Planner:
 
     def _segments_of(self, stored: File, like: JoinedFile) -> _StoredSegments:
         rows = imports.to_match(self._tx, self._project_id, stored.id)
-        return _StoredSegments(rows, rated=bool(like.given.task))
+        return _StoredSegments(rows, like.given)
 
     def _holder_of_most(self, file: JoinedFile) -> File | None:
         """Return the stored file that has most of this one's sources, if one does."""

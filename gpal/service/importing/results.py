@@ -48,8 +48,8 @@ class FileChanges(BaseModel):
         warnings = []
         if not self.known and self.file != name:
             warnings.append(
-                f"The project's {name} has little in common with this one, so it stays, and this "
-                f"one is called {self.file}."
+                f"The project's {name} has little in common with this one, or is another sheet, so "
+                f"it stays, and this one is called {self.file}."
             )
         if self.kept:
             warnings.append(f"The project already had {self.kept:,} of the segments in {name}.")

@@ -182,3 +182,22 @@ def test_a_replaced_formula_leaves_a_sound_workbook(db):
     after = parts(result.data)
     assert not any(b"calcChain" in data for data in after.values())
     assert b'fullCalcOnLoad="1"' in after["xl/workbook.xml"]
+
+
+@pytest.mark.parametrize("file", [None, "a.xlsx", "a (2).xlsx"])
+def test_the_sheets_of_one_workbook_go_back_together_and_its_formulas_are_recalculated(db, file):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.calculation.fullCalcOnLoad = "=COUNTA(Menu!B:B)", False
+    for title, last in (("Menu", "Go"), ("Help", "Ask")):
+        sheet = book.create_sheet(title)
+        for row in (["source", "target"], ["Yes"], [last]):
+            sheet.append(row)
+    book.save(out)
+    for title in ("Menu", "Help", "Help"):
+        project = imported(db, "a.xlsx", out.getvalue(), sheet=title)
+    translate(db, project, {"Yes": "Sí", "Go": "Ve", "Ask": "Pide"})
+    result = exporting.export(db, project, ".xlsx", original=True, file=file)
+    filled = openpyxl.load_workbook(io.BytesIO(result.data))
+    assert [filled[title]["B3"].value for title in ("Menu", "Help")] == ["Ve", "Pide"]
+    assert (result.segments, result.unfinished) == (4, 0)
+    assert b'fullCalcOnLoad="1"' in ZipFile(io.BytesIO(result.data)).read("xl/workbook.xml")

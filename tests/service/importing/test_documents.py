@@ -3,6 +3,7 @@
 from io import BytesIO
 
 import docx
+import polib
 import pytest
 
 from gpal import formats
@@ -95,3 +96,31 @@ def test_a_catalogue_that_was_imported_with_its_translations_keeps_them(db):
     for name, data, new in (("a.po", catalogue, 0), ("b.po", revised, 1)):
         (changes,) = add(db, name, data, version_of="a.po").changes
         assert (changes.new, changes.kept, changes.removed) == (new, 2, 0)
+
+
+def _catalogue(*contexts):
+    return "".join(f'msgctxt "{each}"\nmsgid "Open"\nmsgstr ""\n\n' for each in contexts).encode()
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "expected"),
+    [
+        (".po", _catalogue("a", "b"), _catalogue("new", "b", "a"), ["", "2", "1"]),
+        (
+            ".txt",
+            b"Door\nOpen\nShop\nOpen\n",
+            b"Bank\nOpen\nDoor\nOpen\nShop\nOpen\n",
+            ["Bank", "Open", "1", "2", "3", "4"],
+        ),
+    ],
+)
+def test_a_revision_leaves_each_translation_of_one_source_in_its_own_context(
+    db, kind, old, new, expected
+):
+    add(db, f"a{kind}", old)
+    project = projects.get_project(db, "Job")
+    while not isinstance(assignment := claims.claim_next(db, project, "Ana"), str):
+        submit(db, assignment, post_edit=str(assignment.number))
+    add(db, f"v2{kind}", new, version_of=f"a{kind}")
+    text = export(db, kind).data.decode()
+    assert ([e.msgstr for e in polib.pofile(text)] if kind == ".po" else text.split()) == expected

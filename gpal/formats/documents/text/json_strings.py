@@ -20,7 +20,7 @@ class JsonDocument(TextDocument):
         for path, string in self._strings():
             text = _value(string)
             if not _ADDRESS.fullmatch(text):
-                note = None if path.endswith(text) else f"Key: {path}"
+                note = None if path == text[:_LONGEST_PATH] else f"Key: {path}"
                 yield Paragraph(path, [Run(text)], note, is_whole=True)
 
     def write(self, translated: Mapping[str, Sequence[Run]]) -> bytes:

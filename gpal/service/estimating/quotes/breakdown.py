@@ -69,7 +69,7 @@ def documents(job: JobToQuote) -> list[tuple[str, Ints]]:
     several = len(set(job.files)) > 1
     members = defaultdict(list)
     for row, (file, segment) in enumerate(zip(job.files, job.segments, strict=True)):
-        document = segment.document
+        document = None if segment.document == file else segment.document
         members[f"{file}: {document}" if several and document else document or file].append(row)
     others = []
     if len(members) > MAX_DOCUMENTS:

@@ -28,7 +28,7 @@ class InlineKind(Enum):
     WORD = auto()
     #: A tag only in the midst of a sentence: a footnote's mark, a picture.
     MARK = auto()
-    #: A line break. It is like a mark, but a translation may drop it.
+    #: A line break. It is like a mark, but a translation may drop it. Two end the sentence.
     BREAK = auto()
     #: Ends the sentence: a tab, a page break.
     WALL = auto()

@@ -13,16 +13,17 @@ from gpal.tags import PLACEHOLDER
 #: A sentence's start and end in its paragraph's outline.
 Extent = tuple[int, int]
 
-_OBJECT, _WALL = "\ufffc", "\x1d"
+_OBJECT, _WALL, _BREAK, _MARK = "\ufffc", "\x1d", "\x1e", "\x1f"
 # In an outline, a character stands for each inline. Python counts these controls as white space.
 _STAND_INS = {
     InlineKind.WORD: _OBJECT,
-    InlineKind.MARK: "\x1f",
-    InlineKind.BREAK: "\x1f",
+    InlineKind.MARK: _MARK,
+    InlineKind.BREAK: _BREAK,
     InlineKind.WALL: _WALL,
     InlineKind.RANGE_START: "",
     InlineKind.RANGE_END: "",
 }
+_BLANK_LINE = re.compile(f"{_BREAK}(?= *{_BREAK})")
 #: A letter, or a number that languages write differently.
 _WORK = re.compile(r"[^\W\d_]|\d[.,/]\d")
 #: A full stop or the like that no space follows, in Chinese and Japanese.
@@ -50,7 +51,8 @@ class Outline:
         if not self._is_whole:
             # With a region, sentencex would fall back on English.
             code = primary(language) if language else "en"
-            parts = (self._text.replace("\x1f", " ")).split(_WALL)
+            text = _BLANK_LINE.sub(_WALL, self._text)
+            parts = text.replace(_BREAK, " ").replace(_MARK, " ").split(_WALL)
             sentences = (each for part in parts for each in (*_sentences(code, part), _WALL))
         extents, start = [], 0
         for sentence in sentences:
@@ -130,7 +132,7 @@ def _sentences(language: str, text: str) -> list[str]:
 
 
 def _without_kinds(outline: str) -> str:
-    return outline.replace("\x1f", _OBJECT).replace(_WALL, _OBJECT)
+    return outline.replace(_MARK, _OBJECT).replace(_BREAK, _OBJECT).replace(_WALL, _OBJECT)
 
 
 def _merged(runs: Sequence[Run]) -> Sequence[Run]:

@@ -22,6 +22,10 @@ from gpal.formats.tables.table import Cell, Table, cell_text
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars"}
 _SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+#: A bullet or a clause's number, which Word saves with a tab after it.
+_LIST_MARK = re.compile(
+    r"^\s*(?:[-–*•·]|\(?(?:\d+|[a-z]|[ivx]+)[.)]|\d+(?:\.\d+)+\.?)\t(?=[^\t]*$)"
+)
 #: A tab that is no indentation, and any bar, part cells.
 _CUTS = {"\t": r"\S *+\t", "|": r"\|"}
 _SAMPLE = 500_000  # characters
@@ -84,7 +88,7 @@ def is_delimited(head: str) -> bool:
         if any("source" in fields and len(fields) > 1 for fields in headers):
             return True
         cut = _CUTS.get(separator) or rf'{separator}"?[^\W\d]|(?<!\d){separator}\d'
-        count = sum(bool(re.search(cut, line)) for line in lines)
+        count = sum(bool(re.search(cut, _LIST_MARK.sub("", line))) for line in lines)
         if count > 1 and count >= 0.8 * (len(lines) - 1):
             return True
     return names_languages(first)

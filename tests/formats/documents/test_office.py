@@ -22,6 +22,7 @@ from tests.formats.documents.office_files import (
     parts_of,
     report,
     run,
+    saved,
     slides,
     sources,
     translated,
@@ -145,3 +146,11 @@ def test_libreoffice_opens_every_delivered_file(real_files, tmp_path):
     command = [soffice, profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, *files]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
     assert [each.name for each in files if not each.with_suffix(".pdf").exists()] == []
+
+
+def test_slides_with_no_default_alignment_are_turned_too():
+    deck = pptx.Presentation()
+    deck.element.remove(deck.element.xpath("p:defaultTextStyle")[0])
+    deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9).text = "Hello"
+    done = translated(saved(deck), ["مرحبا"], "a.pptx", ("en", "ar"))
+    assert pptx.Presentation(BytesIO(done.data)).slides[0].element.xpath("//@algn") == ["r"]

@@ -266,3 +266,19 @@ def test_other_spellings_of_the_xml_read_alike(respell):
     data = zipped(parts | {MAIN: respell(main)})
     assert sources(data) == sources(report())
     assert texts(translated(data, str.upper).data) == [text.upper() for text in texts(report())]
+
+
+def test_a_blank_line_ends_a_sentence_and_a_prompt_for_a_date_is_text():
+    line = "<w:r><w:br/></w:r>"
+    prompt = "<w:sdt><w:sdtPr><w:showingPlcHdr/><w:date/></w:sdtPr><w:sdtContent>{}</w:sdtContent>"
+    letter = paragraph("Acme", line, "Leeds", line, line, "Dear Ana,")
+    data = with_body(letter + paragraph(prompt.format(run("Pick a day")) + "</w:sdt>"))
+    assert sources(data) == ["Acme⟦1/⟧Leeds", "Dear Ana,", "Pick a day"]
+    done = docx.Document(BytesIO(translated(data, str.upper).data))
+    assert done.paragraphs[0].text == "ACME\nLEEDS\n\nDEAR ANA,"
+
+
+def test_text_in_a_fields_code_is_warned_of():
+    data = with_body(paragraph("Now ", field('IF 1 = 1 "pay" "wait"', run("pay"))))
+    (warning,) = formats.read_file("a.docx", data, source_lang="en").warnings
+    assert "IF or MACROBUTTON" in warning

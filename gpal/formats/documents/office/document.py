@@ -52,8 +52,9 @@ _LEVEL = re.compile(r"(%[1-9])")
 _WARNINGS = {
     "<w:altChunk": "has text in an embedded file, which is not translated. Saving it in Word "
     "makes that ordinary text",
-    "OLEObject ": "has embedded objects, whose text is not translated",
-    "<p:oleObj ": "has embedded objects, whose text is not translated",
+    "<(?:o:OLEObject|p:oleObj) ": "has embedded objects, whose text is not translated",
+    r'instr(?:Text[^>]*>|=")\s*(?:IF|MACROBUTTON)\b': "has IF or MACROBUTTON fields, whose text is "
+    "in their code and is not translated",
     "<c:externalData": "has charts. Their labels are translated, but not the workbooks behind them",
 }
 
@@ -140,7 +141,7 @@ class OfficeDocument(Document):
                 f"{self.name} is not a Word or PowerPoint file. If it is a workbook, call it .xlsx."
             )
         for sign, warning in _WARNINGS.items():
-            if sign in xml:
+            if re.search(sign, xml):
                 self.warn(warning)
         if revisions.has_changes(xml):
             self.warn("has tracked changes. They are all accepted, in the text and in the export")

@@ -40,6 +40,7 @@ class DrawingMarkup:
         self._is_rtl = is_right_to_left(self._target)
         self._turns = bool(self._target) and self._is_rtl != is_right_to_left(self._source)
         self._look, self._properties = cache(_look), cache(_properties)
+        self._has_defaults = True
 
     def read(self, paragraph: Element) -> list[Run]:
         runs: list[Run] = []
@@ -74,7 +75,15 @@ class DrawingMarkup:
         return paragraph.holding(head + markup_of(runs, self._run) + tail)
 
     def in_target_language(self, xml: str) -> str:
-        """Return a part with its default language set, and its alignment and tables turned."""
+        """Return a part with its default language set, and its alignment and tables turned.
+
+        The presentation's own part must come before its slides.
+        """
+        if "<p:presentation " in xml[:200]:
+            self._has_defaults = "<p:defaultTextStyle" in xml
+        elif self._turns and not self._has_defaults and "<p:sld " in xml[:200]:
+            # As LibreOffice saves it: what states no alignment inherits none, and is on the left.
+            xml = re.sub(r"<a:pPr\b(?![^>]*algn=)", '<a:pPr algn="l"', xml)
         if self._target and "<p:defaultTextStyle" in xml:
             language: dict[str, str | None] = {"lang": self._target}
             xml = replaced(

@@ -225,7 +225,7 @@ class WordMarkup:
             self._read_content(content.inner, spans)
         elif not content or "</w:t>" not in content.inner or ":checkbox" in opening:
             self._add(InlineKind.MARK, "content control", control.xml, spans)
-        elif _CONTROL_OF_DATA.search(opening):
+        elif _CONTROL_OF_DATA.search(opening) and "<w:showingPlcHdr" not in opening:
             self._add(InlineKind.WORD, "content control", control.xml, spans)
         else:
             ends = opening + content.opening, content.closing + control.closing

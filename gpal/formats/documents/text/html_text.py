@@ -4,7 +4,7 @@ import html
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from gpal.formats.cat.markup import Patch
 from gpal.formats.documents.model import Inline, InlineKind, Paragraph, Run, markup_of
@@ -18,6 +18,8 @@ _SEEN_ATTRIBUTES = re.compile(
     r"|aria-(?:label|(?:role)?description|placeholder|valuetext)"
 )
 _SEEN_METADATA = re.compile(r"(?i)(?:og:|twitter:)?(?:title|description|image:alt)|keywords")
+#: Words of a sentence, or texts of their own. Custom elements have a hyphen, and Word's a colon.
+_ITEM = re.compile(r"a|button|label|output|.*[-:].*")
 _UNSEEN = ("script", "style")
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 #: Where white space is kept, a line ends a sentence.
@@ -74,12 +76,35 @@ class HtmlText:
 
     def _stretches(self) -> Iterator[tuple[bool, list[Token]]]:
         """Yield the tokens in groups, and whether each is a paragraph or stands between two."""
-        for is_inline, tokens in groupby(self.tokens, _is_inline):
-            yield is_inline, list(tokens)
+        for is_inline, group in groupby(self.tokens, _is_inline):
+            tokens = list(group)
+            yield from self._items(tokens) if is_inline else [(False, tokens)]
+
+    def _items(self, tokens: list[Token], levels: int = 5) -> Iterator[tuple[bool, list[Token]]]:
+        """Part links, buttons and the like that no sentence holds, as in a menu."""
+        edges, depth = list[int](), 0
+        for at, token in enumerate(tokens if levels else ()):
+            if _ITEM.fullmatch(token.name):
+                before, depth = depth, max(0, depth + (1 if token.kind == "start" else -1))
+                edges += [at] * (0 in (before, depth))
+            elif not depth and self._has_words(token):
+                edges = []
+                break
+        if not edges:
+            yield from [(True, tokens)] * bool(tokens)
+            return
+        for last, edge in pairwise([-1, *edges]):
+            yield from self._items(tokens[last + 1 : edge], levels - 1)
+            yield False, [tokens[edge]]
+        yield from self._items(tokens[edges[-1] + 1 :], levels - 1)
 
     def _is_work(self, token: Token) -> bool:
         is_text = token.kind == "text" and token.is_translated
         return is_text and not self._text[token.start : token.end].isspace()
+
+    def _has_words(self, token: Token) -> bool:
+        text = self._text[token.start : token.end]
+        return self._is_work(token) and any(map(str.isalpha, html.unescape(text)))
 
     def _pieces(self, tokens: list[Token]) -> Iterator[ElementTag | Run]:
         def is_kept_whole(token: Token) -> bool:
@@ -95,16 +120,8 @@ class HtmlText:
                 names = [each.name for each in some if each.kind == "end"]
                 is_part = some[0].name not in names and some[0].name not in VOID
                 yield self._inline(kind, some[0].start, some[-1].end, is_ordered=is_part)
-                continue
-            for is_break, same in groupby(some, self._is_in_break):
-                stretch = list(same)
-                if is_break and sum(each.name == "br" for each in stretch) > 1:
-                    yield self._inline(InlineKind.WALL, stretch[0].start, stretch[-1].end)
-                else:
-                    yield from self._tokens(stretch)
-
-    def _is_in_break(self, token: Token) -> bool:
-        return token.name == "br" or (token.kind == "text" and not self._is_work(token))
+            else:
+                yield from self._tokens(some)
 
     def _tokens(self, tokens: list[Token]) -> Iterator[ElementTag | Run]:
         for token in tokens:
@@ -171,7 +188,7 @@ def _key(token: Token) -> str:
 def _is_inline(token: Token) -> bool:
     if token.kind in ("start", "end"):
         is_kept = token.is_foreign or (not token.is_translated and token.name in _UNSEEN)
-        return token.name in INLINE or is_kept
+        return token.name in INLINE or is_kept or bool(_ITEM.fullmatch(token.name))
     return token.name != "!"
 
 

@@ -19,6 +19,8 @@ VOID = frozenset(
     "area base br col embed hr img input link meta param source track wbr".split()  # noqa: SIM905
 )
 _CODE = frozenset(("code", "kbd", "math", "samp", "script", "style", "var"))
+#: Material's icons are written as their names.
+_EXEMPT_CLASS = re.compile(r"(?<!\S)(?:notranslate(?!\S)|material-(?:icons|symbols))")
 _ENDS_P = re.compile(
     r"address|article|aside|blockquote|d[dlt]|details|div|fieldset|figure|footer|form|h[1-6r]"
     r"|header|li|main|nav|[ou]l|p|pre|section|t[dhr]|table"
@@ -111,7 +113,7 @@ class _Tokenizer(HTMLParser):
             self._close(self._open[-1].name)
         around = self._open[-1]
         stated = (attributes.get("translate", "inherit") or "yes").lower()
-        is_exempt = name in _CODE or "notranslate" in (attributes.get("class") or "").split()
+        is_exempt = name in _CODE or _EXEMPT_CLASS.search(attributes.get("class") or "")
         element = _Element(
             name,
             stated == "yes" or (around.is_translated and stated != "no" and not is_exempt),

@@ -107,7 +107,7 @@ class WebVttDocument(SubRipDocument):
                 raise self._no_timing(line)
             if line[1].strip():
                 blocks[-1].append(line)
-            elif blocks[-1] or len(blocks) == 1:
+            elif blocks[-1] or (len(blocks) == 1 and not line[1]):  # YouTube's open with a space
                 blocks.append([])
         text, *others = blocks
         if others and not is_last:

@@ -26,6 +26,15 @@ from tests.formats.documents.text.samples import read, sources, translated, writ
         ("<title>Home</title><meta name=description content=Us>", ["Home", "Us"]),
         ("<meta name=viewport content=wide><pre>One\n  two</pre>", ["One", "two"]),
         ("<p><b>Un <i>even</b> tags</i> here <![if IE]>", ["⟦1⟧Un ⟦2/⟧even⟦/1⟧ tags⟦3/⟧ here"]),
+        (
+            "<label>Press <button>Save</button> in <st1:City>Rome</st1:City> or <x-y>here</x-y>",
+            ["Press ⟦1⟧Save⟦/1⟧ in ⟦2⟧Rome⟦/2⟧ or ⟦3⟧here⟦/3⟧"],
+        ),
+        (
+            "<b><a>Home</a> &middot; <x-y><a>Us</a><a>Shop</a></x-y></b><label>See <a>it</a>",
+            ["Home", "Us", "Shop", "See ⟦1⟧it⟦/1⟧"],
+        ),
+        ("<p><i class=material-icons>shopping_cart</i> Buy", ["⟦1/⟧ Buy"]),
         ("<p>Tap <svg><path d=M0/></svg> twice, 1 < 2", ["Tap ⟦1/⟧ twice, 1 < 2"]),
     ],
 )
@@ -78,6 +87,7 @@ PIECES = [
     *("<p>", "</p>", "<b>", "</b>", '<a title="Tip">', "</a>", "<br>", "<code>", "</code>"),
     *("<i translate=no>", "<u translate=yes>", "</u>", "</i>", "<!--c-->", '<img alt="Pic">'),
     *("Word", " ", "End. ", "&amp;", "⟦1⟧", "<svg>", "</svg>", "<pre>", "\n", "<?x?>"),
+    *("<x-y>", "</x-y>", "<button>", "</button>"),
 ]
 
 

@@ -33,6 +33,7 @@ def test_a_txt_with_a_header_or_cells_is_a_table(table):
         "Text, notes and more\nYes, we can.\nNo, never.",
         "\tOne.\n\tTwo.",
         "Hello.",
+        "Terms\n1.\tScope\n1.1\tWe deliver.\n(a)\tby sea;\n•\tor by air.",
         WRAPPED,
         '"Go," I said.\n"No," he said.',
         "It is 1,000.\nOr 2,500.",

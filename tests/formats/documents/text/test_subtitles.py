@@ -60,3 +60,8 @@ def test_real_captions_keep_their_times(shared_data):
     assert [(c.identifier, c.start, c.end, c.text.upper()) for c in before] == [
         (c.identifier, c.start, c.end, c.text) for c in after
     ]
+
+
+def test_a_line_of_spaces_may_open_a_cue_as_in_youtubes_captions():
+    content = "WEBVTT\n\n00:01.000 --> 00:02.000\n \nHello\n\n00:02.000 --> 00:03.000\nBye\n \n"
+    assert translated("a.vtt", content, str.upper) == content.upper()

@@ -131,11 +131,11 @@ class IncrementalPosterior:
         return np.maximum(self._current().diagonal, 0.0)
 
     def covariance_squares(self) -> Floats:
-        """Likewise, each pool row's squared covariances with the reference rows, summed."""
+        """Return each pool row's sum of squared covariances with the reference rows."""
         return self._current().squares
 
     def covariance_sums(self) -> Floats:
-        """The same, not squared."""
+        """Return each pool row's sum of covariances with the reference rows."""
         return self._current().sums
 
     def predictive(self) -> Predictive:

@@ -46,7 +46,7 @@ class Inputs:
         return type(self)(columns, self.keys[index])
 
     def indexed(self) -> Self:
-        """With a column-major copy of each sparse matrix, for meeting a few rows at a time."""
+        """Add a column-major copy of each sparse matrix, for quick products with a few rows."""
         copies = {name: c.tocsc() for name, c in self.columns.items() if sparse.issparse(c)}
         return replace(self, by_column=copies)
 

@@ -62,7 +62,7 @@ def indexed_products(a: Any, b: Any) -> Floats:
 
 
 def _row_products(few: Any, many: Any) -> Floats:
-    """One pass over `many` for each row of `few`, with no transposition or indexing."""
+    """Return the products by one pass over `many` for each row of `few`, with no transposition."""
     products = np.empty((few.shape[0], many.shape[0]))
     dense = np.zeros(few.shape[1])
     for row in range(few.shape[0]):
@@ -74,7 +74,7 @@ def _row_products(few: Any, many: Any) -> Floats:
 
 
 def _split_products(a: Any, b: Any) -> Floats:
-    """A few common n-grams make most of the work, so their columns are multiplied densely."""
+    """Return the products, with the commonest n-grams' columns, most of the work, made dense."""
     share_a, share_b = (np.bincount(x.indices, minlength=x.shape[1]) / x.shape[0] for x in (a, b))
     share = share_a * share_b  # of the pairs of rows that meet in each column
     common = np.flatnonzero(share > _DENSE_SHARE)

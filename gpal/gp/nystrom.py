@@ -54,7 +54,7 @@ class Summary:
 
     @classmethod
     def of(cls, gp: GP, inputs: Inputs, residuals: Floats, inducing: int) -> Self:
-        """At a seeded sample of so many of the inputs. At all of them, nothing is approximated."""
+        """Summarise labels at a seeded sample of their inputs. With all of them, it is exact."""
         chosen = inputs.take(np.random.default_rng(0).permutation(len(inputs))[:inducing])
         covariance = gp.kernel(chosen, chosen)
         least = _REDUNDANT * covariance.diagonal().max()
@@ -71,7 +71,7 @@ class Summary:
         return empty.adding(inputs, residuals)
 
     def adding(self, inputs: Inputs, residuals: Floats) -> Self:
-        """Each label costs one row of the kernel, however many came before."""
+        """Return the summary with more labels. Each costs one row of the kernel."""
         precision, pull = self.precision.copy(), self.pull.copy()
         noise = self.gp.noise_variance(inputs)
         for start in range(0, len(inputs), _BLOCK_ROWS):

@@ -158,6 +158,6 @@ def _children(node: Any) -> dict[str, Any]:
 
 @cache
 def _field_names(kind: type) -> tuple[str, ...]:
-    """Of a branch of the tree; a leaf has none."""
+    """Return the names of a node's fields. A leaf of the tree has none."""
     branch = is_dataclass(kind) and kind is not Parameter
     return tuple(field.name for field in fields(kind)) if branch else ()

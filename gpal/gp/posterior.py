@@ -93,7 +93,7 @@ class Posterior:
 
 
 def prefix_mask(sizes: Sequence[int] | Ints, labels: int) -> Floats:
-    """Of shape (sizes, labels): one where a prefix includes a label, else zero."""
+    """Return a mask of shape (sizes, labels): one where a prefix includes a label."""
     if not all(0 <= size <= labels for size in sizes):
         raise InputError(f"A prefix holds between 0 and {labels} labels.")
     return (np.arange(labels) < np.asarray(sizes)[:, None]).astype(float)

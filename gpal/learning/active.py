@@ -151,7 +151,7 @@ class ActiveLearner:
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
-        """As the model's, given all the labels so far."""
+        """Return what the model's `predict` does, given all the labels so far."""
         return self._model._points(self.predict_distribution(X), return_std)
 
     def predict_distribution(self, X: Any) -> Any:
@@ -170,7 +170,7 @@ class ActiveLearner:
             raise InputError("The classes must all be names, or all numbers.")
 
     def _needs_refit(self, labels: NDArray[Any]) -> bool:
-        """The first labels set the model's scale, and a new class changes its shape."""
+        """Return whether a refit is due: early labels set the scale, and a new class the shape."""
         fitted_on = len(self._model.y_train_)
         size = fitted_on + len(self._rows) + len(labels)
         if self._blank is not None and (fitted_on < FIRST_FIT or refit_due(fitted_on, size)):

@@ -76,7 +76,7 @@ def _with(whole: kernels.Kernel, name: str, values: dict[str, ArrayLike]) -> ker
 
 
 def _parameter(key: str, value: ArrayLike, usual: Parameter) -> Parameter:
-    """The order weights may be of any number, which sets the longest subsequence."""
+    """Return a checked hyperparameter. The number of order weights sets the longest subsequence."""
     numbers = np.array(value, dtype=float)
     shape = (max(numbers.size, 1),) if key == "order_weights" else usual.value.shape
     fits = numbers.size == 1 or numbers.shape == shape

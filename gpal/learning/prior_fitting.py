@@ -39,7 +39,7 @@ class Study:
     def of(
         cls, family: str, pool: LabelledPool, choice: ModelChoice, progress: Progress = silent
     ) -> "Study":
-        """The `choice` gives the pool's languages, and the model whose features are wanted."""
+        """Measure a pool's features, in the languages and for the model that `choice` gives."""
         pool = pool.take(~pool.flagged)
         encoder = choice.aligner and choice.encoder
         plain = ModelChoice(choice.base, features="text", encoder=encoder, **choice.languages)

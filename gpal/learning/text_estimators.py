@@ -308,7 +308,7 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
         return labels
 
     def _labels(self, y: NDArray[Any]) -> Floats:
-        """Of several targets, NaN is one that a row lacks."""
+        """Return the labels as the model takes them. With several targets, NaN is a missing one."""
         labels = np.array(y, dtype=float)
         rows = labels if labels.ndim > 1 else labels[:, None]
         if (wrong := np.isinf(rows).any(axis=1) | np.isnan(rows).all(axis=1)).any():
@@ -323,7 +323,7 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         return self._points(self.predict_distribution(X))
 
     def predict_proba(self, X: Any) -> Floats:
-        """Of shape (rows, classes), in the order of `classes_`."""
+        """Return the probabilities, of shape (rows, classes) and in the order of `classes_`."""
         found: ClassPredictive = self.predict_distribution(X)
         return found.probabilities.T
 

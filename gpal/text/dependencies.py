@@ -33,7 +33,7 @@ def usual_parser(language: str) -> str:
 
 
 def parse(parser: str, texts: Sequence[str], progress: Progress = silent) -> list[list[Word]]:
-    """With the spaCy pipeline of that name, or in that folder."""
+    """Parse texts with the spaCy pipeline of that name, or in that folder."""
     state = fingerprint(parser)
 
     def compute(batch: list[str]) -> list[bytes]:
@@ -46,7 +46,7 @@ def parse(parser: str, texts: Sequence[str], progress: Progress = silent) -> lis
 
 
 def tree_of(words: Sequence[Word], form: str, *, compositional: bool = False) -> Tree:
-    """A `grct` centres on grammatical relations, and an `lct` on words.
+    """Return a parse as a tree: a `grct` centres on grammatical relations, an `lct` on words.
 
     In the compositional forms, the central node also names the head and the modifier.
     """

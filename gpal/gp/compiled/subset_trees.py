@@ -60,7 +60,7 @@ def compare(
     totals = np.zeros((2, len(decays)))
 
     def product(i: int, j: int, top: int, left: int) -> float:
-        """Of the factors of Δ[i, j]. Each is kept, with the product of those before it."""
+        """Return the product of Δ[i, j]'s factors. Keep each, and the product before it."""
         result = 1.0
         for place in range(a.offsets[i + 1] - a.offsets[i]):
             x, y = a.children[a.offsets[i] + place], b.children[b.offsets[j] + place]

@@ -41,7 +41,7 @@ class Calibration:
 
     @classmethod
     def of(cls, posterior: Posterior, held_out: tuple[Inputs, Floats] | None = None) -> Self:
-        """`held_out` are the inputs and rates of labels that the posterior has not seen."""
+        """Calibrate on the labels, and on any `held_out` inputs and rates that it has not seen."""
         gp, (inputs, residuals) = posterior.gp, posterior.sample()
         warped = gp.prior_mean(inputs) + residuals
         errors, variance = posterior.leave_one_out() if len(inputs) else np.zeros((2, 0))

@@ -28,7 +28,7 @@ class Marginals:
 
     @classmethod
     def of(cls, posterior: Posterior, calibration: Calibration, casts: Sequence[Inputs]) -> Self:
-        """`casts` has the same segments once for each person."""
+        """Predict the `casts`, which hold the same segments once for each person."""
         each, tokens = list(map(posterior.predict, casts)), np.array([c[TOKENS] for c in casts])
         mean, variance = np.array(list(map(calibration.moments, each, tokens))).swapaxes(0, 1)
         centre = np.array([one.latent_mean for one in each])

@@ -28,7 +28,7 @@ _STATIONARY: dict[str, Callable[[str, Parameter, Parameter], kernels.Kernel]] = 
 
 
 def dense_gp(column: str, width: int, kernel: str, warp: str, *, priors: bool) -> GP:
-    """For `width` standardised features, and warped labels whose spread is roughly one."""
+    """Return a GP for `width` standardised features, and warped labels of about unit spread."""
     positive: Positive = Parameter.log_normal if priors else Parameter.positive
     return GP(
         named_kernel(kernel, column, width, 0.3, positive),
@@ -41,7 +41,7 @@ def dense_gp(column: str, width: int, kernel: str, warp: str, *, priors: bool) -
 def fit_dense(
     gp: SameGP, inputs: Inputs, labels: ArrayLike, *, ard: bool, restarts: int = 0, seed: int = 0
 ) -> SameGP:
-    """ARD takes two steps, with the lengthscales tied and then free (Beck, §5.3.2)."""
+    """Optimise a GP. ARD takes two steps: lengthscales tied, and then free (Beck, §5.3.2)."""
     if ard and _is_untied(gp):
         return optimise(gp, inputs, labels)
     gp = optimise(gp, inputs, labels, restarts=restarts, seed=seed)
@@ -53,7 +53,7 @@ def fit_dense(
 def named_kernel(
     kernel: str, column: str, width: int, variance: float, positive: Positive
 ) -> kernels.Kernel:
-    """Its terms start with equal shares of `variance`, at a typical standardised input."""
+    """Build a kernel whose terms start with equal shares of `variance` at a typical input."""
     parsed = parse_kernel(kernel)
     terms = []
     for names in parsed:

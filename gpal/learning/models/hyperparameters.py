@@ -36,7 +36,7 @@ def fit_hyperparameters(
 
 
 def _fit_times(choice: ModelChoice, gp: GP, inputs: Inputs, rates: Floats, seed: int) -> GP:
-    """If the labels name several translators, a model that tells them apart has their effects."""
+    """Fit a model of editing rates, with the translators' effects if it tells them apart."""
     if choice.knows_translators:
         people = team_among(inputs[TRANSLATOR].tolist())
         gp = with_people(gp, people, inputs[FEATURES].shape[1], choice.rank)

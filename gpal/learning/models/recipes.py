@@ -121,7 +121,7 @@ def _warped_level(warp: Warp, rate: float) -> float:
 
 
 def thesis_gp(choice: ModelChoice, featuriser: Featuriser) -> GP:
-    """Beck, §5.3.5."""
+    """Return the GP of Beck, §5.3.5, which is fitted by maximum likelihood."""
     kernel, warp = choice.kernel or "matern52", choice.warp or "log"
     return dense_gp(FEATURES, len(featuriser.feature_names), kernel, warp, priors=False)
 
@@ -132,7 +132,7 @@ def constant_gp(choice: ModelChoice, featuriser: Featuriser) -> GP:
 
 
 def _level() -> Bias:
-    """How far this project's rates are from the typical one."""
+    """Return the constant term: how far this project's rates are from the typical one."""
     return Bias(Parameter.log_normal(1.0))
 
 

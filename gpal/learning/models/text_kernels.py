@@ -58,7 +58,7 @@ def join(base: SameGP, terms: tuple[Kernel, ...]) -> SameGP:
 def fit_in_stages(
     model: SameGP, inputs: Inputs, labels: Floats, fit_base: Callable[[SameGP], SameGP], seed: int
 ) -> SameGP:
-    """The base alone; then the decays; then the rest again (after Beck, §5.4).
+    """Fit the base model, then the kernels' decays, then the rest again (after Beck, §5.4).
 
     Decays are learnt on a sample, since each step compares every two structures afresh. Once they
     are held, one comparison serves the whole of the last stage. ARD's lengthscales stay as the
@@ -135,5 +135,5 @@ def _variance(times: float = 1.0) -> Parameter:
 
 
 def _decay(median: float, shape: Floats | float = 1.0) -> Parameter:
-    """At most one, so that a larger fragment never weighs more than a part of it."""
+    """Return a decay of at most one, so that no fragment weighs more than a part of it."""
     return Parameter.log_normal(median * shape, most=1.0)

@@ -112,7 +112,7 @@ class TextViews:
     def _trees(
         self, sentences: Sentences, progress: Progress
     ) -> dict[tuple[str, View], list[Tree]]:
-        """For every side and view but the embeddings. A string is a row of leaves."""
+        """Return the trees of each side and view but embeddings. A string is a row of leaves."""
         found: dict[tuple[str, View], list[Tree]] = {}
         for side in self.sides:
             texts: Sequence[str] = getattr(sentences, side)

@@ -44,13 +44,13 @@ class TeamKernel(Sum):
 
 
 def team_among(names: Iterable[str]) -> list[str]:
-    """The people to tell apart, given the name on each label. One person is no team."""
+    """Return the people to tell apart, given each label's name: nobody, if there is only one."""
     counts = Counter(name for name in names if name != ANYONE)
     return sorted(name for name, _ in counts.most_common(MAX_PEOPLE)) if len(counts) > 1 else []
 
 
 def people_of(gp: GP) -> tuple[str, ...]:
-    """Those who have parameters of their own."""
+    """Return the translators who have parameters of their own."""
     return gp.noise.tasks.names if isinstance(gp.noise, TaskNoise) else ()
 
 
@@ -61,7 +61,7 @@ def shared_part(gp: GP) -> GP:
 
 
 def with_people(gp: GP, people: Sequence[str], width: int, rank: int | None = None) -> GP:
-    """`gp` for exactly these people, and `width` features. What it knew of any of them stays."""
+    """Return `gp` with effects for exactly these people, keeping any that it had learned."""
     shared = shared_part(gp)
     if not people:
         return shared
@@ -84,14 +84,14 @@ def with_people(gp: GP, people: Sequence[str], width: int, rank: int | None = No
 
 
 def _loadings(people: Sequence[str], rank: int) -> Parameter:
-    """Each person starts at a place of their own, since at zero the gradient is zero too."""
+    """Return loadings that start at random, seeded by name: at zero the gradient is zero too."""
     width = math.sqrt(0.5 / max(rank, 1))
     start = [np.random.default_rng(crc32(name.encode())).normal(size=rank) for name in people]
     return Parameter.normal(np.zeros((len(people), rank)), width).at(np.array(start) * width / 2)
 
 
 def _carried_over(old: GP, new: GP) -> GP:
-    """Of the parameters that the shared part lacks, every array has a row for each person."""
+    """Return `new` with `old`'s values. The people's parameters are matched row by row, by name."""
     places = Tasks(TRANSLATOR, people_of(old)).places(people_of(new))
     stays = places < len(people_of(old))
     before, shared = parameters(old), set(parameters(shared_part(new)).values())

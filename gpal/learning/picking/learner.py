@@ -216,7 +216,7 @@ class Learner:
         return self.predictor.predict(inputs)
 
     def predict_pool(self) -> Predictive:
-        """The same for the pool's rows, at no cost, were the pending to turn out as predicted."""
+        """Return the pool's distributions, if the pending were to turn out as predicted."""
         return self._state.predictive()
 
     def predict_prefixes(self, inputs: Inputs, sizes: Sequence[int]) -> Predictive:

@@ -155,7 +155,7 @@ class TimesTrial(SimulationTrial[LabelledPool]):
     def _quote_errors(
         self, learner: Learner, rows: list[int], weights: Floats, free: NDArray[np.bool_]
     ) -> dict[str, float | None]:
-        """The rest is every unlabelled row that is not flagged, the test rows included."""
+        """Return the errors of quotes for every unlabelled, unflagged row, test rows included."""
         labelled, rest = learner.labelled, free & ~self._train.flagged
         weighted = edited_by(labelled, labelled[TRANSLATOR].tolist(), weights=weights[rows])
         calibration = Calibration.of(replace(learner.posterior, inputs=weighted))

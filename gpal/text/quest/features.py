@@ -62,7 +62,7 @@ class QuestStatistics:
 
     @classmethod
     def fit(cls, pairs: Iterable[tuple[str, str]], progress: Progress = silent) -> Self:
-        """`pairs` are sources with their translations: a parallel corpus, or a pool with its MT."""
+        """Fit to sources with their translations: a parallel corpus, or a pool with its MT."""
         words = [(words_of(source), words_of(target)) for source, target in pairs]
         return cls(
             LanguageModel.fit(source for source, _ in words),

@@ -46,7 +46,7 @@ class ScaledPrior:
         sample: Sentences,
         words_per_hour: float | None = None,
     ) -> Self:
-        """`features` are those of a `sample` of the pool, unscaled, with a column for each key."""
+        """Scale a prior to a `sample` of the pool, given its unscaled `features` by `keys`."""
         weights = [prior.slopes[key].weight if key in prior.slopes else 0.0 for key in keys]
         level = prior.level + log_words_per_token(sample)
         scaling = pool_scaling(prior.slopes, keys, features)

@@ -2,7 +2,8 @@
 
     python examples/post_editing.py en-es.tsv
 
-The table has the columns `source`, `mt`, `seconds` and `mt_tokens`.
+The table has the columns `source`, `mt`, `seconds` and `mt_tokens`. The built-in prior was learned
+from public studies such as WMT14's: for a fair score on one of them, add `prior="none"`.
 """
 
 import sys

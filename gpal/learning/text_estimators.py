@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -67,6 +67,8 @@ def choice_of(name: str, keywords: dict[str, Any]) -> ModelChoice:
     """Return the named model with those keywords that are its options, read as the commands do."""
     given = {f.name: keywords.get(f.name) for f in fields(ModelChoice)} | {"name": name}
     given = {key: x.item() if isinstance(x, np.generic) else x for key, x in given.items()}
+    if given["prior"] not in (None, "none"):
+        raise InputError(f"prior is None for the built-in one, or 'none', not {given['prior']!r}.")
     for side in ("source_lang", "target_lang"):
         given[side] = checked(given[side] and str(given[side]))
     return ModelChoice(**given | {"ard": given["ard"] or None})
@@ -237,7 +239,7 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
     """A GP from texts to one or several numbers, as `gpal evaluate --text --target` fits it.
 
     With `timed`, X is sources with their MT, y is seconds per token, and the model is that of a
-    post-editing project, prior included. `ridge` and `svr` learn nothing else.
+    post-editing project, with its prior unless `prior="none"`. `ridge` and `svr` learn only rates.
     """
 
     def __init__(
@@ -245,6 +247,7 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
         model: str = DEFAULT,
         *,
         timed: bool = False,
+        prior: Literal["none"] | None = None,
         warp: str | None = None,
         rank: int | None = None,
         kernel: str | None = None,
@@ -259,7 +262,7 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
         device: str | None = None,
         random_state: RandomState = 0,
     ) -> None:
-        self.timed, self.warp, self.rank = timed, warp, rank
+        self.timed, self.prior, self.warp, self.rank = timed, prior, warp, rank
         super().__init__(
             model,
             kernel=kernel,

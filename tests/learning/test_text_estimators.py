@@ -105,6 +105,14 @@ def test_several_targets_keep_the_shape_of_y_and_may_lack_labels():
     assert model.predict([]).shape == (0, 2)
 
 
+def test_the_post_editing_prior_can_be_turned_off():
+    def before_any_label(**options):
+        return gpal.ActiveLearner(gpal.TextRegressor(timed=True, **options), PAIRS).predict(PAIRS)
+
+    assert np.ptp(before_any_label()) > 0.01
+    assert np.ptp(before_any_label(prior="none")) < 1e-9
+
+
 def test_a_grid_may_hold_numpys_numbers():
     grid = {"rank": np.arange(2), "random_state": np.array([3])}
     search = GridSearchCV(gpal.TextRegressor(), grid, cv=2, error_score="raise")
@@ -150,6 +158,7 @@ def test_the_classifier_is_a_scikit_learn_estimator():
         (lambda model: gpal.TextRegressor(timed="no").fit(PAIRS, Y), "timed must be True or"),
         (lambda model: gpal.TextRegressor(source_lang="English").fit(TEXTS, Y), "language code"),
         (lambda model: gpal.gram("string", TEXTS, source_lang=3), "language code"),
+        (lambda model: gpal.TextRegressor(prior=False).fit(TEXTS, Y), "built-in one, or 'none'"),
         (lambda model: gpal.GPRegressor("string").fit(TEXTS, Y), "use TextRegressor"),
         (lambda model: model.fit([*TREES[:2], "(S (N a)"], [1, 2, 3]), "Row 2 of X: the tree"),
         (lambda model: model.predict(PAIRS), "single texts"),

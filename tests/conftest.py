@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -18,6 +19,9 @@ from tests.server import Server
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 os.environ.setdefault("NUMBA_NUM_THREADS", "2")
+
+# At Python's default, a fifth of the time goes on searching the libraries' objects for garbage.
+gc.set_threshold(50_000)
 
 ON_BOTH_DATABASES = "store", "service", "faults"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -80,6 +84,10 @@ def is_slow(item):
 def pytest_collection_modifyitems(items):
     for item in filter(is_slow, items):
         item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):

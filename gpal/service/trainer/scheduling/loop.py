@@ -17,6 +17,8 @@ from gpal.store import models, projects
 from gpal.store.database import Database
 
 POLL_SECONDS = 0.05
+#: After so long with nothing to do, the trainer looks less often, to spare a laptop's battery.
+IDLE_SECONDS, IDLE_POLL_SECONDS = 60.0, 0.5
 HEARTBEAT_SECONDS = 2.0
 
 
@@ -39,7 +41,7 @@ def _serve(db: Database, is_ours: Callable[[], bool], fit: Optimiser) -> None:
         db, lambda project_id: ProjectTrainer(db, project_id, fit, background), steppers
     )
     background.submit(discard_abandoned, db)
-    beat_at = 0.0
+    beat_at, busy_at = 0.0, time.monotonic()
     while is_ours():
         with suppress(UnavailableError):
             if abs(time.time() - beat_at) > HEARTBEAT_SECONDS:
@@ -49,4 +51,7 @@ def _serve(db: Database, is_ours: Callable[[], bool], fit: Optimiser) -> None:
             with db.read() as tx:
                 behind = models.projects_behind(tx)
             scheduler.advance(behind)
-        time.sleep(POLL_SECONDS)
+            if behind:
+                busy_at = time.monotonic()
+        is_idle = time.monotonic() - busy_at > IDLE_SECONDS
+        time.sleep(IDLE_POLL_SECONDS if is_idle else POLL_SECONDS)

@@ -1,12 +1,13 @@
 """The locks beside an SQLite file. The system frees those of a process that is killed."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock, lock_descriptor, unlock_descriptor
 
 from gpal.errors import UnavailableError
 from gpal.store.backends import base, stamps
@@ -16,9 +17,12 @@ _POLL_SECONDS = 0.001
 
 
 def file_lock(path: Path, name: str) -> FileLock:
-    """Return one of a database's locks. Whoever may open the database may take it."""
-    mode = path.stat().st_mode & 0o660 if path.exists() else 0o600
-    return FileLock(f"{path}.{name}.lock", mode=mode | 0o600)
+    return FileLock(f"{path}.{name}.lock", mode=_mode(path))
+
+
+def _mode(path: Path) -> int:
+    """Return the permissions of a database's locks. Whoever may open it may take them."""
+    return 0o600 | (path.stat().st_mode & 0o660 if path.exists() else 0)
 
 
 class WriteLock:
@@ -33,9 +37,8 @@ class WriteLock:
     """
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._mode, self._is_held = path, _mode(path), False
         self._threads = threading.RLock()  # so that only one of a process's threads polls
-        self._next, self._write = file_lock(path, "next"), file_lock(path, "write")
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -53,25 +56,40 @@ class WriteLock:
     def attempt(self, seconds: float) -> Iterator[bool]:
         """Wait up to `seconds` for the lock, and yield whether it is held."""
         deadline = time.monotonic() + seconds
-
-        def take(lock: FileLock, until_end_of: ExitStack) -> None:
-            lock.acquire(max(0.0, deadline - time.monotonic()), _POLL_SECONDS)
-            until_end_of.callback(lock.release)
-
         with ExitStack() as held:
-            # Taking a lock would make a folder that has gone anew.
-            if not (self._path.parent.is_dir() and self._threads.acquire(timeout=seconds)):
+            if not self._threads.acquire(timeout=seconds):
                 yield False
                 return
             held.callback(self._threads.release)
+            if not self._is_held:
+                held.callback(setattr, self, "_is_held", False)
+                try:
+                    with suppress(TimeoutError, FileNotFoundError), self._holding("next", deadline):
+                        held.enter_context(self._holding("write", deadline))
+                        self._is_held = True
+                except OSError as error:
+                    message = f"Cannot lock {self._path}: {error.strerror}."
+                    raise UnavailableError(message) from error
+            yield self._is_held
+
+    @contextmanager
+    def _holding(self, name: str, deadline: float) -> Iterator[None]:
+        """Hold a `file_lock`, in four system calls for `FileLock`'s ten.
+
+        At each of them a writer gives up the interpreter, while the other writers wait.
+        """
+        file = os.open(f"{self._path}.{name}.lock", os.O_RDWR | os.O_CREAT, self._mode)
+        try:
+            while not lock_descriptor(file, blocking=False):
+                if time.monotonic() >= deadline:
+                    raise TimeoutError
+                time.sleep(_POLL_SECONDS)
             try:
-                with suppress(Timeout), ExitStack() as waiting:
-                    if not self._write.is_locked:
-                        take(self._next, waiting)
-                        take(self._write, held)
-            except OSError as error:
-                raise UnavailableError(f"Cannot lock {self._path}: {error.strerror}.") from error
-            yield self._write.is_locked
+                yield
+            finally:
+                unlock_descriptor(file)
+        finally:
+            os.close(file)
 
     def _last_write(self) -> int | None:
         with suppress(OSError):

@@ -2,10 +2,11 @@
 
 A page has 400 words. `plain` has one run to a paragraph, as a program writes it. `edited` has
 what Word leaves after editing: revision ids, spelling marks, and now and then a bold word.
-`stored` is the whole import and export of a project, with the database and the checks.
+`stored` is the import into a project and its export before any post-edit, with the database.
 """
 
 import argparse
+import gc
 import random
 import tempfile
 import time
@@ -75,7 +76,8 @@ def measure(data, db, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[300, 3000])
-    print("file    pages  python-docx   read  write  ratio  stored  (CPU seconds)")
+    gc.freeze()  # as the command does once its libraries are loaded
+    print("file    pages  python-docx   read  write  ratio  stored  ratio  (CPU seconds)")
     for pages in parser.parse_args().pages:
         for kind in ("plain", "edited"):
             data = make_docx(pages, is_edited=kind == "edited")
@@ -83,7 +85,7 @@ def main():
                 db = Database(str(Path(folder) / "gpal.db"))
                 peer, read, write, stored = measure(data, db, 5 if pages <= 300 else 2)
             times = f"{peer:12.3f} {read:6.3f} {write:6.3f} {(read + write) / peer:6.1f}"
-            print(f"{kind:6} {pages:6} {times} {stored:7.2f}")
+            print(f"{kind:6} {pages:6} {times} {stored:7.2f} {stored / peer:6.1f}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,14 @@
 """The entry point of child processes: the parent's process id, then `trainer` or `job ID`."""
 
+import gc
 import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pkgutil import resolve_name
+
+from pydantic import BaseModel
 
 from gpal.errors import GpalError, UnavailableError
 from gpal.processes import exit_with_parent, lower_priority
@@ -50,11 +54,17 @@ def _run_job(job_id: int) -> None:
         try:
             job = jobs.Running(Database(create=False), job_id)
             # By name, so that its heartbeat goes on while its libraries load.
-            ending = jobs.run(job, lambda job: resolve_name(JOBS[job.kind])(job))
+            ending = jobs.run(job, _load_and_run)
         except GpalError as error:  # the server had the database open, so the request was sound
             ending = Ending.of(UnavailableError(str(error)))
         if ending:
             print(ending.model_dump_json(), file=parent)
+
+
+def _load_and_run(job: jobs.Running) -> BaseModel:
+    work: Callable[[jobs.Running], BaseModel] = resolve_name(JOBS[job.kind])
+    gc.freeze()  # later collections need not walk the libraries' objects
+    return work(job)
 
 
 if __name__ == "__main__":

@@ -65,13 +65,14 @@ def check_labelled(y: ArrayLike) -> None:
 
 def choice_of(name: str, keywords: dict[str, Any]) -> ModelChoice:
     """Return the named model with those keywords that are its options, read as the commands do."""
-    given = {f.name: keywords.get(f.name) for f in fields(ModelChoice)} | {"name": name}
+    given: dict[str, Any] = {f.name: keywords.get(f.name) for f in fields(ModelChoice)}
     given = {key: x.item() if isinstance(x, np.generic) else x for key, x in given.items()}
     if given["prior"] not in (None, "none"):
         raise InputError(f"prior is None for the built-in one, or 'none', not {given['prior']!r}.")
     for side in ("source_lang", "target_lang"):
         given[side] = checked(given[side] and str(given[side]))
-    return ModelChoice(**given | {"ard": given["ard"] or None})
+    given |= {"name": name, "ard": given["ard"] or None}
+    return ModelChoice(**given)
 
 
 class TextEstimator(BaseEstimator):  # type: ignore[misc]
@@ -172,7 +173,7 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _keep_names(self, X: Any) -> Self:
         """Remember a DataFrame's columns, so that a pair's sides cannot be swapped unnoticed."""
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if isinstance(X, pd.DataFrame):
             self.feature_names_in_ = np.array(X.columns, dtype=object)
         return self

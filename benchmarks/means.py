@@ -71,6 +71,7 @@ class RatedPool:
     labels: np.ndarray
     raters: np.ndarray
     sources: np.ndarray
+    wording: dict[int, tuple[str, str]]
     groups: Groups
     #: Of shape (texts, divisions).
     membership: np.ndarray
@@ -96,6 +97,7 @@ class RatedPool:
             label_matrix(targets, table.to_dict("records")),
             table["rater"].to_numpy(str) if "rater" in table else np.full(len(table), ANYONE),
             pd.factorize(table[texts[0]])[0],
+            dict(enumerate(zip(first, second, strict=True))),
             Groups(len(table), np.bincount(membership.ravel()), of_division),
             membership.T,
             divisions,
@@ -132,9 +134,8 @@ def trial(pool, seed):
     order = rng.permutation(size)
     is_reserved = np.isin(pool.sources[order], reserved)
     evaluation, candidates = order[is_reserved], order[~is_reserved][:SAMPLE]
-    texts = PoolTexts(
-        order[:SAMPLE], pool.groups, pool.membership.tolist(), pool.sources, pool.inputs.take
-    )
+    facts = pool.groups, pool.membership.tolist(), pool.sources, pool.inputs.take, pool.wording
+    texts = PoolTexts(order[:SAMPLE], *facts)
     model, strategy = pool.model, default_strategy(pool.model.targets)
     taken = list(range(FIRST_FIT))
     learner = Learner.of(model, pool.inputs.take(candidates), strategy, seed)

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Select, case, func, select
 from sqlalchemy.orm import aliased, selectinload
 
 from gpal.store.database import Transaction
-from gpal.store.schema import Label, Segment
+from gpal.store.schema import Label, Mt, Segment
 from gpal.store.segments import batches
 
 #: A `timed` segment was imported as finished, with a time and no text. A `translated` one has a
@@ -128,6 +128,13 @@ def column_of(tx: Transaction, ids: Collection[int], column: str) -> dict[int, A
     query = select(Segment.id, getattr(Segment, column)).where(Segment.in_job)
     rows = (tx.execute(query.where(Segment.id.in_(batch))) for batch in batches(ids))
     return {id_: value for batch in rows for id_, value in batch}
+
+
+def mt_texts(tx: Transaction, ids: Collection[int]) -> dict[int, str]:
+    """Return the first MT of each of these segments that has one."""
+    query = select(Mt.segment_id, Mt.text).where(Mt.rank == 0)
+    rows = (tx.execute(query.where(Mt.segment_id.in_(batch))) for batch in batches(ids))
+    return {id_: text for batch in rows for id_, text in batch}
 
 
 def _states(project_id: int) -> Select[WorkState]:

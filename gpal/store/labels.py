@@ -1,9 +1,9 @@
 """Queries on labels and their edits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, case, cast, func, insert, select
+from sqlalchemy import ColumnElement, Select, Text, case, cast, func, insert, select, update
 from sqlalchemy.orm import contains_eager, joinedload, selectinload
 
 from gpal.store.database import Transaction
@@ -20,7 +20,7 @@ from gpal.store.schema import (
     Timed,
     Timing,
 )
-from gpal.store.segments import insert_many, update_many
+from gpal.store.segments import batches, insert_many, update_many
 
 #: The last place that one person's labels take up. A label with no order takes a place too.
 LAST_ORDER = case((func.max(Label.order) > func.count(), func.max(Label.order)), else_=func.count())
@@ -113,6 +113,32 @@ def of_shared_sources(tx: Transaction, project_id: int) -> Iterable[Any]:
     query = query.join(Label.segment).outerjoin(Segment.mt).outerjoin(Label.person)
     query = query.where(*own, Segment.source_hash.in_(shared)).order_by(Label.id)
     return tx.execute(query.execution_options(yield_per=5000))
+
+
+def ratings_in_job(tx: Transaction, segment_ids: Collection[int]) -> Iterable[Any]:
+    """Yield the segment, ratings and verdict of each label on those of these that are in a job."""
+    query = select(Label.segment_id, Label.ratings, Label.verdict).join(Label.segment)
+    for batch in batches(segment_ids):
+        yield from tx.execute(query.where(Label.segment_id.in_(batch), Segment.in_job))
+
+
+def set_excluded(tx: Transaction, person_id: int, excluded: bool, revision: int) -> Sequence[int]:
+    """Exclude or restore a person's labels, and return the segments of those that changed."""
+    verdict = "excluded" if excluded else None
+    query = update(Label).where(
+        Label.person_id == person_id, Label.verdict.is_distinct_from(verdict)
+    )
+    query = query.values(verdict=verdict, revision=revision)
+    return tx.scalars(query.returning(Label.segment_id)).all()
+
+
+def excluded_by_person(tx: Transaction, project_id: int) -> dict[str, tuple[int, int]]:
+    """Return how many of each person's labels are not excluded, and how many are, by name."""
+    query = select(Person.name, func.count(), func.count().filter(Label.verdict == "excluded"))
+    query = query.join(Label.person).where(Label.project_id == project_id).group_by(Person.name)
+    return {
+        name: (every - out, out) for name, every, out in tx.execute(query.order_by(Person.name))
+    }
 
 
 def probabilities(tx: Transaction, project_id: int) -> dict[str | None, float | None]:

@@ -139,8 +139,7 @@ class _RatingParser:
         return [
             *(warning for reader in self._numbers.values() for warning in reader.warnings()),
             *self._partial.warning(
-                "Rows with values for only some targets count as rated, and nobody is asked for "
-                "the others: {}."
+                "Rows with values for only some targets keep them, and still need rating: {}."
             ),
             *([f"Columns that were not read: {unread}."] if unread else []),
         ]

@@ -1,8 +1,9 @@
 """Each target's `pool_means`, from a project's ratings and its model."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,8 @@ from gpal.learning.sentences import ANYONE
 MOST_MODELLED = 3000
 # Assumed between the ratings of two texts with one source.
 _SIBLING_CORRELATION = 0.4
+# With a smaller share of repeated texts, they cannot move a mean far.
+_MANY_REPEATS = 0.1
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,25 @@ class PoolTexts:
     #: A number for the first text of each, which is the same for the MTs of one source.
     source_of: Mapping[int, int]
     inputs_of: Callable[[Sequence[int]], Inputs]
+    #: What each of those texts says, where some may say the same.
+    wording_of: Mapping[int, Hashable] = field(default_factory=dict)
+
+    def with_repeats(self) -> Self:
+        """Return the pool with two last groups: the texts that occur once, and those that recur.
+
+        Picks favour a text that recurs, since its rating stands for many, and it is often unlike
+        the rest: a translation that several systems agree on is a good one.
+        """
+        sample = set(self.sample.tolist()) & self.wording_of.keys()
+        counts = Counter(self.wording_of[text] for text in sample)
+        recurs = {text: counts[says] > (text in sample) for text, says in self.wording_of.items()}
+        if not _MANY_REPEATS * len(sample) < sum(map(recurs.__getitem__, sample)) < len(sample):
+            return self
+        first, (pool_size, sizes, divisions) = len(self.groups.sizes), vars(self.groups).values()
+        sizes = np.append(sizes, np.bincount(list(recurs.values())))
+        groups = Groups(pool_size, sizes, np.append(divisions, [-1, -1]))
+        groups_of = {text: [*self.groups_of[text], first + again] for text, again in recurs.items()}
+        return replace(self, groups=groups, groups_of=groups_of)
 
     def membership(self, texts: Ints) -> sparse.csr_array:
         rows = [self.groups_of[text] for text in texts.tolist()]
@@ -69,9 +91,11 @@ class PoolTexts:
 def averages(model: FittedModel, ratings: PoolRatings, pool: PoolTexts) -> list[Means | None]:
     """Return each target's means, or None if no text has been rated on it."""
     found: list[Means | None] = []
+    asked, pool = 1 + len(pool.groups.sizes), pool.with_repeats()
     for target, (rated, sample) in zip(model.targets, evidence(model, ratings, pool), strict=True):
         ends = (0.0, 1.0) if target.classes else (target.low, target.high)
-        found.append(pool_means(rated, sample, pool.groups, ends) if len(rated.values) else None)
+        means = pool_means(rated, sample, pool.groups, ends) if len(rated.values) else None
+        found.append(means and Means(*(each[:asked] for each in means)))
     return found
 
 
@@ -100,7 +124,7 @@ def evidence(
         has = ~np.isnan(values[:, span.start])
         own = values[has, span], errors[has, span], offsets[has, span]
         membership, lacks = pool.membership(texts[has]), ~np.isin(sample, texts[has])
-        rated = RatedTexts(*own, picked[has], pool.weights(texts[has]), membership)
+        rated = RatedTexts(*own, picked[has, span.start], pool.weights(texts[has]), membership)
         found.append(
             (rated, UnratedSample(predictions[lacks, span], pool.membership(sample[lacks])))
         )
@@ -108,7 +132,10 @@ def evidence(
 
 
 def _by_text(ratings: PoolRatings) -> tuple[Ints, Floats, NDArray[np.str_], NDArray[np.bool_]]:
-    """Return each text with its mean values, its rater if it has only one, and how it was found."""
+    """Return each text with its mean values, its rater if it has only one, and which were picked.
+
+    A value counts as picked if the first label that gave it was.
+    """
     texts, first, place, counts = np.unique(
         ratings.texts, return_index=True, return_inverse=True, return_counts=True
     )
@@ -116,7 +143,11 @@ def _by_text(ratings: PoolRatings) -> tuple[Ints, Floats, NDArray[np.str_], NDAr
     np.add.at(sums, place, np.nan_to_num(ratings.values))
     np.add.at(given, place, ~np.isnan(ratings.values))
     raters = np.where(counts == 1, np.array(ratings.raters, dtype=str)[first], ANYONE)
-    return texts, sums / np.where(given > 0, given, np.nan), raters, ratings.picked[first]
+    picked = np.zeros(sums.shape, dtype=bool)
+    for column, has in enumerate(~np.isnan(ratings.values).T):
+        own, earliest = np.unique(place[has], return_index=True)
+        picked[own, column] = ratings.picked[has][earliest]
+    return texts, sums / np.where(given > 0, given, np.nan), raters, picked
 
 
 def _left_out(model: FittedModel) -> Floats:

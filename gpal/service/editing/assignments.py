@@ -86,8 +86,12 @@ class Assignment:
 
 
 def assignment(tx: Transaction, project: Project, claim: Claim) -> Assignment:
-    """Return a claim to post-edit or rate a segment."""
-    return _with_draft(tx, claim, _first_visit(tx, project, claim))
+    """Return a claim to post-edit or rate a segment, with any values that its holder has given."""
+    plain = _first_visit(tx, project, claim)
+    own = stored.own(tx, plain.segment, claim.person_id) if project.targets else None
+    if own and own.verdict != "excluded":
+        plain = replace(plain, ratings=own.ratings)
+    return _with_draft(tx, claim, plain)
 
 
 def show_finished(tx: Transaction, project: Project, claim: Claim) -> Assignment:

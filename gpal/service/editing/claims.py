@@ -181,7 +181,7 @@ def renew(db: Database, claim_id: str, seconds: float = LEASE_SECONDS) -> Renewa
             claim.end("released")
     with db.glance() as tx:
         own = stored_versions.own(tx, claim.segment_id, claim.person_id)
-        if own and claim.kind != "review":
+        if own and claim.kind != "review" and claim.segment.state == "done":
             return Renewal(post_edit=versions.latest(tx, own), ratings=own.ratings)
         if not kept:
             _explain_loss(tx, claim)

@@ -50,8 +50,14 @@ def submit(
                 reviewing.review(tx, project, claim, visit)
         elif not state.is_stored:
             if label := state.label:
-                versions.check_seen(tx, label, claim, visit)
+                if "done" in (claim.state, claim.segment.state):
+                    versions.check_seen(tx, label, claim, visit)
+                else:  # they have rated afresh a text on which their rating was partial or excluded
+                    label.verdict, label.picked_by = None, claim.picked_by
+                    label.weight = _weight(state)
                 add_edit(tx, project, label, visit, "post-edit", claim.id)
+                if label.verdict != "excluded":
+                    claim.segment.state = "done"
             else:
                 label = _new_label(project, state, visit, origin)
                 add_edit(tx, project, label, visit, label.started_from, claim.id)
@@ -107,7 +113,7 @@ def stale_repeats(tx: Transaction, claim: Claim, text: str) -> list[Label]:
 
 
 def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin: Timing) -> Label:
-    claim, segment, weight = state.claim, state.claim.segment, state.pick_weight
+    claim, segment = state.claim, state.claim.segment
     # A replay's times began with the MT, and were not taken in its order.
     measured = origin == "measured"
     suggested = measured and state.was_suggested and claim.kind == "edit"
@@ -126,7 +132,7 @@ def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin
         segment=segment,
         person_id=claim.person_id,
         picked_by=claim.picked_by,
-        weight=default_weight(claim.picked_by) if weight is None else weight,
+        weight=_weight(state),
         order=state.last_order + 1 if measured else None,
         timing=origin,
         started_from=started_from,
@@ -134,6 +140,10 @@ def _new_label(project: Project, state: prepared.EditState, visit: Visit, origin
         band=MT if visit.ratings else band,
         condition=claim.condition,
     )
+
+
+def _weight(state: prepared.EditState) -> float:
+    return default_weight(state.claim.picked_by) if state.pick_weight is None else state.pick_weight
 
 
 def _is_in_overlap(project: Project, position: int) -> bool:

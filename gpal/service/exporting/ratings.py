@@ -48,11 +48,15 @@ def export_ratings(db: Database, project: Project, extension: str, *, labelled: 
 
 def _predictor(db: Database, project: Project) -> tuple[_Predict | None, list[str]]:
     """Return the model's function, or a warning. No fault of the model holds the ratings back."""
-    from gpal.service.trainer.rating_model import model_values, rating_model  # loads NumPy
+    # It loads NumPy.
+    from gpal.service.trainer.rating_model import model_values, rating_model, unlearned
 
     try:
         if model := rating_model(db, project):
-            return partial(model_values, model), []
+            return partial(model_values, model), [
+                f"The model's columns for “{name}” are empty. It needs {FIRST_FIT} ratings."
+                for name in unlearned(model)
+            ]
         reason = f"It needs {FIRST_FIT} ratings."
     except InputError as error:
         reason = str(error)
@@ -77,10 +81,10 @@ def _rows(
     empty = {target.name: [None] * len(_model_headers(target)) for target in targets}
     wanted = (each for each in exports.by_segment(tx, project.id) if each[1] or not labelled)
     while batch := list(islice(wanted, _BATCH)):
-        predicted = predict([segment for segment, _ in batch]) if predict else repeat(empty)
+        predicted = predict([segment for segment, _ in batch]) if predict else repeat({})
         for (segment, labels), values in zip(batch, predicted, strict=False):
             texts = [segment.source, segment.mt_text][: len(project.text_columns)]
-            figures = [_rounded(each) for target in targets for each in values[target.name]]
+            figures = [_rounded(x) for name in empty for x in values.get(name, empty[name])]
             shared = _segment_cells(segment, files[segment.file_id])
             for ratings, own in [(x.ratings or {}, _label_cells(x)) for x in labels] or [({}, {})]:
                 cells, given = shared | own, (_plain(ratings.get(each.name)) for each in targets)

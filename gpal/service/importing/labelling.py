@@ -14,6 +14,7 @@ from gpal.formats.records import ReviewRecord
 from gpal.names import name_key
 from gpal.normal_forms import canonical
 from gpal.service import projects
+from gpal.service.editing import rated
 from gpal.service.files.labels import band_of_label, verdict_of
 from gpal.service.importing.mts import same_text
 from gpal.service.projects.repeats import mark_repeats
@@ -24,6 +25,7 @@ from gpal.store import projects as stored_projects
 from gpal.store.database import Transaction
 from gpal.store.files import imports
 from gpal.store.schema import Json, Mt, Outcome, Project, Review, Segment
+from gpal.targets import RatingTask
 
 
 class NewLabels(NamedTuple):
@@ -39,8 +41,9 @@ class NewLabels(NamedTuple):
 class LabelWriter:
     """For each batch: `read`, ask which labels are `unknown`, and `store`. `finish` each file."""
 
-    def __init__(self, project: Project, *, dry_run: bool) -> None:
+    def __init__(self, project: Project, task: RatingTask | None, *, dry_run: bool) -> None:
         self.project, self.dry_run = project, dry_run
+        self._targets = len(task.targets) if task else 0
         #: By a spelling of their name: each person's key, and the id of those who have one.
         self._keys: dict[str | None, str] = {None: ""}
         self._ids: dict[str, int] = {}
@@ -89,6 +92,9 @@ class LabelWriter:
         labels.insert_timed(tx, rows)
         segments.insert_many(tx, Review, reviews)
         segments.update_many(tx, Segment, states)
+        if self._targets and batch:
+            ids = [new.segment_id for new in batch]
+            rated.update_states(tx, self.project.id, self._targets, ids)
 
     def finish(self, tx: Transaction, file: ParsedFile, last_label: int) -> list[str]:
         """Put a person's new labels after their earlier ones if a place is taken. Return warnings.

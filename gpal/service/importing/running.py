@@ -172,7 +172,7 @@ class _Import:
         summary = ImportSummary(warnings=warnings, changes=changes, for_rating=bool(self.task))
         summary.imported = sum(each.new for each in changes)
         summary.skipped = sum(file.skipped for file in self.given)
-        labels, has_changed = LabelWriter(project, dry_run=dry_run), pair != before
+        labels, has_changed = LabelWriter(project, self.task, dry_run=dry_run), pair != before
         with transactions() as tx:
             last_id = imports.last_id(tx, Segment)
         for plan in plans:

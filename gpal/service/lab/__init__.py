@@ -13,6 +13,7 @@ from gpal.learning.simulation.results import TOTAL_ERROR, Series
 from gpal.service import jobs, projects
 from gpal.service.files.request import FileRequest
 from gpal.service.lab import sample
+from gpal.service.projects.tasks import simulated_targets
 from gpal.service.unmatched import Unmatched
 from gpal.store.database import Database
 from gpal.store.schema import Project
@@ -32,14 +33,21 @@ class PoolRequest(FileRequest, frozen=True):
     kind: Literal["sample", "project", "files"] = "sample"
     name: str = sample.NAME
     project: str | None = None  # its slug
-    #: Headers of one table, to learn other targets than editing times.
+    #: Headers of one table, or a rating project's own targets, to learn them and not times.
     texts: Sequence[str] = ()
     targets: Sequence[str] = ()
     has_classes: bool = False  # as far as the table's first rows show
 
     @classmethod
     def of_project(cls, project: Project) -> Self:
-        return cls(kind="project", name=project.name, project=project.slug)
+        targets = simulated_targets(project)
+        return cls(
+            kind="project",
+            name=project.name,
+            project=project.slug,
+            targets=[target.name for target in targets],
+            has_classes=any(target.classes for target in targets),
+        )
 
     @classmethod
     def of_files(

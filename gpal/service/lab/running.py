@@ -24,11 +24,13 @@ from gpal.text.alignment import unmatched_words
 def run_simulation(job: jobs.Running) -> lab.SimulationResult:
     request = job.request(lab.SIMULATION)
     plan, pool = request.plan, request.pool.model_copy(update={"files": request.files})
-    dataset = (
-        targets.from_table(pool.table(), pool.texts, pool.targets)
-        if pool.targets
-        else _times(job, pool, plan.models)
-    )
+    dataset: targets.AnyDataset
+    if not pool.targets:
+        dataset = _times(job, pool, plan.models)
+    elif pool.project:
+        dataset = targets.from_project(job.db, projects.get_project(job.db, pool.project))
+    else:
+        dataset = targets.from_table(pool.table(), pool.texts, pool.targets)
     result, curves = lab.SimulationResult(about=_about(dataset), series=[]), []
     job.progress(0.0, f"Computing {count(plan.curves, 'curve')}", result)
     for curve in curves_of(dataset, plan, job.progress):

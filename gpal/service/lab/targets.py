@@ -17,9 +17,13 @@ from gpal.learning.models.ratings import ClassPredictive, InferredTarget, label_
 from gpal.learning.pool import TargetPool
 from gpal.learning.sentences import Sentences
 from gpal.progress import Progress
-from gpal.service.estimating.datasets import BaseDataset, Dataset
-from gpal.service.trainer.rating_model import rating_model
+from gpal.service.estimating.datasets import BaseDataset, Dataset, sentences_of
+from gpal.service.projects import languages_of
+from gpal.service.projects.tasks import simulated_targets
+from gpal.service.projects.timing import is_usable
+from gpal.service.trainer.rating_model import rating_model, unlearned
 from gpal.service.wording import count
+from gpal.store import labels
 from gpal.store.database import Database
 from gpal.store.schema import Project
 
@@ -48,6 +52,25 @@ def from_table(
     if without := len(table.rows) - len(pool):
         warnings.append(f"Rows that lack a text or a target, left out: {without:,}.")
     return TargetDataset(table.name, pool, ids, False, warnings, None, None)
+
+
+def from_project(db: Database, project: Project) -> TargetDataset:
+    """Return the ratings that count, on the `simulated_targets`, where they have them all."""
+    targets = simulated_targets(project)
+    with db.read() as tx:
+        found = [
+            label
+            for label in labels.changed_since(tx, project.id, -1)
+            if is_usable(label) and all(each.name in (label.ratings or ()) for each in targets)
+        ]
+        if len(found) < FIRST_FIT:
+            raise InputError(
+                f"A model needs {FIRST_FIT} ratings, and “{project.name}” has {len(found)}."
+            )
+        sentences = sentences_of([label.segment for label in found])
+    values = label_matrix(targets, (label.ratings or {} for label in found))
+    pool, ids = TargetPool(sentences, tuple(targets), values), [x.segment.key for x in found]
+    return TargetDataset(project.name, pool, ids, False, [], *languages_of(project))
 
 
 def predictions(
@@ -87,7 +110,9 @@ def project_predictions(
     if (model := rating_model(db, project, progress)) is None:
         raise InputError(f"“{project.name}” has too few ratings: a model needs {FIRST_FIT}.")
     progress(0.5, "Predicting")
-    return _beside(table, examples, prediction_columns(model, _sentences(examples)))
+    if len(lacking := unlearned(model)) == len(model.targets):
+        raise InputError(f"“{project.name}” has too few ratings: a target needs {FIRST_FIT}.")
+    return _beside(table, examples, prediction_columns(model, _sentences(examples), lacking))
 
 
 def _beside(
@@ -104,12 +129,16 @@ def _beside(
     return [*(table.headers[place] for place in kept), *columns], rows
 
 
-def prediction_columns(model: FittedModel, sentences: Sentences) -> dict[str, list[Cell]]:
+def prediction_columns(
+    model: FittedModel, sentences: Sentences, without: Sequence[str] = ()
+) -> dict[str, list[Cell]]:
     """Return a model of ratings' predictions by header. Those of several targets name theirs."""
     if model.featuriser.text_views:
         model.featuriser.text_views.check(sentences, "the text to predict")
     columns: dict[str, list[Cell]] = {}
     for target, found in zip(model.targets, model.by_target(model.predict(sentences)), strict=True):
+        if target.name in without:
+            continue
         prefix = f"{target.name}_" * (len(model.targets) > 1)
         if isinstance(found, ClassPredictive):
             columns[f"{prefix}class"] = [target.classes[best] for best in found.best]
@@ -128,8 +157,9 @@ def pool_of(examples: Examples) -> TargetPool:
     for name, cells in examples.classes.items():
         targets.append(InferredTarget(name, classes=tuple(sorted(set(cells) - {""}))))
         columns.append(label_matrix(targets[-1:], ({name: cell or None} for cell in cells)))
-    labels = np.column_stack(columns)
-    return TargetPool(_sentences(examples), tuple(targets), labels, examples.folds)
+    return TargetPool(
+        _sentences(examples), tuple(targets), np.column_stack(columns), examples.folds
+    )
 
 
 def _sentences(examples: Examples) -> Sentences:

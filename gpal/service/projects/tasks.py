@@ -27,6 +27,12 @@ def targets_of(project: Project) -> list[Target]:
     return list(map(Target.from_json, project.targets))
 
 
+def simulated_targets(project: Project) -> list[Target]:
+    """Return its scales or else its first target: a simulation scores only one kind."""
+    targets = targets_of(project)
+    return [target for target in targets if not target.classes] or targets[:1]
+
+
 def task_of(project: Project) -> RatingTask | None:
     """Return its texts' columns and its targets, or None for a post-editing project."""
     if not project.targets:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from gpal.errors import UnreadableModelError
 from gpal.gp.predictive import Predictive
 from gpal.learning.models.catalogue import FIRST_FIT
 from gpal.learning.models.fitted import FittedModel
-from gpal.learning.models.hyperparameters import refit_due
-from gpal.learning.models.ratings import ClassPredictive
+from gpal.learning.models.ratings import ClassPredictive, column_spans
 from gpal.progress import Progress, silent
 from gpal.service.estimating import stored
 from gpal.service.estimating.datasets import sentences_of
@@ -38,7 +39,8 @@ class ClassValue(NamedTuple):
 def rating_model(db: Database, project: Project, progress: Progress = silent) -> FittedModel | None:
     """Return the model with every label, the evaluation sample's too. None if they are too few.
 
-    It has the trainer's last hyperparameters, unless they are out of date.
+    It has the trainer's last hyperparameters, unless the labels have doubled since, as after an
+    import. So an export during the work does not repeat a fit that the trainer has begun.
     """
     labels = LabelCache()
     with db.read() as tx:
@@ -51,7 +53,7 @@ def rating_model(db: Database, project: Project, progress: Progress = silent) ->
     if last and last[1].choice == choice:
         row, model = last
         cache = InputCache.load(db, row.feature_set_id, model.featuriser)
-        is_due = refit_due(row.fitted_on, len(labels.training))
+        is_due = len(labels.training) >= 2 * row.fitted_on
     else:
         cache = InputCache.create(db, project, progress)
         model, is_due = FittedModel.untrained(choice, cache.featuriser, labels.targets), True
@@ -60,16 +62,28 @@ def rating_model(db: Database, project: Project, progress: Progress = silent) ->
     return model.refit(*known) if is_due else model.given(*known)
 
 
+def unlearned(model: FittedModel) -> list[str]:
+    """Return the targets with too few ratings to predict. Their values would be the prior's."""
+    assert model.labels
+    counts = np.isfinite(model.labels[1]).sum(axis=0)
+    spans = zip(model.targets, column_spans(model.targets), strict=True)
+    return [target.name for target, span in spans if counts[span.start] < FIRST_FIT]
+
+
 def model_values(
     model: FittedModel, segments: Sequence[Segment]
 ) -> list[dict[str, ScaleValue | ClassValue]]:
-    """Return for each segment the model's value of each target, by its name."""
+    """Return for each segment the model's value of each target that it has learned, by name."""
     if not segments:
         return []
     found = model.by_target(model.predict(sentences_of(segments)))
-    names = [target.name for target in model.targets]
-    columns = map(_values, model.targets, found)
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    lacking = unlearned(model)
+    columns = {
+        target.name: list(_values(target, own))
+        for target, own in zip(model.targets, found, strict=True)
+        if target.name not in lacking
+    }
+    return [{name: each[row] for name, each in columns.items()} for row in range(len(segments))]
 
 
 def _values(

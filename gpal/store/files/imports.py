@@ -170,7 +170,8 @@ def _withdraw(tx: Transaction, project_id: int, ids: Sequence[int]) -> None:
     """Take segments out of the job, and out of everybody's hands."""
     first = next_outside(tx, project_id)
     update_many(tx, Segment, [{"row_id": id_, "position": first + n} for n, id_ in enumerate(ids)])
-    state = case((Segment.state == "done", "done"), else_="withdrawn")
+    is_labelled = select(Label.id).where(Label.segment_id == Segment.id).exists()
+    state = case((is_labelled, "done"), else_="withdrawn")
     for batch in batches(ids):
         _run(tx, update(Segment).where(Segment.id.in_(batch)).values(state=state, overlap_left=0))
         _run(tx, delete(Pick).where(Pick.segment_id.in_(batch), Pick.queued))

@@ -23,6 +23,8 @@ def test_one_click_finishes_in_reading_order_once_labels_stop_paying(db, visit):
 
 def test_a_rating_project_is_pointed_to_the_export(db, visit):
     project = make_rating_project(db, 5)
+    report(db, project, 0.04, False)
+    assert "Carry on" in visit(db, "dashboard", project=project.slug).text
     report(db, project, 0.004, True)
     text = visit(db, "dashboard", project=project.slug).text
     assert "Labels have stopped paying" in text and "The export has the model's value" in text

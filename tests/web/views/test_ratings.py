@@ -64,9 +64,18 @@ def test_a_page_for_post_editing_says_so(page, stages, visit):
     assert "and “Headlines” is for rating." in visit(stages[1], page).text
 
 
-def test_a_simulation_is_not_offered_the_ratings_as_times(stages, visit):
-    pools = visit(stages[1], "simulate").field("Sentences with known times").options
-    assert "This project's labels" not in pools
+def test_a_simulation_starts_from_the_projects_ratings(stages, visit):
+    assert "Every rating of quality in “Headlines”" in visit(stages[1], "simulate").text
+
+
+def test_a_raters_ratings_are_excluded_and_restored(db, visit):
+    rows = [{"text": f"Text {n}", "quality": 3, "rater": ["Ana", "Ben"][n > 1]} for n in range(5)]
+    project = make_rating_project(db, rows)
+    first, second = (visit(db, "people").fill("Rater", "Ben").run() for _ in range(2))
+    assert "Ben has 0 ratings in use, and 3 excluded." in first.click("Exclude").text
+    second.click("Exclude")  # on a stale page, it does not undo the first
+    assert visit(db, "dashboard", project=project.slug).figures["Texts rated"] == "2 of 5"
+    assert "Ben has 3 ratings in use" in first.click("Restore").text
 
 
 def test_a_rater_gets_the_rating_form(db, visit):

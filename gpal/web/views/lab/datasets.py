@@ -20,10 +20,11 @@ def ask_pool(
     project: Project | None, *, own_first: bool, any_text: bool = False
 ) -> PoolRequest | None:
     """Return the chosen pool, or None until there is one that is worth trying."""
-    project = None if project and project.targets else project  # it has no editing times
+    if project and project.targets:
+        project, own_first = project if any_text else None, True
     kinds = [*[_PROJECT] * bool(project), _SAMPLE, _TABLE, _SHARED_TASK, *[_ANY_TEXT] * any_text]
     first = kinds.index(_PROJECT if project and own_first else _SAMPLE)
-    kind = st.radio("Sentences with known times", kinds, first, horizontal=True)
+    kind = st.radio("Labelled texts", kinds, first, horizontal=True)
     with st.container(), plain.errors_shown():
         if kind == _TABLE:
             return _ask_table()
@@ -33,8 +34,11 @@ def ask_pool(
             return _ask_any_text()
         chooser.ask_how_to_read([])  # forgets the last upload
         if project and kind == _PROJECT:
-            plain.text(f"Every time in “{project.name}” that is not flagged or excluded.", "muted")
-            return PoolRequest.of_project(project)
+            pool = PoolRequest.of_project(project)
+            what = f"rating of {', '.join(pool.targets)}" if pool.targets else "time"
+            ruled_out = "excluded" if pool.targets else "flagged or excluded"
+            plain.text(f"Every {what} in “{project.name}” that is not {ruled_out}.", "muted")
+            return pool
         plain.text(
             "Model-written Spanish-to-English MT. Its times are synthetic: they show how this page "
             "works, and say nothing about real translators.",

@@ -36,3 +36,4 @@ def show_agreement(project: Project) -> None:
         if raters:
             with st.expander("Who departs from the others", expanded=len(found) == 1):
                 plain.table("Raters, the furthest first", _RATERS, raters, _RATERS[2:3])
+                frame.link("people", "Exclude a rater's ratings", project.slug)

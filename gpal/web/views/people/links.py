@@ -12,6 +12,7 @@ from gpal.service.wording import count, moment
 from gpal.web import session
 from gpal.web.runtime import database, listens_on_loopback
 from gpal.web.views import drafts, frame, plain
+from gpal.web.views.people.excluding import offer_exclusion
 from gpal.web.views.people.inviting import is_local, listed, offer_invitation, replace
 
 
@@ -29,6 +30,8 @@ def show_people(project: Project | None) -> None:
         _show_managers()
     with frame.fold("The server's address", "New links start with it. Empty it for the default."):
         _show_address(project)
+    if project and project.targets:
+        offer_exclusion(project)
     if project:
         _offer_merging(project)
 

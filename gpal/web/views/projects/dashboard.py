@@ -185,9 +185,11 @@ def _tiles(status: ProjectStatus) -> list[Tile]:
 def _rating_tiles(status: ProjectStatus) -> list[Tile]:
     share = 100 * status.labelled // max(status.segments, 1)
     working = sum(map(_is_working, status.translators))
+    excluded = f", and {status.excluded:,} are excluded" if status.excluded else ""
+    learned = f"the model learned from {status.trained_on:,}{excluded}"
     return [
         Tile("Texts rated", f"{status.labelled:,} of {status.segments:,}", f"{share}% of them"),
-        Tile("Ratings", f"{status.times:,}", f"the model learned from {status.trained_on:,}"),
+        Tile("Ratings", f"{status.times:,}", learned),
         Tile("Working now", f"{working:,}", f"{count(status.held, 'text')} reserved"),
     ]
 

@@ -10,6 +10,11 @@ from gpal.web.views import frame, plain
 from gpal.web.views.projects.saving import SettingsForm
 
 _IN_ORDER = "Each translator now gets a run of neighbouring segments."
+_CARRY_ON = "Carry on. This card will say when more ratings have stopped paying."
+_STOPPED = (
+    "The export has the model's value for every text. See above whether those are good enough: a "
+    "model that learns nothing stops too. More ratings would still narrow the averages."
+)
 
 
 def show_payoff(project: Project, payoff: Payoff | None) -> None:
@@ -19,8 +24,8 @@ def show_payoff(project: Project, payoff: Payoff | None) -> None:
     project = projects.get_project(database(), project.slug)
     with frame.card("When to stop", payoff.in_words(), key="payoff"):
         if project.targets:
+            plain.text(_STOPPED if payoff.stopped_paying else _CARRY_ON)
             if payoff.stopped_paying:
-                plain.text("The export has the model's value for every text that is not rated.")
                 frame.link("export", "Export", project.slug)
         elif project.strategy == DOCUMENT_ORDER:
             plain.text("The job is being finished in reading order.")

@@ -55,7 +55,7 @@ def show_averages(project: Project, status: ProjectStatus, chosen: TargetStatus)
 def _about_averages(status: ProjectStatus) -> str:
     known = [each.averages for each in status.targets if each.averages]
     if not known:
-        return "It is known after the first ratings."
+        return "It appears once the model has read the first ratings."
     if all(each.rated == each.texts for each in known):
         return "Every text is rated, so these are the plain averages."
     return (

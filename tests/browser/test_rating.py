@@ -183,7 +183,7 @@ def test_a_table_of_texts_becomes_the_rating_project_that_its_preview_showed(
     expect(preview).to_contain_text("Go by your first feeling.")
     preview.get_by_role("radio", name="2").click()
     expect(preview.get_by_test_id("source")).to_have_text("Storm 1 hits the coast")
-    assert "Imported 9 texts into “News”: 3 rated" in finish_import(page, "News")
+    assert "Imported 9 texts into “News”: 3 with ratings" in finish_import(page, "News")
     project = projects.get_project(editor_server.db, "News")
     assert targets_of(project) == [Target("fear", 1, 5, high_label="terrified")]
     assert project.instructions == "Go by your first feeling."

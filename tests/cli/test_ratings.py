@@ -25,7 +25,7 @@ def test_commands_for_post_editing_say_that_the_project_is_for_rating(gpal, db):
 def test_import_configure_and_export(gpal):
     Path("a.csv").write_text("line;joy;rater\nOne;2,5;Ana\nOne;3;Ben\nTwo;;\n")
     said = gpal("import a.csv --project P --text line --target joy=0..5 topic=a,b")
-    assert "Imported 2 texts into “P”: 1 rated, 0 skipped." in said
+    assert "Imported 2 texts into “P”: 1 with ratings, 0 skipped." in said
     assert gpal("import a.csv --project P --json")["imported"] == 0
     assert gpal("configure --project P --target joy=0:flat..5:elated --json")["targets"] == [
         "joy=0:flat..5:elated",

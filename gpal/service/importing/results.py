@@ -95,7 +95,7 @@ class ImportSummary(BaseModel):
 
     def in_words(self, project: str, *, dry_run: bool) -> str:
         """Return the counts as commands and pages give them."""
-        unit, labelled = ("text", "rated") if self.for_rating else ("segment", "with times")
+        unit, labelled = ("text", "with ratings") if self.for_rating else ("segment", "with times")
         counts = [f"{self.labelled:,} {labelled}", f"{self.skipped:,} skipped"]
         counts += [f"{self.without_mt:,} with no MT"] if self.without_mt else []
         mts = ", ".join(f"{number:,} by {engine}" for engine, number in self.mts.items())

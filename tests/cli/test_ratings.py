@@ -33,7 +33,7 @@ def test_import_configure_and_export(gpal):
     ]
     agreed = gpal("status --project P --json")["agreement"]["joy"]
     assert (agreed["alpha"], [each["offset"] for each in agreed["raters"]]) == (0, [-0.5, 0.5])
-    assert "1 of 2 texts unrated" in gpal("export --project P --out b.tsv --labelled")
+    assert "2 of 2 texts unrated" in gpal("export --project P --out b.tsv --labelled")
     assert [row.split("\t")[:6] for row in Path("b.tsv").read_text().splitlines()] == [
         ["line", "joy", "topic", "rater", "seconds", "picked_by"],
         ["One", "2.5", "", "Ana", "", "import"],

@@ -95,7 +95,7 @@ def averages(model: FittedModel, ratings: PoolRatings, pool: PoolTexts) -> list[
     for target, (rated, sample) in zip(model.targets, evidence(model, ratings, pool), strict=True):
         ends = (0.0, 1.0) if target.classes else (target.low, target.high)
         means = pool_means(rated, sample, pool.groups, ends) if len(rated.values) else None
-        found.append(means and Means(*(each[:asked] for each in means)))
+        found.append(means and Means._make(each[:asked] for each in means))
     return found
 
 

@@ -165,7 +165,9 @@ def _first_visit(tx: Transaction, project: Project, claim: Claim) -> Assignment:
         ({}, {}, None) if project.targets else prepared.surroundings(tx, segment, CONTEXT)
     )
     # In any other order, sentences that come late would be timed with more help than early ones.
-    is_in_order = project.strategy == DOCUMENT_ORDER or claim.kind == "review"
+    is_in_order = (
+        project.strategy == DOCUMENT_ORDER or claim.picked_by == "order" or claim.kind == "review"
+    )
     near = _neighbours(tx, claim, [*before, *after]) if is_in_order else []
     return Assignment(
         claim=claim.id,

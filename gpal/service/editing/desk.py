@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gpal import languages
 from gpal.service.editing import assignments, claims
 from gpal.service.editing.assignments import Assignment, Feedback
 from gpal.service.editing.choosing import is_reviewing
@@ -27,6 +28,8 @@ class EditorState:
     role: Role
     source_lang: str | None
     target_lang: str | None
+    #: Its name, for those who have no MT to tell it by.
+    target_language: str | None
     instructions: str
     idle_limit: float
     lease: float
@@ -80,6 +83,7 @@ def editor_state(
         role=role,
         source_lang=project.source_lang,
         target_lang=project.target_lang,
+        target_language=project.target_lang and languages.name(project.target_lang),
         instructions=project.instructions,
         idle_limit=project.idle_limit,
         lease=claims.LEASE_SECONDS,

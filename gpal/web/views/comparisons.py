@@ -19,6 +19,7 @@ from gpal.web.views import frame, plain, saved_jobs
 from gpal.web.views.importing.chooser import ask_how_to_read
 
 _PROJECT, _TABLE = "This project", "A table"
+_RATIO = "Ratio of total hours"
 _SavedComparison = SavedJob[ComparisonRequest, Comparison]
 _POOLED = "A group with few times is shown nearer to the others, since its own figure is unsure."
 
@@ -28,7 +29,8 @@ def show_comparison(project: Project | None) -> None:
         frame.project_heading("Compare", project)
     else:
         frame.heading("Compare", "How many hours does the MT save, and which engine saves most?")
-    saved_jobs.show_runs(COMPARISON, project, _ask, _title, _show)
+    has_own = bool(project and COMPARISON.saved(database(), project.id))
+    saved_jobs.show_runs(COMPARISON, project, _ask, _title, _show, open_latest=has_own)
 
 
 def _ask(project: Project | None) -> None:
@@ -83,7 +85,8 @@ def _ask_files() -> tuple[FileRequest | None, list[str]]:
 def _title(job: _SavedComparison) -> saved_jobs.RunTitle:
     files = shortened(", ".join(file.name for file in job.request.files), 80)
     against = f"against {shortened(job.request.baseline, 80)}"
-    return saved_jobs.RunTitle(f"Comparison {job.id}: {files or 'the project'}", against)
+    name = f"Comparison {job.id}: " + (files or "this project's times")
+    return saved_jobs.RunTitle(name, against)
 
 
 def _show(job: _SavedComparison, result: Comparison) -> None:
@@ -108,7 +111,7 @@ def _show(job: _SavedComparison, result: Comparison) -> None:
 
 def _show_totals(job_id: int, baseline: str, measured: Sequence[ComparedCondition]) -> None:
     columns: dict[str, list[Ratio | None]] = {
-        "Total hours": [each.total for each in measured],
+        _RATIO: [each.total for each in measured],
         "With flagged times": [each.with_flagged for each in measured],
         "Geometric mean": [each.geometric for each in measured],
     }
@@ -131,7 +134,7 @@ def _show_totals(job_id: int, baseline: str, measured: Sequence[ComparedConditio
 def _show_groups(
     view: str, kind: str, groups: Sequence[GroupRatio], condition: str, baseline: str
 ) -> None:
-    title, numbers = f"By {kind.lower()}", ["Labels", "Total hours"]
+    title, numbers = f"By {kind.lower()}", ["Labels", _RATIO]
     with frame.card(title):
         plain.text(f"{condition} over {baseline}. {_POOLED}", "muted")
         figure = _chart([(each.name, each) for each in groups], baseline, view)

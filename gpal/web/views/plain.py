@@ -91,11 +91,17 @@ def table(
     numbers: Collection[str] = (),
 ) -> None:
     """Show a few rows, if there are any. `numbers` names the columns aligned to the right."""
-    kinds = ['class="number"' if name in numbers else 'dir="auto"' for name in headers]
+
+    def kind(header: str, cell: ShownCell) -> str:
+        if header in numbers:
+            return 'class="number"'
+        # On a phone, the table scrolls sooner than give a phrase one word to a line.
+        return 'dir="auto"' + ' class="phrase"' * (isinstance(cell, str) and cell.count(" ") > 2)
 
     def row(tag: str, cells: Sequence[ShownCell]) -> str:
-        pairs = zip(kinds, cells, strict=True)
-        return f"<tr>{''.join(f'<{tag} {kind}>{_cell(cell)}</{tag}>' for kind, cell in pairs)}</tr>"
+        pairs = zip(headers, cells, strict=True)
+        shown = (f"<{tag} {kind(header, cell)}>{_cell(cell)}</{tag}>" for header, cell in pairs)
+        return f"<tr>{''.join(shown)}</tr>"
 
     if body := "".join(row("td", cells) for cells in rows):
         st.html(

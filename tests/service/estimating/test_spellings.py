@@ -33,5 +33,5 @@ def test_a_pace_from_past_projects_is_announced_under_any_spelling():
     request = QuoteRequest.of(job, ["ZOË", "Ben"])
     assert prepare(request, ModelChoice(prior=prior), None).quick_quote().notes[1:] == [
         "These start from their pace in past projects: ZOË.",
-        "Not timed yet, so these are quoted as newcomers: Ben.",
+        "Not timed on MT yet, so these are quoted as newcomers: Ben.",
     ]

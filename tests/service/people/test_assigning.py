@@ -53,6 +53,14 @@ def test_it_goes_to_its_translator_first_and_in_order(db, project, strategy):
     assert work(db, project, "Ana") == (OWN[1:], "finished")
 
 
+def test_its_translator_sees_what_they_wrote_before_the_open_sentence(db, project):
+    written = []
+    for n in range(len(OWN)):
+        given = post_edit(db, project, "Ana", post_edit=f"Satz {n}.")
+        assert [near.post_edit for near in given.translations_before] == written[-2:]
+        written.append(f"Satz {n}.")
+
+
 def test_its_translator_then_joins_the_others(db, project):
     sources, _ = work(db, project, "Ana")
     assert (sources[:6], len(sources)) == (OWN, 14)

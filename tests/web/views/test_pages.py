@@ -164,6 +164,6 @@ def test_a_comparison_is_made_and_shown(db, visit):
     tab = visit(db, "compare").click("Compare")
     ratios = tab.table("Ratios")
     assert ratios["Condition"] == ["deepl"]
-    assert float(ratios["Total hours"][0].split()[0]) == pytest.approx(0.5, abs=0.1)
+    assert float(ratios["Ratio of total hours"][0].split()[0]) == pytest.approx(0.5, abs=0.1)
     assert tab.table("By person")["Person"] == list(comparisons.PACES)
     assert "deepl" in tab.components["chart-ratios"]["figure"]

@@ -28,7 +28,7 @@ def rests_on(model: FittedModel, dataset: Dataset, others: int = 0) -> str:
     times = "synthetic time" if dataset.synthetic else "timed segment"
     grounds = [count(labels, times)] * bool(labels)
     if others and not labels:
-        grounds.append(f"{count(others, times)} from other work than post-editing new text")
+        grounds.append(f"{count(others, times)} (repeats, matches or translations from scratch)")
     if choice.words_per_hour:
         grounds.append(f"a usual pace of {choice.words_per_hour:,g} words an hour")
     if prior := choice.prior_in_force:
@@ -80,7 +80,7 @@ def notes(
     if carried:
         yield f"These start from their pace in past projects: {', '.join(carried)}."
     if people_of(gp) and (new := [name for name in new if name not in carried]):
-        yield f"Not timed yet, so these are quoted as newcomers: {', '.join(new)}."
+        yield f"Not timed on MT yet, so these are quoted as newcomers: {', '.join(new)}."
     if over_flat and not 1 / _FAR < over_flat < _FAR:
         causes = {
             "few segments are timed, so the prior still counts": len(labels) < 30

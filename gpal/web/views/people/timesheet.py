@@ -69,10 +69,11 @@ def _choose_person(project: Project | None) -> str | None:
 
 def _choose_periods() -> Periods:
     period = st.selectbox("By", get_args(Period), index=1, format_func=str.capitalize, width=110)
-    first, last = (
-        st.date_input(label, None, min_value=_EARLIEST, format="YYYY-MM-DD", width=140)
-        for label in ("From", "To")
-    )
+    with st.container(horizontal=True, width="content"):  # the two wrap together
+        first, last = (
+            st.date_input(label, None, min_value=_EARLIEST, format="YYYY-MM-DD", width=140)
+            for label in ("From", "To")
+        )
     try:
         zone = Periods(time_zone=st.context.timezone or "UTC").time_zone
     except InputError:  # a browser may name a zone that the server does not know
@@ -99,7 +100,7 @@ def _show_sheet(sheet: Timesheet, project: Project | None, *, names: bool) -> No
         plain.text(FLAGGED, "muted")
     first, last = min(x.first for x in sheet.rows), max(x.last for x in sheet.rows)
     name = f"timesheet-{sheet.first or first}-to-{sheet.last or last}.xlsx"
-    download("Download the workbook", name, partial(workbook, sheet))
+    download("Download the workbook", name, partial(workbook, sheet), primary=True)
     if names:
         _show_people(sheet, projects=not project)
     _show_rows(sheet, names=names, projects=not project)

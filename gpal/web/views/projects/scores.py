@@ -35,7 +35,8 @@ _TIMES = _Wording(
     MEANINGS,
     "one constant rate for every sentence",
     "a constant rate",
-    "is post-edited: random sentences",
+    "is post-edited: random sentences that it never learns from. Only post-edits of MT count, so "
+    "a job that is all translated from scratch has no curves",
 )
 _SCALES = _Wording(
     {
@@ -45,7 +46,7 @@ _SCALES = _Wording(
     },
     "one constant rating for every text",
     "a constant",
-    "is rated: random texts",
+    "is rated: random texts that it never learns from",
 )
 _CLASSES = _Wording(
     {"accuracy": ("Accuracy", "The share of texts whose class it gets right. Higher is better.")},
@@ -116,7 +117,7 @@ def _verdict(curves: Curves | None, wording: _Wording) -> str:
     if not curves or not curves.verdict:
         return (
             "The curves start once the model has had its first fit and some of the evaluation "
-            f"sample {wording.evaluation} that it never learns from."
+            f"sample {wording.evaluation}."
         )
     scored = (
         f"Scored on {count(curves.evaluated, 'random label')} that the model never learns from."

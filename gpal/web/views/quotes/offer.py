@@ -78,6 +78,10 @@ def show_downloads(
     about = f"Quote {terms.number or number}, valid until {until.day} {until:%B %Y}."
     if not (terms.agency and terms.client):
         about += " Add your name and the client's under “Names, tax and minimum fee”."
+    if not terms.currency:
+        about += " It has no currency yet."
+    if not (quote.source_lang and quote.target_lang):
+        about += " To name its languages, choose them in Settings and get a new quote."
     frame.section("Send it", about if are_saved else "Correct the terms above first.")
     with st.container():
         if min(until, terms.deadline or until) < date.today():

@@ -43,10 +43,14 @@ def show_check_settings(project: Project) -> None:
 
 
 def _show_terms(project: Project) -> None:
+    total, _ = version = glossary.version(database(), project)
+    if not total:
+        plain.notice("The glossary is empty.")
+        return
     wanted = st.text_input("Search the glossary", key=f"term search {project.id}").strip()
     terms = glossary.list_terms(database(), project, wanted)
     if not terms:
-        plain.notice("No term matches the search." if wanted else "The glossary is empty.")
+        plain.notice("No term matches the search.")
         return
     paging = Paging(f"terms {project.id} {wanted}", 10)
     shown = terms[::-1][: paging.limit]
@@ -61,7 +65,6 @@ def _show_terms(project: Project) -> None:
             if st.button("Remove", key=f"remove-term-{term.id}", disabled=project.archived):
                 with plain.errors_shown():
                     frame.done(str(glossary.remove_terms(database(), project, [term.id])))
-    total, _ = version = glossary.version(database(), project)
     refusal = f"Nothing was removed: the glossary has changed, and now has {count(total, 'term')}."
     with drafts.confirming(f"clear {project.id}", version, refusal) as draft:
         with st.container(horizontal=True, vertical_alignment="center"):

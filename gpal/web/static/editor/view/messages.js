@@ -112,13 +112,14 @@ export function curtain(state, { failure, reviewing, rating, skipped, sentBack }
 }
 
 /** What the box holds, if that is not simply the MT. */
-export function badge({ claim, reopened, extra }) {
+export function badge({ claim, reopened, extra }, facts) {
   if (claim.kind !== "review" && claim.review?.outcome === "returned") return "Sent back to you";
   if (reopened) return "Reopened";
   if (claim.kind === "review") return claim.translator ? `By ${claim.translator}` : "";
   if (claim.draft) return "Your skipped draft";
   if (extra.started_from === "repeat") return "Repeat: filled in from a finished sentence";
-  return isFromScratch(claim) ? "No MT: translate this one from scratch" : "";
+  const into = facts?.target_language ? `, into ${facts.target_language}` : "";
+  return isFromScratch(claim) ? `No MT: translate this one from scratch${into}` : "";
 }
 
 export function ratingBadge({ reopened, claim }) {

@@ -21,7 +21,7 @@ export function scene(editor) {
     visit: shown,
     // Behind a pause that came by itself the box stays, unseen, to take what is typed next.
     listening: !rating && isPausedByItself(shown) && commands.includes("resume"),
-    badge: shown ? (rating ? ratingBadge : badge)(shown) : "",
+    badge: shown ? (rating ? ratingBadge : badge)(shown, desk.facts) : "",
     caution: shown ? (rating ? ratingCaution : caution)(shown) : "",
     curtain: curtainOf(editor, waiting.length > 0),
     labels: labels(editor),

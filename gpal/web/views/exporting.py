@@ -52,6 +52,8 @@ def show_export(project: Project) -> None:
         title = f"The checks warn of {count(len(warnings), 'segment')}. You can still export."
         with checked:
             _show_list(title, warnings, "warning")
+            if not project.simulated:
+                frame.link("review", "See them with their texts", project.slug, tab="Warnings")
 
 
 def _show_ratings(project: Project, messages: list[str]) -> None:

@@ -47,3 +47,12 @@ def test_one_click_from_an_empty_install_opens_the_editor(label, db, visit):
     assert main_link(tab) == ["Upload a file"]
     editor = tab.click(label).components["editor"]
     assert [editor["slug"]] == [project.slug for project in projects.list_projects(db)]
+
+
+def test_a_lost_link_is_replaced_though_it_opens_only_one_project(db, visit):
+    project = make_project(db, 3)
+    lost = people.invite(db, "Ana", project).token
+    shown, *_ = visit(db, "people").click("Replace link").app.code
+    found = people.identify(db, [shown.value.partition("token=")[2]])
+    assert [link.name for link in found.own_links()] == ["Ana"]
+    assert not people.identify(db, [lost]).own_links()

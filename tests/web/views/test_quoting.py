@@ -81,3 +81,9 @@ def test_mt_that_was_quoted_is_asked_for_until_it_comes(db, visit, as_post_editi
     assert (job.forecast, job.quote.warnings) == (job.quote.predicted, [])
     add_file(db, project, "job.tsv", rows)
     assert "to be fetched" not in visit(db, "dashboard").text
+
+
+def test_the_page_says_what_the_clients_page_lacks(db, visit):
+    make_project(db, records(12))
+    text = visit(db, "quote").click("Get the quote").text
+    assert "no currency" in text and "To name its languages" in text

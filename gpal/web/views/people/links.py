@@ -65,6 +65,8 @@ def _show_member(here: Grant, opened: list[Grant]) -> None:
     opens = listed(opened) if several else "only this project"
     with st.container(horizontal=True, vertical_alignment="center", key=f"link-{link.id}"):
         plain.entry(link.name, f"Invited {moment(link.created_at)}. The link opens {opens}.")
+        if not here.project.archived and st.button("Replace link", key=f"replace-{link.id}"):
+            replace(link)
         if not several:
             if st.button("Revoke", key=f"revoke-{link.id}"):
                 _revoke_here(here, f"The link of {link.name} no longer works. Their work is kept.")
@@ -82,8 +84,6 @@ def _show_member(here: Grant, opened: list[Grant]) -> None:
         if st.button("Revoke everywhere", key=f"revoke-everywhere-{link.id}"):
             people.revoke(database(), link.id, everywhere=True, seen=draft.seen)
             frame.done(f"The links of {link.name} no longer work. Their work is kept.")
-        if not here.project.archived and st.button("Replace link", key=f"replace-{link.id}"):
-            replace(link)
 
 
 def _revoke_here(here: Grant, message: str) -> None:

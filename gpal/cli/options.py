@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -283,6 +284,12 @@ class _Command(TyperCommand):
                 elif isinstance(value, Path) or re.search("FILE|FOLDER", each.metavar or ""):
                     inputs.append(value)
         check_outputs(outputs, inputs, ctx.params.get("db"))
+        existing = [each for each in outputs if each.path.exists()]
+        if existing and (name := ctx.params.get("project")):
+            database, (project,) = open_projects(ctx.params.get("db"), [name])
+            with closing(database):
+                for out in existing:
+                    out.check_not_imported(database, project)
         return super().invoke(ctx)
 
 

@@ -14,7 +14,8 @@ from typing import Any
 from typer import Option
 
 from gpal.errors import InputError
-from gpal.service import database_of
+from gpal.service import Database, Project, database_of
+from gpal.service.files.inputs import is_input
 
 
 class Output:
@@ -58,6 +59,11 @@ class Output:
         for name in _names(inputs):
             if any(_same(place, name) for place in places):
                 raise self._refusal(f"that would overwrite the input {name}")
+
+    def check_not_imported(self, db: Database, project: Project) -> None:
+        """Raise if it is a file that the project was given, such as the client's original."""
+        if is_input(db, project, self.path):
+            raise self._refusal(f"that would overwrite a file imported into “{project.name}”")
 
     @contextmanager
     def _beside(self) -> Iterator[Path]:

@@ -190,3 +190,40 @@ def test_a_full_disk_leaves_the_earlier_file_and_nothing_else(gpal, monkeypatch)
     assert "Cannot write hours.xlsx: No space left on device." in message
     assert contents() == before
     assert not [*Path().glob(".gpal-*")]
+
+
+@pytest.mark.parametrize(
+    ("given", "command", "name"),
+    [
+        ("import", "export", "report.txt"),
+        ("import", "export --original", "strings.csv"),
+        ("import", "export", "rows.jsonl"),
+        ("import", "predict other.csv", "strings.csv"),
+        ("import --text source --target q=1..5", "export", "strings.csv"),
+        ("memory", "export", "strings.csv"),
+        ("glossary", "export", "strings.csv"),
+    ],
+)
+def test_no_output_replaces_a_file_that_the_project_was_given(gpal, given, command, name):
+    Path("report.txt").write_text("One is here. Two is there.\n")
+    Path("strings.csv").write_text("source,target\nOne,Eins\n")
+    Path("rows.jsonl").write_text('{"source": "One", "mt": "Eins"}\n')
+    Path("other.csv").write_text("source,mt\nTwo,Zwei\n")
+    if not given.startswith("import"):
+        gpal("import other.csv --project acme --source-lang en --target-lang de")
+    word, _, options = given.partition(" ")
+    gpal(f"{word} {name} --project acme {options}")
+    before = Path(name).read_bytes()
+    message = gpal(f"{command} --project acme --out {name}", fails=True)
+    assert "would overwrite a file imported into “acme”" in message
+    assert Path(name).read_bytes() == before
+
+
+def test_an_export_that_equals_its_original_is_replaced(gpal):
+    Path("report.txt").write_text("One is here.\n")
+    gpal("import report.txt --project acme")
+    gpal("export --project acme --out report-de.txt")
+    assert Path("report-de.txt").read_bytes() == Path("report.txt").read_bytes()
+    later = Path("report-de.txt").stat().st_mtime + 2  # a disk's clock may be coarse
+    os.utime("report-de.txt", (later, later))
+    gpal("export --project acme --out report-de.txt")

@@ -6,6 +6,7 @@ from gpal.errors import InputError
 from gpal.formats.records import TableLayout
 from gpal.progress import Progress, silent
 from gpal.service import importing, jobs, projects
+from gpal.service.files import inputs
 from gpal.service.files.request import FileRequest
 from gpal.service.importing.planning import namesakes
 from gpal.service.importing.results import ImportOptions, ImportSummary
@@ -54,6 +55,7 @@ def import_request(db: Database, asked: ImportRequest, progress: Progress = sile
         seen = importing.preview(db, asked.project, *files, progress=progress, **options)
         return ImportResult(**dict(seen), project=asked.project)
     done = importing.import_file(db, asked.project, *files, progress=progress, **options)
+    inputs.remember(db, done.project, asked.files)
     return ImportResult.model_validate(dict(done) | {"project": done.project.slug})
 
 

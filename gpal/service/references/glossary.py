@@ -9,6 +9,7 @@ from gpal.formats.decoding import storable
 from gpal.formats.tables.table import Few, excerpt
 from gpal.glossary import GlossaryEntry
 from gpal.normal_forms import folded, single_spaced
+from gpal.service.files import inputs
 from gpal.service.projects.finding import check_not_archived, lock
 from gpal.service.projects.tasks import check_post_editing
 from gpal.store import schema
@@ -67,7 +68,7 @@ def import_glossary(
     """Add the terms of tables or TBX files, all or none. With `replace`, the others go."""
     check_post_editing(project, "A glossary")
     check_not_archived(project)
-    terms, warnings, long = [], [], Few()
+    files, terms, warnings, long = list(files), [], [], Few()
     for name, data in files:
         languages = project.source_lang, project.target_lang
         parsed = glossaries.read_glossary(name, data, *languages, encoding)
@@ -81,7 +82,9 @@ def import_glossary(
     warnings += long.warning(f"Left out, with over {MAX_TERM} characters in a term: {{}}.")
     if not terms:
         raise InputError(" ".join(warnings) or "Choose a glossary file.")
-    return _store(db, project, terms, warnings, replace=replace, seen=seen)
+    change = _store(db, project, terms, warnings, replace=replace, seen=seen)
+    inputs.remember(db, project, files)
+    return change
 
 
 def add_term(

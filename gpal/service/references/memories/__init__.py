@@ -12,6 +12,7 @@ from gpal.formats import ParsedFile
 from gpal.normal_forms import canonical
 from gpal.progress import Progress, silent
 from gpal.service import jobs, projects
+from gpal.service.files import inputs
 from gpal.service.files.request import FileRequest
 from gpal.service.projects.tasks import check_post_editing
 from gpal.service.references.memories.reading import read_memory
@@ -99,6 +100,7 @@ def import_memories(
         _delete(db, begun)
         raise
     _delete(db, replaced)
+    inputs.remember(db, project, request.files)
     return ImportedMemories(
         memories=[ListedMemory(name=name, entries=len(f.records)) for name, f in files.items()],
         warnings=[warning for file in files.values() for warning in file.warnings],

@@ -19,7 +19,8 @@ _OF_ONE_JOB = ("deadline", "available_hours", "number")
 def inherit(db: Database, project: Project, other: Project, write: Transactions) -> list[str]:
     """Copy to a project that is still hidden, and return warnings.
 
-    The other's finished work becomes one more memory. Languages that the project lacks are its too.
+    The other's finished job becomes one more memory, without its past work, which may be another
+    client's. Languages that the project lacks are its too.
     """
     project.terms = {name: value for name, value in other.terms.items() if name not in _OF_ONE_JOB}
     own, theirs = projects.languages_of(project), projects.languages_of(other)
@@ -28,13 +29,10 @@ def inherit(db: Database, project: Project, other: Project, write: Transactions)
     project.source_lang, project.target_lang = own[0] or theirs[0], own[1] or theirs[1]
     with db.read() as tx:
         terms = glossary.terms(tx, other.id)
-        memories = [
-            (each.name, _pairs(memory.entries(tx, each.id)))
-            for each in memory.memories(tx, other.id)
-        ]
-        work = _pairs(memory.finished(tx, other.id, None))
-    memories += [(f"Finished in {other.name}", work)] if work else []
-    if (total := sum(len(pairs) for _, pairs in memories)) > MOST_ENTRIES:
+        memories = {x.name: _pairs(memory.entries(tx, x.id)) for x in memory.memories(tx, other.id)}
+        if work := _pairs(memory.finished_in_job(tx, other.id)):
+            memories.setdefault(f"Finished in {other.name}", []).extend(work)
+    if (total := sum(map(len, memories.values()))) > MOST_ENTRIES:
         raise InputError(
             f"The memories and finished work of “{other.name}” have {total:,} entries; the limit "
             f"is {MOST_ENTRIES:,}. Import without them, and then add the memories that you need."
@@ -45,7 +43,7 @@ def inherit(db: Database, project: Project, other: Project, write: Transactions)
                 name: getattr(term, name) for name in ("source", "target", "forbidden", "note")
             }
             tx.add(Term(project_id=project.id, **fields))
-    for name, pairs in memories:
+    for name, pairs in memories.items():
         with write() as tx:
             tx.add(copy := Memory(project_id=project.id, name=name, complete=True))
         for start in range(0, len(pairs), BATCH_ROWS):

@@ -95,6 +95,11 @@ def finished(
     return (tx.execute(_finished().where(Segment.id.in_(batch))).all() for batch in batches(ids))
 
 
+def finished_in_job(tx: Transaction, project_id: int) -> Iterator[Sequence[SourceAndTarget]]:
+    """Yield the same without past work, and without the segments that have left their file."""
+    return _batches(tx, _finished().where(Segment.project_id == project_id, Segment.in_job))
+
+
 def finished_with(
     tx: Transaction, ids: Collection[int]
 ) -> Sequence[tuple[int, str, str, int, str | None]]:

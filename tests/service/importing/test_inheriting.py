@@ -11,7 +11,7 @@ from gpal.service.projects import lifecycle
 from gpal.service.references import glossary, memories
 from gpal.store.references import memory
 from gpal.store.schema import Project
-from tests.projects import make_project, post_edit
+from tests.projects import make_project, make_record, post_edit
 
 
 @pytest.fixture
@@ -51,6 +51,22 @@ def test_a_new_project_has_copies_that_outlive_the_other(db, old):
         [("valve", "Klappe", True, "Never")],
         ("JPY", None),
     )
+
+
+def test_past_work_stays_behind(db, old):
+    past = make_record("1", "Another client's.", "Fremd.", seconds=5.0, post_edit="Geheim.")
+    make_project(db, [past], "Old", "past.tsv", history=True)
+    entries, *_ = taken(db, make_project(db, 2, like="Old"))
+    assert entries["Finished in Old"] == [("Open it.", "Mach es auf.")]
+
+
+def test_work_joins_the_memory_of_an_earlier_project_of_its_name(db, old):
+    second = make_project(db, [("Turn it.", "Dreh es.")], like="Old")
+    post_edit(db, second)
+    lifecycle.delete(db, old, "Old")
+    lifecycle.rename(db, second, "Old")
+    entries, *_ = taken(db, make_project(db, 2, like="Old"))
+    assert entries["Finished in Old"] == [("Open it.", "Mach es auf."), ("Turn it.", "Dreh es.")]
 
 
 def test_in_other_languages_it_takes_only_the_pricing_terms(db, old):

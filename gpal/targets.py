@@ -82,6 +82,12 @@ class Target:
         """Return the target without the names of its ends, which may be reworded at any time."""
         return replace(self, low_label="", high_label="")
 
+    def reverses(self, other: Self) -> bool:
+        """Whether it has the other's word for one end at the opposite end."""
+        low, high = name_key(self.low_label), name_key(self.high_label)
+        was_low, was_high = name_key(other.low_label), name_key(other.high_label)
+        return bool((low and was_low != low == was_high) or (high and was_high != high == was_low))
+
     @property
     def wanted(self) -> str:
         """Its possible values, in words."""

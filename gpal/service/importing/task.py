@@ -1,6 +1,7 @@
 """A project's first import decides its task, and later ones must be for the same task."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from gpal.errors import InputError
 from gpal.formats import ParsedFile
@@ -40,6 +41,12 @@ def check_task(tx: Transaction, project: Project, files: Sequence[ParsedFile]) -
                 f"{' '.join(str(each.without_ends()) for each in own.targets)}, and that cannot "
                 "change. For other texts or targets, import into a new project."
             )
+        for old, new in product(own.targets, file.task.targets) if own and file.task else ():
+            if new.name == old.name and new.reverses(old):
+                raise InputError(
+                    f"“{project.name}” rates on {old}, and {new} is its reverse. Import ratings "
+                    "on that scale into a new project."
+                )
 
 
 def adopt_task(project: Project, task: RatingTask) -> None:

@@ -117,13 +117,15 @@ def _sum(older: Label, newer: Label) -> tuple[int, int]:
     """Make one of two labels on a segment their sum. Return the other's id, and its own.
 
     The row that stays is the one that delivery prefers, so the delivered text does not change.
-    Of two ratings, the one that was given last stands.
+    Of two ratings, the one that was given last stands, unless it alone is excluded.
     """
     both = older, newer
     kept, dropped = sorted(both, key=lambda label: (not label.chosen, label.post_edit is None))
     verdicts = {label.verdict for label in both if label.verdict or label.flag == "too-long"}
-    earlier, later = sorted(both, key=lambda label: label.version)
-    kept.ratings = earlier.ratings and earlier.ratings | (later.ratings or {})
+    counted = sorted((x for x in both if x.verdict != "excluded"), key=lambda x: x.version)
+    if kept.ratings:
+        given = counted or sorted(both, key=lambda label: label.version)
+        kept.ratings = (given[0].ratings or {}) | (given[-1].ratings or {})
     kept.picked_by, kept.weight = older.picked_by, older.weight
     kept.started_from, kept.band = older.started_from, older.band
     kept.order = older.order or newer.order
@@ -132,8 +134,10 @@ def _sum(older: Label, newer: Label) -> tuple[int, int]:
     if dropped.timing == "synthetic":
         kept.timing = "synthetic"
     kept.seconds = round(older.seconds + newer.seconds, 6)
-    if not kept.ratings:
-        kept.flag = timing.flag_for(kept.seconds, timing.tokens_of(kept.mt, kept.segment.source))
+    if kept.ratings:
+        kept.verdict = None if counted else "excluded"
+        return dropped.id, kept.id
+    kept.flag = timing.flag_for(kept.seconds, timing.tokens_of(kept.mt, kept.segment.source))
     # The sum holds any excluded time, and any long one that the manager has yet to judge.
     # A sum over two conditions measures neither.
     if "excluded" in verdicts or len({label.mt_text for label in both}) > 1:

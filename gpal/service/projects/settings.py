@@ -12,6 +12,7 @@ from gpal.service.projects.finding import lock
 from gpal.service.projects.tasks import targets_of
 from gpal.store import segments
 from gpal.store.database import Database, Transaction
+from gpal.store.editing import claims
 from gpal.store.schema import Project
 from gpal.targets import Target
 
@@ -43,13 +44,22 @@ def ends_of(project: Project) -> dict[str, tuple[str, str]]:
 def set_ends(
     db: Database, project: Project, ends: Mapping[str, tuple[str, str]], seen: object = None
 ) -> None:
-    """Reword these scales' ends, unless `ends_of` the project differs from `seen`."""
+    """Reword these scales' ends, unless `ends_of` the project differs from `seen`.
+
+    A scale cannot be reversed once it has been shown to a rater, whose numbers mean what they saw.
+    """
     with db.write() as tx:
         project = lock(tx, project.id)
         check_unchanged(seen, ends_of(project), ends)
         targets = {target.name: target for target in targets_of(project)}
         for name, (low, high) in ends.items():
-            targets[name] = replace(targets[name], low_label=low.strip(), high_label=high.strip())
+            old = targets[name]
+            targets[name] = replace(old, low_label=low.strip(), high_label=high.strip())
+            if targets[name].reverses(old) and claims.exist(tx, project.id):
+                raise InputError(
+                    f"Raters have been shown {old}, and {targets[name]} would reverse what their "
+                    "numbers mean. For that scale, import the texts into a new project."
+                )
         project.targets = [target.to_json() for target in targets.values()]
 
 

@@ -25,6 +25,11 @@ def is_unexpired(expires_at: Any, now: Any) -> Any:
     return (expires_at > now) & (expires_at <= now + 2 * LEASE_SECONDS)
 
 
+def exist(tx: Transaction, project_id: int) -> bool:
+    """Return whether anybody has been handed a segment of the project."""
+    return bool(tx.scalar(select(select(Claim.id).filter_by(project_id=project_id).exists())))
+
+
 def open_edits(tx: Transaction, project_id: int) -> list[Claim]:
     """Return the open claims to post-edit, oldest first, with their segments and people."""
     return [claim for claim in in_state(tx, project_id, "open") if claim.kind != "review"]

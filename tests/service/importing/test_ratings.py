@@ -4,6 +4,7 @@ import pytest
 
 from gpal.errors import InputError, UnconfirmedError
 from gpal.service import Database, exporting, importing, projects
+from gpal.service.editing import claims, rated
 from gpal.service.importing.job import ImportRequest, import_request
 from gpal.service.jobs import Upload
 from gpal.service.people import merging
@@ -161,6 +162,29 @@ def test_of_two_merged_people_the_last_rating_stands(db):
     import_rows(db, project.name, [{"text": "One.", "rater": "Anna", "a": 4}])
     merging.merge(db, project, "Anna", "Ana")
     assert cells(db, project, "rater", "a", "excluded") == [("Ana", 4, False)]
+
+
+@pytest.mark.parametrize(("excluded", "stands"), [("Ana", 4), ("Anna", 1)])
+def test_a_merge_keeps_the_rating_that_counted(db, excluded, stands):
+    project = make_rating_project(db, [{"text": "One.", "rater": "Ana", "a": 1}], "a=1..5")
+    import_rows(db, project.name, [{"text": "One.", "rater": "Anna", "a": 4}])
+    rated.set_excluded(db, project, excluded, True)
+    merging.merge(db, project, "Anna", "Ana")
+    assert cells(db, project, "rater", "a", "excluded") == [("Ana", stands, False)]
+
+
+@pytest.mark.parametrize("reverse", ["q=1:Good..5:bad", "q=1:good..5:perfect", "q=1..5:bad"])
+def test_a_scale_is_not_reversed_under_its_ratings(db, reverse):
+    project = make_rating_project(db, texts(3), "q=1:bad..5:good")
+    with pytest.raises(InputError, match="is its reverse"):
+        import_rows(db, project.name, texts(1, 3, q=1), reverse)
+    for target in (reverse, "q=1:bad..5:good"):  # nobody has seen it yet
+        projects.reword_targets(db, project, [Target.parse(target)])
+    claims.claim_next(db, project, "Ana")
+    with pytest.raises(InputError, match="Raters have been shown"):
+        projects.reword_targets(db, project, [Target.parse(reverse)])
+    projects.reword_targets(db, project, [Target.parse("q=1:bad..5:fine")])
+    assert str(*targets_of(projects.get_project(db, project.slug))) == "q=1:bad..5:fine"
 
 
 def test_removing_a_rated_file_must_be_confirmed(db):

@@ -8,6 +8,7 @@ from gpal.formats.cat.markup import Patch
 from gpal.formats.documents.model import Paragraph, Run
 from gpal.formats.documents.text.document import TextDocument, known_encoding
 from gpal.formats.documents.text.html_text import HtmlText
+from gpal.formats.documents.text.templates import Template
 from gpal.formats.tables.table import LanguagePair
 from gpal.languages import agree, is_right_to_left, primary, standard
 
@@ -15,6 +16,7 @@ _DECLARATION = re.compile(
     rb"""(?is)<!--.*?(?:-->|\Z)|<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?([\w.:-]+)"""
 )
 _HEAD = 8192  # bytes
+_HEAD_TAG = re.compile(r"(?i)<head(?:\s[^<>]*)?>")
 
 
 class HtmlDocument(TextDocument):
@@ -44,10 +46,9 @@ class HtmlDocument(TextDocument):
         text = self._html.translated(translated, list(self._language_patches()))
         # With no declaration, a browser would have to guess what new letters are written in.
         is_unknown = not self.mark and not self.declared_encoding(self.original)
-        if is_unknown and self.text.isascii() and not text.isascii():
-            text = re.sub(
-                r"(?i)<head(?:\s[^<>]*)?>", r'\g<0><meta charset="utf-8"/>', text, count=1
-            )
+        is_needed = is_unknown and self.text.isascii() and not text.isascii()
+        if is_needed and (head := _HEAD_TAG.search(Template(text).masked)):
+            text = f'{text[: head.end()]}<meta charset="utf-8"/>{text[head.end() :]}'
         return (self.mark + text).encode(self.codec, "xmlcharrefreplace")
 
     def _language_patches(self) -> Iterator[Patch]:
@@ -66,6 +67,6 @@ class HtmlDocument(TextDocument):
                 continue
             for name in ("lang", "xml:lang"):
                 if name in given or (is_root and name == "lang"):
-                    yield self._html.set_attribute(tag, name, target)
+                    yield from self._html.set_attribute(tag, name, target)
             if "dir" in given or (is_root and direction == "rtl"):
-                yield self._html.set_attribute(tag, "dir", direction)
+                yield from self._html.set_attribute(tag, "dir", direction)

@@ -3,14 +3,15 @@
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, pairwise
 
 from gpal.formats.cat.markup import Patch
 from gpal.formats.documents.model import Inline, InlineKind, Paragraph, Run, markup_of
 from gpal.formats.documents.text.document import spliced
 from gpal.formats.documents.text.elements import ElementTag, runs_of
 from gpal.formats.documents.text.html_tokens import INLINE, VOID, Token, tokens_of
+from gpal.formats.documents.text.templates import Template, is_value
 
 _ATTRIBUTE = re.compile(r"""[\s/]*([^\s/>=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
 _SEEN_ATTRIBUTES = re.compile(
@@ -39,7 +40,8 @@ class HtmlText:
 
     def __init__(self, text: str, *, is_post: bool = False) -> None:
         self._text, self._is_post = text, is_post
-        self.tokens = tokens_of(text)
+        self._template = Template(text)
+        self.tokens = tokens_of(self._template.masked)
         #: The changes within tags, in order. The paragraphs round them are written with them.
         self._in_tags: list[Patch] = []
 
@@ -49,9 +51,8 @@ class HtmlText:
                 yield Paragraph(_key(tokens[0]), list(runs_of(list(self._pieces(tokens)))))
             for token in tokens:
                 for name in _seen_attributes(token):
-                    text = _SPACE.sub(" ", token.attributes[name] or "")
                     note = f"The {name} of <{token.name}>"
-                    yield Paragraph(f"{_key(token)}:{name}", [Run(text)], note)
+                    yield Paragraph(f"{_key(token)}:{name}", self._value(token, name), note)
 
     def translated(self, runs: Mapping[str, Sequence[Run]], in_tags: Sequence[Patch] = ()) -> str:
         """Return the HTML with these paragraphs' runs, and with further changes within tags."""
@@ -64,15 +65,25 @@ class HtmlText:
                 parts.append(self._markup(tokens[0].start, tokens[-1].end))
         return "".join(parts)
 
-    def set_attribute(self, tag: Token, name: str, value: str) -> Patch:
-        """Return the change that gives a start tag's attribute this value."""
-        at = tag.start + 1 + len(tag.name)
-        for each in _ATTRIBUTE.finditer(self._text, at, tag.end):
-            if each[1].lower() == name:
-                mark = "'" if (each[2] or "").startswith("'") else '"'
-                value = _escaped(value).replace(mark, html.escape(mark))
-                return each.end(1), each.end(), f"={mark}{value}{mark}"
-        return at, at, f' {name}="{html.escape(value)}"'
+    def set_attribute(self, tag: Token, name: str, value: str) -> Iterator[Patch]:
+        """Yield the change that gives a start tag's attribute this value, unless code sets it."""
+        if not (old := self._attribute(tag, name)):
+            at = tag.start + 1 + len(tag.name)
+            yield at, at, f' {name}="{html.escape(value)}"'
+        elif not self._template.code_in(*old.span()):
+            yield _with_value(old, [Run(value)])
+
+    def _attribute(self, tag: Token, name: str) -> re.Match[str] | None:
+        found = _ATTRIBUTE.finditer(self._template.masked, tag.start + 1 + len(tag.name), tag.end)
+        return next((each for each in found if each[1].lower() == name), None)
+
+    def _value(self, tag: Token, name: str) -> list[Run]:
+        found = self._attribute(tag, name)
+        if not (found and self._template.code_in(*found.span(2))):
+            return [Run(_SPACE.sub(" ", tag.attributes[name] or ""))]
+        is_quoted = found[2][0] in "'\""
+        start, end = found.start(2) + is_quoted, found.end(2) - is_quoted
+        return list(self._with_code(start, end, self._collapsed))
 
     def _stretches(self) -> Iterator[tuple[bool, list[Token]]]:
         """Yield the tokens in groups, and whether each is a paragraph or stands between two."""
@@ -99,12 +110,14 @@ class HtmlText:
         yield from self._items(tokens[edges[-1] + 1 :], levels - 1)
 
     def _is_work(self, token: Token) -> bool:
-        is_text = token.kind == "text" and token.is_translated
-        return is_text and not self._text[token.start : token.end].isspace()
+        return token.kind == "text" and token.is_translated and bool(self._prose(token).strip())
 
     def _has_words(self, token: Token) -> bool:
-        text = self._text[token.start : token.end]
-        return self._is_work(token) and any(map(str.isalpha, html.unescape(text)))
+        return self._is_work(token) and any(map(str.isalpha, html.unescape(self._prose(token))))
+
+    def _prose(self, token: Token) -> str:
+        edges = [token.start, *chain(*self._template.code_in(token.start, token.end)), token.end]
+        return "".join(self._text[start:end] for start, end in list(pairwise(edges))[::2])
 
     def _pieces(self, tokens: list[Token]) -> Iterator[ElementTag | Run]:
         def is_kept_whole(token: Token) -> bool:
@@ -127,7 +140,8 @@ class HtmlText:
         for token in tokens:
             written, extent = self._text[token.start : token.end], (token.start, token.end)
             if token.kind == "text":
-                yield from self._texts(token)
+                is_spaced = self._is_post or token.is_preformatted
+                yield from self._with_code(*extent, self._lines if is_spaced else self._collapsed)
             elif token.kind == "remark":
                 yield self._inline(InlineKind.MARK, *extent, is_ordered=True)
             elif token.name in ("br", "wbr"):
@@ -139,19 +153,27 @@ class HtmlText:
             else:
                 yield ElementTag(token.name, token.kind == "end", written, token.start)
 
-    def _texts(self, token: Token) -> Iterator[Run]:
-        at = token.start
-        if not (self._is_post or token.is_preformatted):
-            yield Run(html.unescape(_SPACE.sub(" ", self._text[at : token.end])))
-            return
-        for code in (_POST_CODE if self._is_post else _LINE_BREAK).finditer(
-            self._text, at, token.end
-        ):
+    def _with_code(
+        self, at: int, end: int, texts: Callable[[int, int], Iterator[Run]]
+    ) -> Iterator[Run]:
+        """Yield an inline for each piece of code in a stretch, and `texts` of what is round it."""
+        for first, last in self._template.code_in(at, end):
+            yield from texts(at, first)
+            is_ordered = not is_value(self._text[first:last])
+            yield self._inline(InlineKind.WORD, first, last, is_ordered=is_ordered)
+            at = last
+        yield from texts(at, end)
+
+    def _collapsed(self, start: int, end: int) -> Iterator[Run]:
+        yield Run(html.unescape(_SPACE.sub(" ", self._text[start:end])))
+
+    def _lines(self, at: int, end: int) -> Iterator[Run]:
+        for code in (_POST_CODE if self._is_post else _LINE_BREAK).finditer(self._text, at, end):
             yield Run(html.unescape(self._text[at : code.start()]))
             kind = InlineKind.WALL if code["wall"] else InlineKind.MARK
             yield self._inline(kind, *code.span(), is_ordered=not code["wall"])
             at = code.end()
-        yield Run(html.unescape(self._text[at : token.end]))
+        yield Run(html.unescape(self._text[at:end]))
 
     def _inline(self, kind: InlineKind, start: int, end: int, *, is_ordered: bool = False) -> Run:
         written = self._text[start:end]
@@ -160,8 +182,9 @@ class HtmlText:
     def _attribute_patches(self, runs: Mapping[str, Sequence[Run]]) -> Iterator[Patch]:
         for token in self.tokens:
             for name in _seen_attributes(token):
-                if (own := runs.get(f"{_key(token)}:{name}")) is not None:
-                    yield self.set_attribute(token, name, "".join(run.text for run in own))
+                own = runs.get(f"{_key(token)}:{name}")
+                if own is not None and (old := self._attribute(token, name)):
+                    yield _with_value(old, own)
 
     def _markup(self, start: int, end: int) -> str:
         """Return a stretch of the HTML with the changes within its tags."""
@@ -202,6 +225,15 @@ def _seen_attributes(token: Token) -> list[str]:
     if token.name == "meta" and _SEEN_METADATA.fullmatch(get("name") or get("property") or ""):
         names.append("content")
     return [name for name in names if get(name)]
+
+
+def _with_value(attribute: re.Match[str], runs: Sequence[Run]) -> Patch:
+    mark = "'" if (attribute[2] or "").startswith("'") else '"'
+    value = "".join(
+        (run.inline and run.inline.markup) or _escaped(run.text).replace(mark, html.escape(mark))
+        for run in runs
+    )
+    return attribute.end(1), attribute.end(), f"={mark}{value}{mark}"
 
 
 def _escaped(text: str) -> str:

@@ -35,6 +35,7 @@ from tests.formats.documents.text.samples import read, sources, translated, writ
             ["Home", "Us", "Shop", "See ⟦1⟧it⟦/1⟧"],
         ),
         ("<p><i class=material-icons>shopping_cart</i> Buy", ["⟦1/⟧ Buy"]),
+        ("<p>Up <% or {{ or <? <b>so</b>", ["Up <% or {{ or ⟦1/⟧so"]),
         ("<p>Tap <svg><path d=M0/></svg> twice, 1 < 2", ["Tap ⟦1/⟧ twice, 1 < 2"]),
     ],
 )
@@ -48,6 +49,43 @@ def test_tags_move_with_their_translated_attributes():
     texts = {"A ⟦1⟧red⟦/1⟧ ⟦2/⟧ car.": "⟦2/⟧ <Un> coche ⟦1⟧rojo⟦/1⟧.", "Tip": "L'a", "Car": 'a "b"'}
     assert translated("a.html", page, texts) == (
         "<p><img alt=\"a &quot;b&quot;\"> &lt;Un&gt; coche <a title='L&#x27;a'>rojo</a>. Stay.</p>"
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<?php echo $a->b; ?>",
+        '<?PHP\n  if ($a > 1 && $b)  echo "<head><b>Hi</b>"; // it\'s\n?>',
+        "<?php echo '<?xml?>', \"\\\"?>\"; /* ?> */ # it's ?>",
+        "<?php echo <<<'END'\nit's <p> ?>\n  END; ?>",
+        "<?= ['a' => 1]['a'] ?>",
+        "<? echo $a->b ?>",
+        '<%= a > b ? "yes" : "no" %>',
+        "{% if a > b and c < d %}",
+        '{{ name|default("Sir & Madam") }}',
+        "{{{> raw}}}",
+    ],
+)
+def test_a_templates_code_is_no_work_and_comes_back_as_it_was(code):
+    page = (
+        '@<html lang="@"><head>+</head><script@>go(@)</script><p class=@ @>HELLO @ YOU.<p>@'
+        '<p>SEE <a href="@" title="TO @ &amp; BACK">IT</a>.<img alt=@><pre>ONE @\nTWO</pre>'
+    )
+    original = page.replace("+", "").replace("@", code)
+    assert sources("a.html", original) == [
+        *("HELLO ⟦1/⟧ YOU.", "SEE ⟦1⟧IT⟦/1⟧.", "TO ⟦1/⟧ & BACK", "ONE ⟦1/⟧", "TWO")
+    ]
+    done = translated("a.html", original, lambda text: text.replace("O", "Ö"), target_lang="de")
+    declared = page.replace("O", "Ö").replace("+", '<meta charset="utf-8"/>')
+    assert done == declared.replace("@", code)
+
+
+def test_a_templates_values_may_move_but_not_its_conditions():
+    page = "<p><?= $a ?> of {{ b }}<p><% if a %>On<% end %><?php unclosed($a->b);"
+    texts = {"⟦1/⟧ of ⟦2/⟧": "⟦2/⟧ no ⟦1/⟧", "⟦1/⟧On⟦2/⟧⟦3/⟧": "⟦2/⟧An⟦1/⟧⟦3/⟧"}
+    assert translated("a.html", page, texts) == (
+        "<p>{{ b }} no <?= $a ?><p><% if a %>An<% end %><?php unclosed($a->b);"
     )
 
 
@@ -87,7 +125,7 @@ PIECES = [
     *("<p>", "</p>", "<b>", "</b>", '<a title="Tip">', "</a>", "<br>", "<code>", "</code>"),
     *("<i translate=no>", "<u translate=yes>", "</u>", "</i>", "<!--c-->", '<img alt="Pic">'),
     *("Word", " ", "End. ", "&amp;", "⟦1⟧", "<svg>", "</svg>", "<pre>", "\n", "<?x?>"),
-    *("<x-y>", "</x-y>", "<button>", "</button>"),
+    *("<x-y>", "</x-y>", "<button>", "</button>", "<?php $a->b ?>", '<a title="A <%=a%>">'),
 ]
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+import regex
 import sentencex
 
 from gpal.formats.documents.model import Inline, InlineKind, Paragraph, Run
@@ -28,6 +29,12 @@ _BLANK_LINE = re.compile(f"{_BREAK}(?= *{_BREAK})")
 _WORK = re.compile(r"[^\W\d_]|\d[.,/]\d")
 #: A full stop or the like that no space follows, in Chinese and Japanese.
 _WIDE_END = re.compile(r"[。！？．｡」』][）)”’\"']*$")
+#: What shows that a full stop ended an abbreviation: a word in lower case, an amount, or a lone
+#: acronym, as in "incl. VAT)". Georgian's letters count as lower case, yet begin its sentences.
+_GOES_ON = regex.compile(
+    r"(?<=\p{L}\.[ \xa0]+)(?:(?!\p{Georgian})\p{Ll}[\p{Ll}\p{M}]*+\b"
+    r"|\p{Sc} ?\d|\d++(?![.)]\s)|\p{Lu}\p{Ll}*+\p{Lu}\p{L}*+(?:[.,;)]|$))"
+)
 _LITERAL = re.compile(f"({PLACEHOLDER.pattern})")
 
 
@@ -54,10 +61,12 @@ class Outline:
             text = _BLANK_LINE.sub(_WALL, self._text)
             parts = text.replace(_BREAK, " ").replace(_MARK, " ").split(_WALL)
             sentences = (each for part in parts for each in (*_sentences(code, part), _WALL))
-        extents, start = [], 0
+        extents, start = list[Extent](), 0
         for sentence in sentences:
-            if _WORK.search(sentence):
-                first = start + len(sentence) - len(sentence.lstrip())
+            first = start + len(sentence) - len(sentence.lstrip())
+            if extents and sentence.strip() and _GOES_ON.match(self._text, first):
+                extents[-1] = extents[-1][0], start + len(sentence.rstrip())
+            elif _WORK.search(sentence):
                 extents.append((first, start + len(sentence.rstrip())))
             start += len(sentence)
         return extents

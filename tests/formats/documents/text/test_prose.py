@@ -53,6 +53,25 @@ def test_lines_stay_paragraphs_unless_the_text_is_wrapped():
     assert translated("a.txt", WRAPPED, str.upper) == WRAPPED.upper()
 
 
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        (
+            "en",
+            ["It is approx. 5 kg incl. the box.", "It is approx. €5 incl. VAT.", "Pay max. 20."],
+        ),
+        ("en", ["It sold.", "iPhones do.", "NASA said so in 1999.", "20 were left."]),
+        ("de", ["Es kostet 5 € inkl. MwSt. und mehr.", "Das ist viel."]),
+        ("ru", ["Это прибл. пять дней.", "Да."]),
+        ("ka", ["გამარჯობა მეგობარო.", "როგორ ხარ."]),
+    ],
+)
+def test_an_abbreviation_ends_no_sentence_that_plainly_goes_on(language, expected):
+    text = " ".join(expected)
+    assert sources("a.txt", text, source_lang=language) == expected
+    assert translated("a.txt", text, str.upper, source_lang=language) == text.upper()
+
+
 def test_the_encoding_and_the_line_ends_stay_if_they_can():
     text = "\ufeff  Café.\r\n\r\nTea."
     done = written("a.txt", text.encode("utf-16-be"), {"Tea.": "Té.\nSí."})

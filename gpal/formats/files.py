@@ -63,6 +63,7 @@ _CONVERSIONS = {
     **dict.fromkeys((".doc", ".dot", ".odt", ".rtf", ".pages", ".wpd", ".gdoc"), _AS_DOCX),
     **dict.fromkeys((".ppt", ".pps", ".odp", ".key", ".gslides"), _AS_PPTX),
     **dict.fromkeys((".ods", ".numbers", ".xlsb"), "Open it, and save it as XLSX or CSV."),
+    **dict.fromkeys((".xlsm", ".xltm", ".xltx"), "Open it, and save it as XLSX, without macros."),
     ".pdf": "Ask for the file that it was made from, or open it in Word and save it as DOCX.",
 }
 

@@ -68,6 +68,7 @@ def with_main(xml):
         ("a.doc", lambda: OLE, "save it as DOCX"),
         ("a.PPT", lambda: OLE, "save it as PPTX"),
         ("a.odt", lambda: zipped({"mimetype": "x"}), "save it as DOCX"),
+        ("a.xlsm", lambda: zipped({"xl/workbook.xml": "x"}), "save it as XLSX, without macros"),
         ("a.rtf", lambda: rb"{\rtf1 Hi}", "save it as DOCX"),
         ("a.pdf", lambda: b"%PDF-1.7", "the file that it was made from"),
         ("a.docx", lambda: OLE, "no password"),

@@ -6,6 +6,9 @@ from unicodedata import normalize
 import regex
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+#: How the lines of a note begin that name a plural form and a context, such as gettext's `msgctxt`.
+PLURAL_FORM, CONTEXT = "The form for", "Context:"
+_SENSE = regex.compile(rf"(?:{PLURAL_FORM}.*\n?)?(?:{CONTEXT}.*)?")
 
 
 def canonical(text: str) -> str:
@@ -21,6 +24,14 @@ def single_spaced(text: str) -> str:
 def digest(text: str) -> int:
     """Return a 64-bit hash of the canonical form. Databases store it, so it never changes."""
     return int.from_bytes(blake2b(canonical(text).encode(), digest_size=8).digest(), signed=True)
+
+
+def sense_of(note: str | None) -> str:
+    """Return the plural form and the context that a note begins with, or "" if it names neither.
+
+    A source needs a translation for each of its senses: "Open" as a verb and as an adjective.
+    """
+    return str(_SENSE.findall(note)[0].strip()) if note else ""
 
 
 def folded(text: str) -> str:

@@ -35,6 +35,8 @@ class Engine(ABC):
     #: The size of one request.
     most_texts: ClassVar[int]
     most_characters: ClassVar[int]
+    #: A request has one context for all its texts, so the same text twice gets the same answer.
+    shares_context: ClassVar[bool] = False
 
     def __init__(self, endpoint: Endpoint, source_lang: str | None, target_lang: str) -> None:
         self.endpoint, self.source_lang, self.target_lang = endpoint, source_lang, target_lang

@@ -20,6 +20,7 @@ class DeepL(Engine):
     most_texts = 50
     #: With the context, a request stays under 128 KiB even at 12 bytes of JSON a character.
     most_characters = 5000
+    shares_context = True
 
     def __init__(self, endpoint: Endpoint, source_lang: str | None, target_lang: str) -> None:
         super().__init__(endpoint, source_lang and _bare(source_lang), target_code(target_lang))

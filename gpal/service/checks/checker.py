@@ -14,7 +14,7 @@ from gpal.glossary import GlossaryEntry
 from gpal.service import cache
 from gpal.store.database import Transaction
 from gpal.store.editing import checks as stored
-from gpal.store.editing.checks import TargetText
+from gpal.store.editing.checks import Meaning, TargetText
 from gpal.store.references import glossary
 from gpal.store.schema import Project
 
@@ -57,20 +57,20 @@ class Checker:
     def check(
         self,
         texts: Iterable[TargetText],
-        repeats: Iterable[tuple[int, str]],
+        repeats: Iterable[tuple[Meaning, str]],
         dismissed: Container[tuple[int, str]] = (),
     ) -> Iterator[tuple[TargetText, list[CheckWarning]]]:
         """Yield each text with its warnings. Only a text that has changed is checked again.
 
-        `repeats` are the translations to compare, the texts' own included, each after its source's
-        hash and in reading order. `dismissed` holds segments, each with the key of a warning.
+        `repeats` are the translations to compare, the texts' own included, each after its
+        meaning and in reading order. `dismissed` holds segments, each with the key of a warning.
         """
-        by_source = defaultdict(list)
-        for source_hash, target in repeats:
-            by_source[source_hash].append(target)
-        wordings = {key: Wordings(each) for key, each in by_source.items() if len(set(each)) > 1}
+        alike = defaultdict(list)
+        for meaning, target in repeats:
+            alike[meaning].append(target)
+        wordings = {key: Wordings(each) for key, each in alike.items() if len(set(each)) > 1}
         for text in texts:
-            others = wordings.get(text.source_hash)
+            others = wordings.get(text.meaning)
             found = self._warnings(text, others.rival(text.target) if others else None)
             yield text, [replace(w, dismissed=(text.segment, w.key) in dismissed) for w in found]
 
@@ -103,7 +103,7 @@ def project_warnings(
         texts = list(texts)
         hashes = {text.source_hash for text in texts}
     found = stored.repeats(tx, project_id, hashes)
-    repeats = ((source, target) for _, source, target in found if source not in hidden)
+    repeats = ((meaning, target) for _, meaning, target in found if meaning[0] not in hidden)
     checked = Checker.of(tx, project_id).check(texts, repeats, stored.dismissals(tx, project_id))
     for text, warnings in checked:
         yield text, [each for each in warnings if each.dismissed == dismissed]

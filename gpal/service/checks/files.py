@@ -23,7 +23,7 @@ def check_file(
     languages = source_lang or file.source_lang, target_lang or file.target_lang
     terms, notes = read_glossary(*glossary, *languages) if glossary else ([], [])
     texts = list(_texts(file))
-    repeats = ((text.source_hash, text.target) for text in texts)
+    repeats = ((text.meaning, text.target) for text in texts)
     found = listed(Checker(languages, {}, terms).check(texts, repeats), check)
     unstored = [replace(each, segment=None) for each in found.warnings]
     return replace(found, warnings=unstored), [*file.warnings, *notes]
@@ -42,4 +42,4 @@ def _texts(file: ParsedFile) -> Iterator[TargetText]:
             mt = label.mt.text if label.mt else ""
         if target is not None:
             own = record.source, digest(record.source), record.tags, record.max_length
-            yield TargetText(at, at, record.id, 0, *own, target, mt)
+            yield TargetText(at, at, record.id, 0, *own, record.note, target, mt)

@@ -50,13 +50,13 @@ def check_text(
         segment = segment_in(tx, project, segment_id)
         checker, source = Checker.of(tx, project.id), segment.source_hash
         found = stored.repeats(tx, project.id, [source])
-        others = [(source, target) for at, _, target in found if at != segment.position]
+        others = [(meaning, target) for at, meaning, target in found if at != segment.position]
         # The warning about a repeat's other wording quotes that wording.
         if Blinding.of(tx, project, name, role, segment).hides_text(source):
             others = []
         typed = stored.TargetText.of(segment, text, mt_for(tx, segment, name))
         dismissed = stored.dismissals(tx, project.id, segment.id)
-    return next(checker.check([typed], [*others, (source, text)], dismissed))[1]
+    return next(checker.check([typed], [*others, (typed.meaning, text)], dismissed))[1]
 
 
 def terms_in(db: Database, project: Project, segment_id: int) -> list[MarkedTerm]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gpal.formats import ParsedFile, Record
 from gpal.gp.arrays import Ints
-from gpal.normal_forms import canonical
+from gpal.normal_forms import canonical, sense_of
 
 NONE = -1
 
@@ -38,8 +38,11 @@ def _keys(segment: Any, mt: str) -> tuple[int, ...]:
 
 
 def _document_keys(segments: Iterable[Any]) -> MatchKeys:
-    """A document's ids are places, which any insertion shifts, so the neighbours stand for them."""
-    texts = ((hash(canonical(each.source)), hash(each.note)) for each in segments)
+    """A document's ids are places, which any insertion shifts, so the neighbours stand for them.
+
+    A source in another sense is another source: its translation would be delivered unread.
+    """
+    texts = ((hash((canonical(s.source), sense_of(s.note))), hash(s.note)) for s in segments)
     source, note = np.fromiter(texts, np.dtype((np.int64, 2))).T
     keys = np.empty(len(source), _KEYS)
     keys["source"], keys["context"] = source, source + 3 * note

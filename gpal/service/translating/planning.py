@@ -1,5 +1,6 @@
 """Which segments get an MT, and from where. It changes nothing, and sends nothing."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -10,7 +11,7 @@ from gpal.engines.base import SourceText
 from gpal.engines.endpoints import Endpoint
 from gpal.errors import InputError, NotFoundError
 from gpal.extras import require
-from gpal.normal_forms import canonical
+from gpal.normal_forms import canonical, sense_of
 from gpal.service.projects import check_not_archived
 from gpal.service.projects.tasks import check_post_editing
 from gpal.service.translating import TranslationPreview, TranslationRequest
@@ -48,8 +49,8 @@ class TranslationPlan:
     from_memory: list[tuple[DueSegment, str]] = field(default_factory=list)
     #: Segments whose source the engine has translated for another, with that MT.
     repeats: list[tuple[DueSegment, str]] = field(default_factory=list)
-    #: By their XML, in reading order.
-    texts: dict[str, DueText] = field(default_factory=dict)
+    #: By their XML and their sense, in reading order.
+    texts: dict[tuple[str, str], DueText] = field(default_factory=dict)
 
     @classmethod
     def of(cls, db: Database, asked: TranslationRequest, url: str | None = None) -> Self:
@@ -77,23 +78,26 @@ class TranslationPlan:
 
     def _add_job(self, tx: Transaction, *, is_named: bool) -> None:
         job = list(mts.job_with_engine(tx, self.project.id, self.engine))
-        known = {canonical(row.source): row.own for row in job if row.own}
+        known = {_meaning(row): row.own for row in job if row.own}
         bare = {canonical(row.source) for row in job if not row.has_mt and row.state != "done"}
+        # A memory does not say which of a source's senses it has.
+        senses = Counter(source for source, _ in set(map(_meaning, job)))
+        bare = {source for source in bare if senses[source] == 1}
         matches = _exact_matches(tx, self.project, bare) if bare else {}
         for place, row in enumerate(job):
             gains = self.adds and not row.match and (is_named or row.first_engine)
             if row.state == "done" or row.own or (row.has_mt and not gains):
                 continue
-            segment, source = DueSegment(row.id, row.source, row.tags), canonical(row.source)
+            segment, (source, sense) = DueSegment(row.id, row.source, row.tags), _meaning(row)
             if not row.has_mt and _fits(match := matches.get(source, ""), segment):
                 self.from_memory.append((segment, match))
-            elif _fits(known.get(source, ""), segment):
-                self.repeats.append((segment, known[source]))
+            elif _fits(repeat := known.get((source, sense), ""), segment):
+                self.repeats.append((segment, repeat))
             else:
                 xml = TaggedSource(row.source, row.tags, self.project.source_lang).xml
                 before, after, note = _context(job, place)
                 text = SourceText(xml, _plain(source), before, after, note)
-                self.texts.setdefault(xml, DueText(text, [])).segments.append(segment)
+                self.texts.setdefault((xml, sense), DueText(text, [])).segments.append(segment)
 
 
 def _checked(project: Project | None) -> Project:
@@ -117,6 +121,10 @@ def _exact_matches(tx: Transaction, project: Project, sources: Collection[str]) 
     entries = chain.from_iterable(chain.from_iterable(found))
     pairs = ((canonical(source), target) for _, source, target in entries if target.strip())
     return {source: target for source, target in pairs if source in sources}
+
+
+def _meaning(row: Any) -> tuple[str, str]:
+    return canonical(row.source), sense_of(row.note)
 
 
 def _fits(text: str, segment: DueSegment) -> bool:

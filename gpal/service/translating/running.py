@@ -229,7 +229,9 @@ def _batches(texts: Sequence[DueText], engine: Engine) -> Iterator[list[DueText]
     batch, size = list[DueText](), 0
     for due in texts:
         size += len(due.text.xml)
-        if batch and (len(batch) == engine.most_texts or size > engine.most_characters):
+        is_full = len(batch) == engine.most_texts or size > engine.most_characters
+        is_twin = engine.shares_context and any(each.text.xml == due.text.xml for each in batch)
+        if batch and (is_full or is_twin):
             yield batch
             batch, size = [], len(due.text.xml)
         batch.append(due)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, delete, func, select
 
+from gpal.normal_forms import sense_of
 from gpal.store.database import Transaction
 from gpal.store.editing.conditions import EDITED_MT
 from gpal.store.editing.versions import DELIVERED, TARGET, is_done
@@ -12,6 +13,9 @@ from gpal.store.schema import Claim, Dismissal, Label, Segment
 from gpal.store.segments import batches
 
 _BATCH = 2000
+
+#: A source's hash and its sense. Segments with the same should be translated alike.
+Meaning = tuple[int, str]
 
 
 class TargetText(NamedTuple):
@@ -26,9 +30,14 @@ class TargetText(NamedTuple):
     source_hash: int
     tags: Mapping[str, Any] | None
     max_length: int | None
+    note: str | None
     target: str
     #: The MT that the text was made from.
     mt: str
+
+    @property
+    def meaning(self) -> Meaning:
+        return self.source_hash, sense_of(self.note)
 
     @classmethod
     def of(cls, segment: Segment, target: str, mt: str) -> "TargetText":
@@ -52,19 +61,21 @@ def delivered(
 
 def repeats(
     tx: Transaction, project_id: int, hashes: Collection[int] | None = None
-) -> list[tuple[int, int, str]]:
-    """Return the position, source hash and delivered text of segments, in reading order.
+) -> list[tuple[int, Meaning, str]]:
+    """Return the position, meaning and delivered text of segments, in reading order.
 
     They are those with these `hashes`, or else all that have a finished repeat.
     """
     finished = Segment.project_id == project_id, is_done()
     repeated = select(Segment.source_hash).where(*finished).correlate(None)
     repeated = repeated.group_by(Segment.source_hash).having(func.count() > 1)
-    query = _with_text(Segment.position, Segment.source_hash, TARGET).where(*finished)
+    query = _with_text(Segment.position, Segment.source_hash, Segment.note, TARGET).where(*finished)
     wanted = map(Segment.source_hash.in_, [repeated] if hashes is None else batches(hashes))
     rows = (row for each in wanted for row in tx.execute(query.where(each)))
     # Given `in_job` as a condition, SQLite might read the whole index of positions.
-    return sorted((at, source, text) for at, source, text in rows if at >= 0)
+    return sorted(
+        (at, (source, sense_of(note)), text) for at, source, note, text in rows if at >= 0
+    )
 
 
 def _with_text(*columns: Any) -> Select[*tuple[Any, ...]]:

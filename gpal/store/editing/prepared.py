@@ -11,7 +11,15 @@ from sqlalchemy.orm import aliased, contains_eager, joinedload, lazyload
 from gpal.errors import NotFoundError
 from gpal.store.database import Transaction
 from gpal.store.editing.claims import is_unexpired, queued
-from gpal.store.editing.versions import DELIVERED, LATEST, SUGGESTION, is_done, is_kept, repeats_of
+from gpal.store.editing.versions import (
+    DELIVERED,
+    LATEST,
+    SUGGESTION,
+    is_done,
+    is_kept,
+    note_with_sense,
+    repeats_of,
+)
 from gpal.store.labels import LAST_ORDER
 from gpal.store.schema import Claim, ClaimKind, Edit, File, Label, Person, Pick, Segment
 from gpal.store.segments import free_in_order, not_skipped_by, open_to
@@ -78,6 +86,7 @@ _REPEATS_LABELS = (
 _WAS_SUGGESTED = (
     _REPEATS_LABELS.join(_edit, _edit.label_id == _label.id)
     .where(_repeat.id != Segment.id, is_kept(_repeat))
+    .where(note_with_sense(_repeat) == note_with_sense())
     .where(_edit.post_edit != "", _edit.version <= Claim.version)
     .exists()
 )

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from sqlalchemy import (
     ColumnElement,
     Integer,
+    Text,
     bindparam,
     case,
     func,
     literal_column,
+    or_,
     select,
     text,
     update,
 )
 from sqlalchemy.orm import aliased, contains_eager, joinedload
 
+from gpal.normal_forms import CONTEXT, PLURAL_FORM, sense_of
 from gpal.store.database import Transaction
 from gpal.store.job import in_job
 from gpal.store.schema import Claim, Label, Person, Replacement, Review, Segment
@@ -28,6 +31,15 @@ def is_done(segment: type[Segment] = Segment) -> ColumnElement[bool]:
 def is_kept(segment: type[Segment] = Segment) -> ColumnElement[bool]:
     """Return `in_job` in a form that no index serves, so that the index of repeats is used."""
     return segment.position + 0 >= 0
+
+
+def note_with_sense(segment: type[Segment] = Segment) -> ColumnElement[str]:
+    """Return a segment's note if it has a `sense_of`, or else "".
+
+    Repeats share a text only if this is the same. SQL cannot portably cut the sense out.
+    """
+    starts = (func.substr(segment.note, 1, len(each)) == each for each in (PLURAL_FORM, CONTEXT))
+    return case((or_(*starts), segment.note), else_="")
 
 
 _version = aliased(Label)
@@ -50,6 +62,7 @@ REUSABLE = Segment.review.is_distinct_from("returned")
 _REPEATS = (
     Segment.project_id == bindparam("project", type_=Integer),
     Segment.source_hash == bindparam("hash"),
+    note_with_sense() == bindparam("note", type_=Text),
     Segment.id != bindparam("segment", type_=Integer),
     is_done(),
     is_kept(),
@@ -65,8 +78,9 @@ SUGGESTION = (
 )
 
 
-def repeats_of(segment: Segment) -> dict[str, int]:
-    return {"project": segment.project_id, "hash": segment.source_hash, "segment": segment.id}
+def repeats_of(segment: Segment) -> dict[str, object]:
+    ids = {"project": segment.project_id, "hash": segment.source_hash, "segment": segment.id}
+    return {**ids, "note": segment.note if sense_of(segment.note) else ""}
 
 
 def delivered(tx: Transaction, segment_id: int) -> Label | None:

@@ -13,6 +13,7 @@ from gpal.formats.documents.text.document import TextDocument, known_encoding, s
 from gpal.formats.documents.text.plurals import ENGLISH, PluralForms
 from gpal.formats.tables.table import LanguagePair, excerpt
 from gpal.languages import agree, primary, standard
+from gpal.normal_forms import CONTEXT, PLURAL_FORM
 
 _STRING = re.compile(
     r'\s*(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)?\s*"(?P<text>(?:[^"\\]|\\.)*+)"\s*'
@@ -74,7 +75,7 @@ class PoDocument(TextDocument):
             drafts = entry.translations if self._has_translations else []
             is_settled = len(drafts) == len(keys) and all(drafts) and not entry.is_fuzzy
             remarks = [x[1].strip()[2:] for x in entry.comments if x[1].strip()[1:2] in ". "]
-            remarks[:0] = [f"Context: {texts['msgctxt']}"] if "msgctxt" in texts else []
+            remarks[:0] = [f"{CONTEXT} {texts['msgctxt']}"] if "msgctxt" in texts else []
             one, many = texts["msgid"], texts.get("msgid_plural", "")
             if self._is_in_source and all(own := entry.translations):
                 one, many = own[0], own[-1]
@@ -127,7 +128,7 @@ class PoDocument(TextDocument):
                 "has plurals but no rule for them, so English's is used. Give a target language"
             )
         numbers = self._forms.examples[form]
-        return f"The form for {', '.join(map(str, numbers))}{'…' * (len(numbers) > 3)}"
+        return f"{PLURAL_FORM} {', '.join(map(str, numbers))}{'…' * (len(numbers) > 3)}"
 
     def _messages(self) -> Iterator[tuple[_Entry, list[str]]]:
         """Yield each message, with the keys of its segments."""

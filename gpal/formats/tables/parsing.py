@@ -19,7 +19,7 @@ from gpal.formats.tables.headers import DERIVED, is_export
 from gpal.formats.tables.lengths import check_lengths
 from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named
 from gpal.formats.tables.table import Few, Table
-from gpal.formats.tables.values import NumberColumn, have_points
+from gpal.formats.tables.values import NumberColumn, have_points, is_synthetic
 from gpal.names import name_key
 from gpal.normal_forms import single_spaced
 from gpal.trees import check_tree
@@ -204,7 +204,7 @@ class _Parser:
                     texts[at],
                     translators[at],
                     numbers["order"][at],
-                    synthetic=timings[at] == "synthetic",
+                    synthetic=is_synthetic(timings[at]),
                     started_from=starts[at],
                     excluded=excluded[at],
                     restored=verdicts[at] == "restored",

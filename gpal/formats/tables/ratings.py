@@ -14,7 +14,7 @@ from gpal.formats.tables.headers import field_match, words_of
 from gpal.formats.tables.lengths import check_lengths
 from gpal.formats.tables.rows import NumberReader, Rows, field_readers, named, required
 from gpal.formats.tables.table import Few, Number, Table, excerpt, first_few
-from gpal.formats.tables.values import NumberColumn, have_points, is_missing
+from gpal.formats.tables.values import NumberColumn, have_points, is_missing, is_synthetic
 from gpal.targets import RatingTask, Target
 
 #: What a table may say of a text and its rating, beside the texts and the targets.
@@ -208,7 +208,7 @@ def _label(
         next(iter(mts), None),
         translator=cells.get("rater"),
         order=numbers.get("order"),
-        synthetic=cells.get("timing", "").lower() == "synthetic",
+        synthetic=is_synthetic(cells.get("timing")),
         excluded=_is_true(cells, "excluded"),
         picked_by=cells.get("picked_by", "").lower() or None,
         weight=numbers.get("weight"),

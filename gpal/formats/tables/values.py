@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from gpal.formats.tables.headers import TIME_UNITS
 from gpal.formats.tables.table import Number
+from gpal.normal_forms import folded
 
 _MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "null", "none"}
 # 1,234 and 1.234: a little over one, or over a thousand.
@@ -171,3 +172,8 @@ def _clock_seconds(cell: str) -> float:
         raise ValueError("is ambiguous, as it could be m:ss or h:mm: write seconds or h:mm:ss")
     whole = int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds)
     return float(f"{whole}{fraction.replace(',', '.')}")
+
+
+def is_synthetic(timing: str | None) -> bool:
+    """Whether a `timing` cell says that the time was made up, however the word was typed."""
+    return folded(timing or "").startswith("synthetic")

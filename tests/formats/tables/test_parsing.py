@@ -113,9 +113,10 @@ def test_clashing_ids_and_untimed_post_edits_warn():
     assert untimed.endswith("line 4.")
 
 
-def test_features_tokens_and_synthetic_times():
+@pytest.mark.parametrize("timing", ["synthetic", "Synthetic.", "ｓｙｎｔｈｅｔｉｃ"])
+def test_features_tokens_and_synthetic_times(timing):
     headers = "source,mt,seconds,mt_tokens,Feat Length,feat_gap,Timing"
-    (record,) = parse_table(table(headers, ("a", "b", "3", "7.0", "-1,5", "", "synthetic"))).records
+    (record,) = parse_table(table(headers, ("a", "b", "3", "7.0", "-1,5", "", timing))).records
     assert (record.mts[0].tokens, record.features) == (7, {"feat_length": -1.5})
     assert record.labels[0].synthetic
 

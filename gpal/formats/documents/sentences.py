@@ -35,6 +35,8 @@ _GOES_ON = regex.compile(
     r"(?<=\p{L}\.[ \xa0]+)(?:(?!\p{Georgian})\p{Ll}[\p{Ll}\p{M}]*+\b"
     r"|\p{Sc} ?\d|\d++(?![.)]\s)|\p{Lu}\p{Ll}*+\p{Lu}\p{L}*+(?:[.,;)]|$))"
 )
+#: No more is joined to so many characters, or a text with no capitals would never be split.
+_LONGEST_JOINED = 300
 _LITERAL = re.compile(f"({PLACEHOLDER.pattern})")
 
 
@@ -64,7 +66,8 @@ class Outline:
         extents, start = list[Extent](), 0
         for sentence in sentences:
             first = start + len(sentence) - len(sentence.lstrip())
-            if extents and sentence.strip() and _GOES_ON.match(self._text, first):
+            is_short = extents and first - extents[-1][0] < _LONGEST_JOINED
+            if is_short and sentence.strip() and _GOES_ON.match(self._text, first):
                 extents[-1] = extents[-1][0], start + len(sentence.rstrip())
             elif _WORK.search(sentence):
                 extents.append((first, start + len(sentence.rstrip())))

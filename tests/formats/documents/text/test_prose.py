@@ -72,6 +72,10 @@ def test_an_abbreviation_ends_no_sentence_that_plainly_goes_on(language, expecte
     assert translated("a.txt", text, str.upper, source_lang=language) == text.upper()
 
 
+def test_a_text_with_no_capitals_is_still_split():
+    assert max(map(len, sources("a.txt", "we went home. " * 2000, source_lang="en"))) < 320
+
+
 def test_the_encoding_and_the_line_ends_stay_if_they_can():
     text = "\ufeff  Café.\r\n\r\nTea."
     done = written("a.txt", text.encode("utf-16-be"), {"Tea.": "Té.\nSí."})

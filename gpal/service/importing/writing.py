@@ -13,6 +13,7 @@ from gpal.conditions import UNNAMED
 from gpal.formats import Record
 from gpal.normal_forms import digest
 from gpal.progress import Progress
+from gpal.service.editing import rated
 from gpal.service.importing.labelling import LabelWriter, NewLabels
 from gpal.service.importing.mts import MtChanges, current, fits, merged, same_text
 from gpal.service.importing.planning import NEW, SKIPPED, FilePlan
@@ -90,8 +91,10 @@ class _SegmentAdder:
         start = job.size(tx, project.id)
         self._inside = iter(range(start, start + len(plan.ids)))
         if plan.reorders:
-            order = plan.order.tolist()
+            order, absent = plan.order.tolist(), imports.outside_job(tx, self.file_id)
             start = imports.reorder(tx, project.id, self.file_id, order, plan.removed)
+            if project.targets:  # a text may come back with ratings that are partial or excluded
+                rated.update_states(tx, project.id, len(project.targets), absent)
             self._inside = iter((start + np.flatnonzero(plan.order == NEW)).tolist())
         self._outside = count(imports.next_outside(tx, project.id))
         self._numbers = count(plan.last_number + 1)

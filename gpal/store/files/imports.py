@@ -146,6 +146,11 @@ def reorder(
     return start
 
 
+def outside_job(tx: Transaction, file_id: int) -> Sequence[int]:
+    """Return the ids of a file's segments that are no part of the job."""
+    return tx.scalars(select(Segment.id).where(Segment.file_id == file_id, ~Segment.in_job)).all()
+
+
 def next_outside(tx: Transaction, project_id: int) -> int:
     """Return the first free position outside the job."""
     outside = Segment.project_id == project_id, ~Segment.in_job

@@ -187,6 +187,18 @@ def test_a_scale_is_not_reversed_under_its_ratings(db, reverse):
     assert str(*targets_of(projects.get_project(db, project.slug))) == "q=1:bad..5:fine"
 
 
+def test_a_text_that_returns_to_its_file_is_rated_only_if_its_ratings_are_whole(db):
+    rows = [{"a": 1, "b": 1, "rater": "Ana"}, {"a": 1}, {"a": 1, "b": 1, "rater": "Ben"}, {}]
+    rows = [text | row for text, row in zip(texts(4), rows, strict=True)]
+    project = make_rating_project(db, rows, "a=1..5", "b=1..5")
+    import_rows(db, project.name, texts(1, 3), confirmed=True)
+    rated.set_excluded(db, project, "Ben", True)
+    import_rows(db, project.name, texts(4))
+    given = [claims.claim_next(db, project, "Cy") for _ in range(4)]
+    assert sorted(each.source for each in given[:3]) == ["Text 1.", "Text 2.", "Text 3."]
+    assert given[3] == "reserved"
+
+
 def test_removing_a_rated_file_must_be_confirmed(db):
     project = make_rating_project(db, 3)
     rate(db, project, {"quality": 1})

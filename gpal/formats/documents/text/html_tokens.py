@@ -21,6 +21,7 @@ VOID = frozenset(
 _CODE = frozenset(("code", "kbd", "math", "samp", "script", "style", "var"))
 #: Material's icons are written as their names.
 _EXEMPT_CLASS = re.compile(r"(?<!\S)(?:notranslate(?!\S)|material-(?:icons|symbols))")
+_UNENDED = re.compile(r"<[a-zA-Z/!?][^<]*<")
 _ENDS_P = re.compile(
     r"address|article|aside|blockquote|d[dlt]|details|div|fieldset|figure|footer|form|h[1-6r]"
     r"|header|li|main|nav|[ou]l|p|pre|section|t[dhr]|table"
@@ -64,7 +65,12 @@ def tokens_of(text: str) -> list[Token]:
     """Return tokens that cover the text."""
     parser = _Tokenizer(text)
     parser.feed(text)
-    parser.close()
+    # A browser shows nothing after a tag that never ends. Some Pythons would look for the end of
+    # each later one, in quadratic time.
+    if not parser.cdata_elem and _UNENDED.match(parser.rawdata):
+        parser.handle_comment(parser.rawdata)
+    else:
+        parser.close()
     for token, end in zip(parser.tokens, [t.start for t in parser.tokens[1:]], strict=False):
         token.end = end
     return parser.tokens

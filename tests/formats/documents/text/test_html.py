@@ -89,6 +89,13 @@ def test_a_templates_values_may_move_but_not_its_conditions():
     )
 
 
+@pytest.mark.parametrize("opening", ["<a ", '<a b="c" ', "<!-- ", "</", "<?"])
+def test_what_follows_a_tag_that_never_ends_is_unseen_and_kept(opening):
+    rest = f"{opening}Hidden words " * 20_000
+    assert sources("a.html", f"<p>Seen</p>{rest}") == ["Seen"]
+    assert translated("a.html", f"<p>Seen</p>{rest}", str.upper) == f"<p>SEEN</p>{rest}"
+
+
 def test_the_language_and_the_direction_are_set():
     page = '<html lang=en-US><body><p lang="en">Hi <i lang="fr">oui</i></p>'
     assert read("a.html", page).source_lang == "en-US"

@@ -64,9 +64,9 @@ class PoolTexts:
         recurs = {text: counts[says] > (text in sample) for text, says in self.wording_of.items()}
         if not _MANY_REPEATS * len(sample) < sum(map(recurs.__getitem__, sample)) < len(sample):
             return self
-        first, (pool_size, sizes, divisions) = len(self.groups.sizes), vars(self.groups).values()
-        sizes = np.append(sizes, np.bincount(list(recurs.values())))
-        groups = Groups(pool_size, sizes, np.append(divisions, [-1, -1]))
+        first = len(self.groups.sizes)
+        sizes = np.append(self.groups.sizes, np.bincount(list(recurs.values())))
+        groups = Groups(self.groups.pool_size, sizes, np.append(self.groups.divisions, [-1, -1]))
         groups_of = {text: [*self.groups_of[text], first + again] for text, again in recurs.items()}
         return replace(self, groups=groups, groups_of=groups_of)
 

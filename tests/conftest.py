@@ -24,6 +24,8 @@ os.environ.setdefault("NUMBA_NUM_THREADS", "2")
 gc.set_threshold(50_000)
 
 ON_BOTH_DATABASES = "store", "service", "faults"
+#: These spend their time on fitting models, and other tests run their queries on PostgreSQL.
+ON_SQLITE_ALONE = {"test_one_rule", "test_payoff", "test_slow_inputs", "test_team_work"}
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # `make test` leaves out what is marked `slow`: by hand, or by one of these rules.
@@ -133,6 +135,7 @@ def pytest_generate_tests(metafunc):
         "db" in metafunc.fixturenames
         and metafunc.definition.path.relative_to(Path(__file__).parent).parts[0]
         in ON_BOTH_DATABASES
+        and metafunc.definition.path.stem not in ON_SQLITE_ALONE
     ):
         metafunc.parametrize("database_kind", ["sqlite", "postgres"])
 

@@ -40,6 +40,11 @@ def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
+def _stand_still(page):
+    page.bring_to_front()  # a tab behind another draws one frame a second
+    page.evaluate(_STILL)
+
+
 def go_to(page, title):
     """By the sidebar and, if the screen is not its page's first, by its tab."""
     script = next((screen.script for screen in SCREENS if screen.title == title), "edit")
@@ -73,9 +78,9 @@ def choose(page, label, option):
     field = lists.filter(has=page.get_by_text(label, exact=True)).get_by_role("combobox")
     expect(field).to_be_visible()
     settle(page)
-    page.evaluate(_STILL)
+    _stand_still(page)
     field.evaluate("(field) => field.scrollIntoView({ block: 'center' })")
-    page.evaluate(_STILL)
+    _stand_still(page)
     field.click()
     field.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
@@ -88,7 +93,7 @@ def unfold(page, label):
     settle(page)
     if not title.evaluate("(title) => title.parentElement.open"):
         title.click()
-        page.evaluate(_STILL)
+        _stand_still(page)
 
 
 def save(page):

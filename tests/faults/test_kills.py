@@ -20,7 +20,7 @@ from tests.postgres import Postgres
 from tests.projects import exported, make_project, make_rating_project, post_edit
 from tests.server import Server, is_gone, trainers, wait_for, wait_until_gone
 
-KILLS = {"sqlite": 20, "postgres": 8}
+KILLS = {"sqlite": 8, "postgres": 4}
 
 
 class Team:

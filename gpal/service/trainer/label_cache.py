@@ -61,9 +61,10 @@ class LabelCache:
         changed = labels.changed_since(tx, project.id, self._revision)
         self._revision, self.targets = project.revision, tasks.targets_of(project)
         for label in changed:
-            (self.done.add if label.segment.state == "done" else self.done.discard)(
-                label.segment_id
-            )
+            if label.segment.state == "done":
+                self.done.add(label.segment_id)
+            else:
+                self.done.discard(label.segment_id)
             side = self._usable[label.segment.evaluation]
             side.pop(label.id, None)
             if timing.is_usable(label):

@@ -17,7 +17,11 @@ _POLL_SECONDS = 0.001
 
 
 def file_lock(path: Path, name: str) -> FileLock:
-    return FileLock(f"{path}.{name}.lock", mode=_mode(path))
+    return FileLock(_lock_file(path, name), mode=_mode(path))
+
+
+def _lock_file(path: Path, name: str) -> str:
+    return f"{path}.{name}.lock"
 
 
 def _mode(path: Path) -> int:
@@ -78,7 +82,7 @@ class WriteLock:
 
         At each of them a writer gives up the interpreter, while the other writers wait.
         """
-        file = os.open(f"{self._path}.{name}.lock", os.O_RDWR | os.O_CREAT, self._mode)
+        file = os.open(_lock_file(self._path, name), os.O_RDWR | os.O_CREAT, self._mode)
         try:
             while not lock_descriptor(file, blocking=False):
                 if time.monotonic() >= deadline:

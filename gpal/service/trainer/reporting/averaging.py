@@ -39,7 +39,7 @@ def pool_averages(
         sizes = {column: job.group_sizes(tx, project.id, column) for column in DIVISIONS}
         names = {column: job.column_of(tx, wanted, column) for column in DIVISIONS}
         sources = job.column_of(tx, wanted, "source_hash")
-        seconds = job.mt_texts(tx, sources) if len(project.text_columns) > 1 else {}
+        mts = job.mt_texts(tx, sources) if len(project.text_columns) > 1 else {}
     if not (every := [label for label in every if label.segment in sources]):
         return None
     texts = label_cache.segment_ids(every)
@@ -64,7 +64,7 @@ def pool_averages(
         label_cache.translators(every),
         np.array([label.weight < 0.5 for label in every]),
     )
-    wording = {text: (source, seconds.get(text)) for text, source in sources.items()}
+    wording = {text: (source, mts.get(text)) for text, source in sources.items()}
     pool = PoolTexts(np.array(sample), groups, groups_of, sources, live.cache.__getitem__, wording)
     found = zip(labels.targets, averages(live.model, ratings, pool), strict=True)
     return PoolAverages(
